@@ -1,0 +1,60 @@
+//! Fast contest input and output that checks what it reads.
+//!
+//! ```no_run
+//! use shared_io::{Input, Output, Result};
+//!
+//! fn main() -> std::process::ExitCode {
+//!     shared_io::run(solve)
+//! }
+//!
+//! fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
+//!     let count: usize = input.read_in("N", 1..=1_000_000)?;
+//!     let values: Vec<i64> = input.read_vec_in("value", count, -1000..=1000)?;
+//!     output.line(values.iter().sum::<i64>());
+//!     Ok(())
+//! }
+//! ```
+//!
+//! Input streams through a fixed buffer. Plain integers are converted hundreds at a time (`batch`), and
+//! everything else takes one exact path (`tokens`).
+#![warn(missing_docs)]
+
+mod batch;
+mod buffer;
+mod digits;
+mod error;
+mod input;
+mod output;
+mod readable;
+mod tokens;
+mod utf16;
+mod writable;
+
+pub use error::{Error, Result};
+pub use input::Input;
+pub use output::Output;
+pub use readable::Readable;
+pub use writable::{Fixed, Raw, Writable};
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// Runs `solve` on stdin and stdout, and returns the status for `main` to exit with.
+///
+/// Whatever was written comes out, even after an error or a panic. An error becomes one line on stderr and
+/// exit 1. A closed stdout ends the program quietly with exit 0. Input that has arrived but was never read
+/// gets a warning and leaves the status alone.
+pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCode {
+    let mut input = Input::new(io::stdin());
+    let mut output = Output::stdout();
+    let solved = solve(&mut input, &mut output);
+    let (complaint, status) = match solved.and(output.finish()) {
+        Ok(()) => (input.unread(), ExitCode::SUCCESS),
+        Err(error) => (Some(error.to_string()), ExitCode::FAILURE),
+    };
+    if let Some(line) = complaint {
+        // Unlike `eprintln!`, this does not panic when stderr is closed.
+        let _ = writeln!(io::stderr(), "{line}");
+    }
+    status
+}

@@ -1,0 +1,210 @@
+//! The types that `Output::write` takes.
+
+use crate::Output;
+use std::fmt;
+
+/// A type that [`Output`] can write: every integer type, `f32`, `f64`, `char`, strings, and your own. Tuples
+/// of up to eight, arrays, slices and vectors are written with a space between their elements.
+///
+/// ```
+/// use shared_io::{Output, Writable};
+///
+/// struct Fraction(i64, u64);
+///
+/// impl Writable for Fraction {
+///     fn write_to(&self, output: &mut Output) {
+///         write!(output, "{}/{}", self.0, self.1);
+///     }
+/// }
+///
+/// let mut output = Output::memory();
+/// output.line((Fraction(-1, 2), 'é', "word", 0.25, u128::MAX, vec![1, 2]));
+/// assert_eq!(output.into_string(), "-1/2 é word 0.25 340282366920938463463374607431768211455 1 2\n");
+/// ```
+pub trait Writable {
+    /// Writes the value, with nothing after it.
+    fn write_to(&self, output: &mut Output);
+}
+
+impl Output {
+    /// Writes the items with `separator` between them, and ends the line.
+    ///
+    /// ```
+    /// let mut output = shared_io::Output::memory();
+    /// output.line_joined(1..=3, ", ");
+    /// assert_eq!(output.into_string(), "1, 2, 3\n");
+    /// ```
+    pub fn line_joined(&mut self, items: impl IntoIterator<Item = impl Writable>, separator: impl Writable) {
+        self.write_joined(items, separator);
+        self.byte(b'\n');
+    }
+
+    /// Writes the items with `separator` between them, and nothing after them.
+    ///
+    /// ```
+    /// let mut output = shared_io::Output::memory();
+    /// output.write_joined(["a", "b"], '-');
+    /// assert_eq!(output.into_string(), "a-b");
+    /// ```
+    pub fn write_joined(&mut self, items: impl IntoIterator<Item = impl Writable>, separator: impl Writable) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                separator.write_to(self);
+            }
+            item.write_to(self);
+        }
+    }
+
+    /// Makes `write!` and `writeln!` work, with no import and no result to unwrap.
+    ///
+    /// # Panics
+    /// A `Display` implementation returns an error, as with `format!`.
+    ///
+    /// ```
+    /// let mut output = shared_io::Output::memory();
+    /// writeln!(output, "Case #{}: {:03}", 1, 7);
+    /// assert_eq!(output.into_string(), "Case #1: 007\n");
+    /// ```
+    pub fn write_fmt(&mut self, arguments: fmt::Arguments) {
+        struct Text<'a>(&'a mut Output);
+        impl fmt::Write for Text<'_> {
+            fn write_str(&mut self, text: &str) -> fmt::Result {
+                self.0.text(text.as_bytes());
+                Ok(())
+            }
+        }
+        fmt::write(&mut Text(self), arguments).expect("a Display implementation returned an error");
+    }
+}
+
+macro_rules! integers {
+    ($($unsigned:ty, $signed:ty);*) => {$(
+        impl Writable for $unsigned {
+            #[inline(always)]
+            fn write_to(&self, output: &mut Output) {
+                output.integer(false, *self as u64);
+            }
+        }
+        impl Writable for $signed {
+            #[inline(always)]
+            fn write_to(&self, output: &mut Output) {
+                output.integer(*self < 0, self.unsigned_abs() as u64);
+            }
+        }
+    )*};
+}
+integers!(u8, i8; u16, i16; u32, i32; u64, i64; usize, isize);
+
+macro_rules! displayed {
+    ($($number:ty)*) => {$(
+        impl Writable for $number {
+            fn write_to(&self, output: &mut Output) {
+                write!(output, "{self}");
+            }
+        }
+    )*};
+}
+displayed!(u128 i128);
+displayed!(f32 f64);
+
+/// A float with this many digits after the point. One that rounds to zero has no minus sign.
+///
+/// ```
+/// use shared_io::{Fixed, Output};
+///
+/// let mut output = Output::memory();
+/// output.line((Fixed(2.0 / 3.0, 4), Fixed(-0.0001, 2)));
+/// assert_eq!(output.into_string(), "0.6667 0.00\n");
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Fixed(pub f64, pub usize);
+
+impl Writable for Fixed {
+    fn write_to(&self, output: &mut Output) {
+        let text = format!("{:.*}", self.1, self.0);
+        let zero = text.strip_prefix('-').filter(|digits| digits.bytes().all(|byte| b"0.".contains(&byte)));
+        output.text(zero.unwrap_or(&text).as_bytes());
+    }
+}
+
+/// A byte string, written as it is. Without this, a `[u8]` is a sequence of numbers.
+///
+/// ```
+/// use shared_io::{Output, Raw};
+///
+/// let mut output = Output::memory();
+/// output.lines([b"#.", b".#"].map(Raw));
+/// output.line(b"#.");
+/// assert_eq!(output.into_string(), "#.\n.#\n35 46\n");
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Raw<B>(pub B);
+
+impl<B: AsRef<[u8]>> Writable for Raw<B> {
+    fn write_to(&self, output: &mut Output) {
+        output.text(self.0.as_ref());
+    }
+}
+
+impl Writable for char {
+    #[inline]
+    fn write_to(&self, output: &mut Output) {
+        output.text(self.encode_utf8(&mut [0; 4]).as_bytes());
+    }
+}
+
+impl Writable for str {
+    #[inline]
+    fn write_to(&self, output: &mut Output) {
+        output.text(self.as_bytes());
+    }
+}
+
+impl Writable for String {
+    fn write_to(&self, output: &mut Output) {
+        output.text(self.as_bytes());
+    }
+}
+
+impl<T: Writable + ?Sized> Writable for &T {
+    #[inline(always)]
+    fn write_to(&self, output: &mut Output) {
+        (**self).write_to(output);
+    }
+}
+
+macro_rules! sequence {
+    ($sequence:ty $(, $len:ident)?) => {
+        impl<T: Writable $(, const $len: usize)?> Writable for $sequence {
+            fn write_to(&self, output: &mut Output) {
+                output.write_joined(self, ' ');
+            }
+        }
+    };
+}
+sequence!([T]);
+sequence!([T; N], N);
+sequence!(Vec<T>);
+
+macro_rules! tuple {
+    ($($field:ident $index:tt)*) => {
+        impl<A: Writable, $($field: Writable),*> Writable for (A, $($field),*) {
+            #[inline]
+            fn write_to(&self, output: &mut Output) {
+                self.0.write_to(output);
+                $(
+                    output.byte(b' ');
+                    self.$index.write_to(output);
+                )*
+            }
+        }
+    };
+}
+tuple!();
+tuple!(B 1);
+tuple!(B 1 C 2);
+tuple!(B 1 C 2 D 3);
+tuple!(B 1 C 2 D 3 E 4);
+tuple!(B 1 C 2 D 3 E 4 F 5);
+tuple!(B 1 C 2 D 3 E 4 F 5 G 6);
+tuple!(B 1 C 2 D 3 E 4 F 5 G 6 H 7);
