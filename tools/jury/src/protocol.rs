@@ -1,0 +1,101 @@
+//! How `contest` talks to a problem's jury program.
+//!
+//! `jury check INPUT OUTPUT ANSWER` is a testlib checker. With no arguments, the program reads one [`Request`]
+//! from stdin and writes one [`Reply`] to stdout, both as JSON.
+
+use crate::{Choices, Jury};
+use anyhow::{Result, bail};
+use contest_problem::{Ruling, read_text};
+use serde::{Deserialize, Serialize};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// What the jury is asked for.
+#[derive(Debug, Deserialize, Serialize)]
+pub enum Request {
+    /// The input for one run of a series, as by [`Choices::random`].
+    Random {
+        /// The seed of the series.
+        seed: u64,
+        /// The number of the run, from 0.
+        run: u64,
+    },
+    /// The input that these choices generate.
+    Replay(Vec<u64>),
+    /// The largest input, from this seed.
+    Largest(u64),
+}
+
+/// A generated input with its answer.
+#[derive(Debug, Default, Deserialize, Serialize)]
+pub struct Reply {
+    /// The input, or nothing if the jury has no such generator.
+    pub input: String,
+    /// The reference's answer, if it has one.
+    pub answer: Option<String>,
+    /// The choices that generate the input. The largest input has none, and is not shrunk.
+    pub choices: Vec<u64>,
+}
+
+impl Request {
+    /// Asks a jury in this process.
+    pub fn reply(self, jury: &dyn Jury) -> Reply {
+        let mut choices = match self {
+            Self::Random { seed, run } => Choices::random(seed, run),
+            Self::Replay(recorded) => Choices::replay(recorded),
+            Self::Largest(seed) => {
+                let Some(input) = jury.largest(&mut Choices::random(seed, 0)) else {
+                    return Reply::default();
+                };
+                return Reply { answer: jury.largest_reference(&input), input, choices: Vec::new() };
+            }
+        };
+        let input = jury.generate(&mut choices);
+        let answer = (!input.is_empty()).then(|| jury.reference(&input));
+        Reply { input, answer, choices: choices.recorded().to_vec() }
+    }
+}
+
+impl Reply {
+    /// Writes the input and the answer to `dir`, as a case.
+    pub fn write_case(&self, dir: &Path) -> Result<contest_problem::Case> {
+        let (input, answer) = (dir.join("generated.in"), dir.join("generated.out"));
+        std::fs::write(&input, &self.input)?;
+        std::fs::write(&answer, self.answer.as_deref().unwrap_or_default())?;
+        let expected = match self.answer {
+            Some(_) => contest_problem::Expected::Answer(answer),
+            None => contest_problem::Expected::Unknown,
+        };
+        Ok(contest_problem::Case { name: "generated".into(), input, expected })
+    }
+}
+
+/// The `main` of a jury program.
+pub fn serve(jury: &dyn Jury) -> ExitCode {
+    let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    let (message, code) = match respond(jury, &arguments) {
+        Ok(Ruling::Right) => return ExitCode::SUCCESS,
+        Ok(Ruling::Wrong(reason) | Ruling::Crashed(reason)) => (reason, 1),
+        Err(error) => (format!("{error:#}"), 3),
+    };
+    eprintln!("{message}");
+    ExitCode::from(code)
+}
+
+fn respond(jury: &dyn Jury, arguments: &[PathBuf]) -> Result<Ruling> {
+    match arguments {
+        [] => {
+            let request: Request = serde_json::from_reader(io::stdin().lock())?;
+            println!("{}", serde_json::to_string(&request.reply(jury))?);
+            Ok(Ruling::Right)
+        }
+        [verb, input, output, answer] if verb.as_os_str() == "check" => check(jury, [input, output, answer]),
+        _ => bail!("usage: `check INPUT OUTPUT ANSWER`, or no arguments and a request on stdin"),
+    }
+}
+
+pub(crate) fn check(jury: &dyn Jury, files: [&Path; 3]) -> Result<Ruling> {
+    let [input, output, answer] = files.map(read_text);
+    Ok(jury.check(&input?, &output?, &answer?).map_or_else(Ruling::Wrong, |()| Ruling::Right))
+}

@@ -1,0 +1,124 @@
+//! The tests of one problem: a snapshot for each case, and generated inputs against the reference.
+
+use crate::protocol::Request;
+use crate::run::Solution;
+use crate::{Choices, Jury};
+use anyhow::{Context, Result, ensure};
+use contest_problem::{Case, Problem};
+use libtest_mimic::{Arguments, Trial};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+/// `contest accept` sets this to the folder that new snapshots go to. The tests then run even if the problem
+/// is marked unsolved.
+pub const RECORD_VARIABLE: &str = "CONTEST_RECORD_SNAPSHOTS";
+const SEED: u64 = 1;
+const RUNS: u64 = 500;
+
+/// The [`Suite`] of the crate that is being tested.
+#[macro_export]
+macro_rules! suite {
+    () => {
+        $crate::Suite::new(
+            env!("CARGO_MANIFEST_DIR"),
+            env!(concat!("CARGO_BIN_EXE_", env!("CARGO_PKG_NAME"))),
+        )
+    };
+}
+
+/// The tests of one problem, for the `main` of a test target with `harness = false`.
+pub struct Suite {
+    dir: &'static Path,
+    binary: &'static Path,
+    jury: Option<&'static dyn Jury>,
+}
+
+impl Suite {
+    /// Tests `binary` on the problem in `dir`. [`suite!`] fills in both.
+    pub fn new(dir: &'static str, binary: &'static str) -> Self {
+        Self { dir: Path::new(dir), binary: Path::new(binary), jury: None }
+    }
+
+    /// Adds the jury's inputs and its checker.
+    #[must_use]
+    pub fn with_jury(self, jury: &'static dyn Jury) -> Self {
+        Self { jury: Some(jury), ..self }
+    }
+
+    /// Runs the tests. `assert_snapshot` gets a name and an output that is known to be right.
+    pub fn run(self, assert_snapshot: fn(&str, &str)) -> ExitCode {
+        let trials =
+            self.trials(assert_snapshot).unwrap_or_else(|error| vec![trial("problem", || Err(error))]);
+        libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    }
+
+    fn trials(self, assert_snapshot: fn(&str, &str)) -> Result<Vec<Trial>> {
+        let problem = Problem::load(self.dir)?;
+        let recording = std::env::var_os(RECORD_VARIABLE).map(PathBuf::from);
+        if problem.metadata.unsolved && recording.is_none() {
+            let name = format!("{} is unsolved: skipped until `contest accept`", problem.name);
+            let skipped = trial(&name, || anyhow::bail!("an unsolved problem has no snapshots"));
+            return Ok(vec![skipped.with_ignored_flag(true)]);
+        }
+        let is_root = |dir: &&Path| dir.join("Cargo.lock").exists();
+        let root = self.dir.ancestors().find(is_root).context("no Cargo.lock marks the workspace")?;
+        let snapshots = recording.unwrap_or_else(|| problem.snapshots_dir(root));
+        let cases = problem.cases()?;
+        ensure!(!cases.is_empty(), "{} has no cases", problem.cases_dir().display());
+        let solution = Arc::new(Solution { problem, binary: self.binary, jury: self.jury });
+
+        let mut trials = Vec::new();
+        for case in cases.clone() {
+            let (solution, snapshots) = (solution.clone(), snapshots.clone());
+            trials.push(trial(&format!("case::{}", case.name), move || {
+                let output = solution.pass(&case)?;
+                let mut settings = insta::Settings::clone_current();
+                settings.set_snapshot_path(snapshots);
+                settings.set_prepend_module_to_snapshot(false);
+                settings.set_omit_expression(true);
+                settings.bind(|| assert_snapshot(&case.snapshot_name(), &output));
+                Ok(())
+            }));
+        }
+        trials.push(trial("every_snapshot_has_a_case", move || no_stale_snapshots(&snapshots, &cases)));
+        if let Some(jury) = self.jury.filter(|jury| !jury.generate(&mut Choices::random(SEED, 0)).is_empty())
+        {
+            let also = solution.clone();
+            trials.push(trial("jury::random_inputs", move || {
+                (0..RUNS).try_for_each(|run| agree(&also, jury, Request::Random { seed: SEED, run }))
+            }));
+            trials.push(trial("jury::largest_input", move || agree(&solution, jury, Request::Largest(SEED))));
+        }
+        Ok(trials)
+    }
+}
+
+fn trial(name: &str, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
+    Trial::test(name, || test().map_err(|error| format!("{error:#}").into()))
+}
+
+fn agree(solution: &Solution, jury: &dyn Jury, request: Request) -> Result<()> {
+    let (scratch, reply) = (tempfile::tempdir()?, request.reply(jury));
+    let case = reply.write_case(scratch.path())?;
+    if !reply.input.is_empty() && solution.problem.can_grade(&case) {
+        let advice =
+            || format!("`contest stress {} --seed {SEED}` finds and shrinks this", solution.problem.name);
+        solution.pass(&case).with_context(advice)?;
+    }
+    Ok(())
+}
+
+fn no_stale_snapshots(dir: &Path, cases: &[Case]) -> Result<()> {
+    for entry in dir.read_dir().into_iter().flatten() {
+        let path = entry?.path();
+        let has_case = cases.iter().any(|case| path.file_stem() == Some(case.snapshot_name().as_ref()));
+        let is_snapshot = path.extension() == Some("snap".as_ref());
+        ensure!(
+            has_case || !is_snapshot,
+            "{} has no case; restore the case, or run `contest accept`",
+            path.display()
+        );
+    }
+    Ok(())
+}
