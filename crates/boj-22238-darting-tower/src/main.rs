@@ -1,0 +1,172 @@
+//! A tower at the origin fires along rays, and each attack damages every balloon on its ray.
+//! How many balloons are left after each attack?
+//!
+//! **Idea.** Sort each ray's balloons by hp, and keep only the total damage that the ray has taken. An attack
+//! adds to that total, and pops the weakest balloons for as long as their hp does not exceed it.
+//!
+//! **Why it is right.** All the balloons on a ray take the same damage, so they pop in order of hp. Two points
+//! share a ray exactly when their cross product is 0 and their dot product is positive, or equally when they
+//! are the same after dividing each by the gcd of its coordinates. The products test for the first balloon's
+//! ray, which is the only one that the statement allows. Any others are found by gcd, in a hash map.
+//!
+//! **Cost.** O(N log N + M) time and 4 bytes a balloon. Each point off the first ray adds a gcd.
+//!
+//! **Overflow.** An attack has 64-bit coordinates and a balloon 31-bit ones, so products are taken in an
+//! `i128`. A ray's damage saturates at 2³² − 1, which is above any hp.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use shared_io::{Input, Output, Result};
+use std::ops::Range;
+
+const BILLION: i64 = 1_000_000_000;
+
+fn main() -> std::process::ExitCode {
+    shared_io::run(solve)
+}
+
+fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
+    let balloon_count: usize = input.read_in("N", 0..=5_000_000)?;
+    let attack_count: usize = input.read_in("M", 0..=5_000_000)?;
+
+    let mut balloons = Balloons::default();
+    for _ in 0..balloon_count {
+        let x = input.read_in("x", -BILLION..=BILLION)?;
+        let y = input.read_in("y", -BILLION..=BILLION)?;
+        if (x, y) == (0, 0) {
+            return Err(input.reject("a balloon must not be at the origin, found 0 0"));
+        }
+        balloons.add(Point { x, y }, input.read_in("hp", 1..=BILLION as u32)?);
+    }
+
+    let mut sky = Sky::new(balloons);
+    for _ in 0..attack_count {
+        let aim = Point {
+            x: input.read_in("x", i64::MIN..=i64::MAX)?,
+            y: input.read_in("y", i64::MIN..=i64::MAX)?,
+        };
+        sky.attack(aim, input.read_in("d", 1..=BILLION as u32)?);
+        output.line(sky.balloons_left);
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy, Default)]
+struct Point {
+    x: i64,
+    y: i64,
+}
+
+/// The first lattice point on a ray.
+type Direction = (i32, i32);
+
+impl Point {
+    fn shares_ray_with(self, other: Self) -> bool {
+        let times = |a: i64, b: i64| i128::from(a) * i128::from(b);
+        (times(self.x, other.y) == times(self.y, other.x))
+            & (times(self.x, other.x) + times(self.y, other.y) > 0)
+    }
+
+    /// `None` for the origin, and for a ray that no balloon can be on.
+    fn direction(self) -> Option<Direction> {
+        let divisor = gcd(self.x.unsigned_abs(), self.y.unsigned_abs());
+        let reduce =
+            |v: i64| Some(i32::try_from(v.unsigned_abs().checked_div(divisor)?).ok()? * v.signum() as i32);
+        Some((reduce(self.x)?, reduce(self.y)?))
+    }
+}
+
+/// Stein's algorithm, which needs no division.
+fn gcd(mut a: u64, mut b: u64) -> u64 {
+    if a == 0 || b == 0 {
+        return a | b;
+    }
+    let twos = (a | b).trailing_zeros();
+    a >>= a.trailing_zeros();
+    while b != 0 {
+        b >>= b.trailing_zeros();
+        (a, b) = (a.min(b), a.abs_diff(b));
+    }
+    a << twos
+}
+
+/// The hp of the balloons as they arrive: those on the first one's ray, and the strays.
+#[derive(Default)]
+struct Balloons {
+    first: Point,
+    on_first_ray: Vec<u32>,
+    strays: Vec<(Direction, u32)>,
+}
+
+impl Balloons {
+    fn add(&mut self, place: Point, hp: u32) {
+        if self.on_first_ray.is_empty() {
+            self.first = place;
+        }
+        if place.shares_ray_with(self.first) {
+            self.on_first_ray.push(hp);
+        } else {
+            self.strays.push((place.direction().expect("a balloon is in bounds and off the origin"), hp));
+        }
+    }
+}
+
+struct Ray {
+    damage: u32,
+    /// Where its unpopped balloons are in `Sky::hp`.
+    afloat: Range<u32>,
+}
+
+struct Sky {
+    /// Every balloon's hp, ray after ray, and rising within each ray.
+    hp: Vec<u32>,
+    first: Point,
+    first_ray: Ray,
+    other_rays: FxHashMap<Direction, Ray>,
+    balloons_left: usize,
+}
+
+impl Sky {
+    fn new(Balloons { first, on_first_ray: mut hp, strays }: Balloons) -> Self {
+        hp.sort_unstable();
+        let first_ray = Ray { damage: 0, afloat: 0..hp.len() as u32 };
+        let mut other_rays = FxHashMap::default();
+        for (direction, stray_hp) in strays.into_iter().sorted_unstable() {
+            let start = hp.len() as u32;
+            other_rays.entry(direction).or_insert(Ray { damage: 0, afloat: start..start }).afloat.end += 1;
+            hp.push(stray_hp);
+        }
+        Self { balloons_left: hp.len(), hp, first, first_ray, other_rays }
+    }
+
+    fn attack(&mut self, aim: Point, damage: u32) {
+        let hit = if aim.shares_ray_with(self.first) {
+            Some(&mut self.first_ray)
+        } else if self.other_rays.is_empty() {
+            None
+        } else {
+            aim.direction().and_then(|direction| self.other_rays.get_mut(&direction))
+        };
+        let Some(ray) = hit else { return };
+        ray.damage = ray.damage.saturating_add(damage);
+        while !ray.afloat.is_empty() && self.hp[ray.afloat.start as usize] <= ray.damage {
+            ray.afloat.start += 1;
+            self.balloons_left -= 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_direction_is_the_first_lattice_point() {
+        let direction = |x, y| Point { x, y }.direction();
+        assert_eq!(direction(-84, 36), Some((-7, 3)));
+        assert_eq!(direction(0, i64::MIN), Some((0, -1)));
+        assert_eq!(direction(i64::MIN, i64::MIN), Some((-1, -1)));
+        assert_eq!(direction((1 << 32) + 1, 1), None);
+        assert_eq!(direction(0, 0), None);
+    }
+}
