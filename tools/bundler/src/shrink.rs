@@ -1,0 +1,125 @@
+//! From the linked crates to the smallest text that is shown to compile to the same functions.
+
+use crate::graph::Crate;
+use crate::migrate::{Failure, Migration};
+use crate::prune::{Grain, Pruner};
+use crate::rustc::{Probe, Rustc};
+use crate::sections::sections;
+use crate::sources::Sources;
+use crate::text::Text;
+use crate::{Edition, Job};
+use anyhow::{Context, Result};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+/// Each round of the compiler's evidence uncovers a little more, and the last ones only imports.
+const MOST_ROUNDS: usize = 5;
+
+pub struct Shrunk {
+    pub text: Text,
+    pub edition: Edition,
+    pub notes: Vec<String>,
+}
+
+pub fn shrink(job: &Job, linked: &Text, crates: &[Crate], dir: &Path, sources: &mut Sources) -> Result<Shrunk> {
+    let rustc = Rustc::new(None, job.options.cfg_flags())?;
+    let host = rustc.ask(dir, &["--print=cfg", "-Cdebug-assertions=off"])?.lines().map(String::from).collect();
+    let libraries = crates.iter().map(|krate| krate.module.as_str()).collect();
+    let mut pruner = Pruner { libraries, host, needed_traits: BTreeSet::new() };
+
+    let mut notes = Vec::new();
+    let mut failure = String::new();
+    for grain in [Grain::Items, Grain::Modules, Grain::Crates] {
+        (job.progress)("pruning");
+        let text = pruner.prune(linked, grain, None)?;
+        let edition = choose_edition(&text, crates, &job.options.editions)?;
+        let probed: Result<_, Failure> = match (Migration { crates, rustc: &rustc, dir, sources }).run(text.clone(), edition)? {
+            Ok(text) => match rustc.probe(dir, &text, edition)? {
+                Ok(probe) => Ok((text, probe)),
+                Err(report) => Err((text, report)),
+            },
+            Err(failure) => Err(failure),
+        };
+        match probed {
+            Ok((text, probe)) if grain == Grain::Items => {
+                let text = refine(text, probe, &mut pruner, &mut notes, |text| {
+                    (job.progress)(&format!("pruning: {} bytes", text.len()));
+                    Ok(rustc.probe(dir, text, edition)?.map_err(|report| {
+                        let messages = report.errors().map(|error| error.rendered.clone().unwrap_or_default());
+                        (report.describe(text, sources), messages.collect())
+                    }))
+                })?;
+                return Ok(Shrunk { text, edition, notes });
+            }
+            Ok((text, _)) => {
+                let kept = if grain == Grain::Modules { "modules" } else { "crates" };
+                notes.push(format!("kept whole {kept}, because the file did not compile with less:\n{failure}"));
+                return Ok(Shrunk { text, edition, notes });
+            }
+            Err((broken, report)) => {
+                job.cargo.ensure_it_compiles()?;
+                if grain == Grain::Items {
+                    sources.review(&text)?;
+                }
+                failure = report.describe(&broken, sources);
+            }
+        }
+    }
+    anyhow::bail!(
+        "cannot bundle `{}`: it compiles with Cargo, but not as one file with the judge's flags:\n{failure}\n\
+         Way round: rewrite those places, or copy what you need from that crate into the solution.",
+        job.cargo.package.name
+    )
+}
+
+fn choose_edition(text: &Text, crates: &[Crate], offered: &[Edition]) -> Result<Edition> {
+    let used = sections(text, crates)?.into_iter().rev().map(|section| &crates[section.krate]);
+    let newest = used.max_by_key(|krate| krate.edition).context("the bundle has no crates")?;
+    newest.edition.among(offered).with_context(|| {
+        format!(
+            "cannot bundle {} (crate `{}`): it is in edition {}, and the judge offers nothing as new\n\
+             Way round: move that crate to an older edition, or add this one to the judge's profile.",
+            newest.package.manifest_path, newest.package.name, newest.edition
+        )
+    })
+}
+
+/// The errors of a failed probe: for the user, and in full.
+type Errors = (String, String);
+
+/// Prunes by the compiler's evidence for as long as that gains something and changes nothing.
+fn refine(
+    mut text: Text,
+    mut probe: Probe,
+    pruner: &mut Pruner,
+    notes: &mut Vec<String>,
+    mut run_probe: impl FnMut(&Text) -> Result<Result<Probe, Errors>>,
+) -> Result<Text> {
+    let mut rounds = 0;
+    while rounds < MOST_ROUNDS {
+        let smaller = pruner.prune(&text, Grain::Items, Some(&probe))?;
+        if smaller.len() == text.len() {
+            break;
+        }
+        let (failure, suspects) = match run_probe(&smaller)? {
+            Ok(next) if next.functions == probe.functions => {
+                (text, probe, rounds) = (smaller, next, rounds + 1);
+                continue;
+            }
+            Ok(_) => ("it would have compiled to other functions".into(), String::new()),
+            Err(errors) => errors,
+        };
+        // An impl whose code never runs may still satisfy a bound, or steer inference. Spare the traits that the
+        // errors name, and failing that, all of them.
+        let spared = [suspects.as_str(), text.as_str()].into_iter().any(|source| {
+            let known = pruner.needed_traits.len();
+            pruner.needed_traits.extend(source.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from));
+            pruner.needed_traits.len() > known && pruner.prune(&text, Grain::Items, Some(&probe)).is_ok_and(|other| other.len() > smaller.len())
+        });
+        if !spared {
+            notes.push(format!("kept some unused code, because the file did not hold without it:\n{failure}"));
+            break;
+        }
+    }
+    Ok(text)
+}

@@ -1,0 +1,29 @@
+//! The `contest` command.
+
+mod cli;
+mod clipboard;
+mod commands;
+mod files;
+mod judges;
+mod print;
+mod trial;
+mod workspace;
+
+use clap::Parser;
+use cli::{Cli, Command, WrongCall};
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    contest_judge::supervise_if_asked();
+    let Cli { manifest_path, command } = Cli::parse();
+    let manifest = manifest_path.as_deref();
+    let result = match command {
+        Command::Bundle(arguments) => commands::bundle::bundle(manifest, &arguments),
+        Command::Build(problem) => commands::build::build(manifest, problem),
+        Command::Run(problem) => commands::build::run(manifest, &problem),
+    };
+    result.unwrap_or_else(|error| {
+        print::error(&error);
+        ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+    })
+}

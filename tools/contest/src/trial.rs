@@ -1,0 +1,84 @@
+//! Judging a program on cases, and telling the results. `bundle`, `test`, `stress` and `accept` share this.
+
+use crate::{print, workspace};
+use anyhow::{Result, bail};
+use cargo_metadata::Package;
+use console::{Alignment, measure_text_width, pad_str, style};
+use contest_judge::{Judge, Limits, Report, Verdict};
+use contest_problem::{Case, Checker, Problem, excerpt};
+use std::ffi::OsString;
+
+/// Only the first few failures are shown in full.
+const DETAILED: usize = 3;
+
+/// Sets up a judge for the program, building the problem's jury if that is its checker.
+pub fn judge<'p>(package: &Package, problem: &'p Problem, program: Vec<OsString>) -> Result<Judge<'p>> {
+    if let Some(missing) = missing_helper(problem)? {
+        bail!(missing);
+    }
+    contest_judge::UNENFORCED.into_iter().for_each(print::warning);
+    let jury = (problem.metadata.checker == Some(Checker::Jury)).then(|| workspace::build_jury(package)).transpose()?;
+    Ok(Judge { problem, program, limits: Limits::of(&problem.metadata), jury })
+}
+
+/// Says which checker or interactor the metadata names by a path where there is no file.
+pub fn missing_helper(problem: &Problem) -> Result<Option<String>> {
+    let checker = match &problem.metadata.checker {
+        Some(Checker::Testlib(setting)) => Some(setting),
+        _ => None,
+    };
+    for (role, setting) in [("checker", checker), ("interactor", problem.metadata.interactor.as_ref())] {
+        let Some(setting) = setting else { continue };
+        let program = problem.dir.join(&problem.command(setting)?[0]);
+        if setting.split(' ').next().is_some_and(|first| first.contains('/')) && !program.exists() {
+            let path = std::path::PathBuf::from_iter(program.components());
+            return Ok(Some(format!("the problem needs its {role}, and there is none at {}", path.display())));
+        }
+    }
+    Ok(None)
+}
+
+/// The outcome of one case, as lines to print.
+pub struct Outcome {
+    pub passed: bool,
+    pub text: String,
+}
+
+/// Judges each case, and passes on its outcome as soon as it is known. Returns how many passed.
+pub fn run_cases(judge: &Judge, cases: &[Case], mut tell: impl FnMut(Outcome)) -> usize {
+    let width = cases.iter().map(|case| measure_text_width(&case.name)).max().unwrap_or(0);
+    let mut passed = 0;
+    for (done, case) in cases.iter().enumerate() {
+        let name = pad_str(&print::one_line(&case.name), width, Alignment::Left, None).into_owned();
+        let report = match judge.problem.can_grade(case) {
+            true => judge.judge(case),
+            false => Err(anyhow::anyhow!("it has no answer file, and the problem has no checker")),
+        };
+        let outcome = match report {
+            Ok(report) if report.verdict == Verdict::Accepted => Outcome { passed: true, text: format!("{name}  {}", figures(&report)) },
+            Ok(report) => {
+                let details = if done - passed < DETAILED { details(case, &report) } else { String::new() };
+                Outcome { passed: false, text: format!("{name}  {}\n  {}{details}", figures(&report), report.reason) }
+            }
+            Err(error) => Outcome { passed: false, text: format!("{name}  not judged: {error:#}") },
+        };
+        passed += usize::from(outcome.passed);
+        tell(outcome);
+    }
+    passed
+}
+
+/// The verdict, the time and the memory.
+pub fn figures(report: &Report) -> String {
+    let code = style(format!("{:3}", report.verdict.code())).bold();
+    let code = if report.verdict == Verdict::Accepted { code.green() } else { code.red() };
+    let memory = report.usage.memory.map_or_else(|| "-".into(), |bytes| format!("{:.1}", bytes as f64 / f64::from(1 << 20)));
+    format!("{code} {:>5} ms {memory:>6} MiB", report.usage.time.as_millis())
+}
+
+/// What helps to understand a failure.
+pub fn details(case: &Case, report: &Report) -> String {
+    let input = print::section("input", &excerpt(&case.input).unwrap_or_default());
+    let dialogue = print::section("dialogue", report.dialogue.as_deref().unwrap_or_default());
+    input + &dialogue + &print::section("stderr", &report.stderr)
+}

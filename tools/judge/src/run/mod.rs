@@ -1,0 +1,109 @@
+//! Running one program under limits.
+
+#[cfg_attr(target_os = "linux", path = "linux.rs", allow(unsafe_code))]
+#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+mod platform;
+
+use anyhow::{Context, Result};
+use contest_problem::Metadata;
+use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
+use std::fmt;
+use std::path::Path;
+use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
+
+/// What this platform cannot enforce, if anything.
+pub const UNENFORCED: Option<&str> = platform::UNENFORCED;
+/// How often a running program is looked at.
+const POLL: Duration = Duration::from_millis(10);
+
+/// What a program may use.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub struct Limits {
+    /// Time on the clock, or processor time if that is more.
+    pub time: Duration,
+    /// Resident memory, in bytes. The stack may use all of it.
+    pub memory: u64,
+}
+
+/// A kind of limit.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Limit {
+    Time,
+    Memory,
+    Output,
+}
+
+/// What a run used, and how it ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Usage {
+    /// Its exit status. A program that was stopped has that of a kill.
+    pub status: ExitStatus,
+    /// Its time, as [`Limits::time`] counts it.
+    pub time: Duration,
+    /// Its processor time, with its children's, where that can be measured.
+    pub processor_time: Option<Duration>,
+    /// Its peak resident memory in bytes, where that can be measured.
+    pub memory: Option<u64>,
+    /// The limit that it broke.
+    pub exceeded: Option<Limit>,
+}
+
+/// A program's standard streams.
+#[derive(Debug)]
+#[allow(missing_docs)]
+pub struct Streams {
+    pub stdin: Stdio,
+    pub stdout: Stdio,
+    pub stderr: Stdio,
+}
+
+impl Limits {
+    /// The most bytes that a program may write to one stream.
+    pub const OUTPUT: u64 = 256 << 20;
+    /// For checkers and generators, which are only kept from running away.
+    pub const HELPER: Self = Self { time: Duration::from_secs(30), memory: 4 << 30 };
+
+    /// A problem's limits. Where it states none, they are 2 seconds and 256 MiB.
+    pub fn of(metadata: &Metadata) -> Self {
+        Self {
+            time: Duration::from_millis(metadata.time_limit_ms.map_or(2000, u64::from)),
+            memory: metadata.memory_limit_mb.map_or(256, u64::from).saturating_mul(1 << 20),
+        }
+    }
+
+    pub(crate) fn describe(self, limit: Limit) -> String {
+        match limit {
+            Limit::Time => format!("over the time limit of {} ms", self.time.as_millis()),
+            Limit::Memory => format!("over the memory limit of {} MiB", self.memory >> 20),
+            Limit::Output => format!("over the output limit of {} MiB", Self::OUTPUT >> 20),
+        }
+    }
+
+    /// The first limit that these amounts break.
+    fn broken_by(self, time: Duration, memory: u64, output: u64) -> Option<Limit> {
+        let checks = [(output > Self::OUTPUT, Limit::Output), (memory > self.memory, Limit::Memory), (time > self.time, Limit::Time)];
+        checks.into_iter().find_map(|(is_broken, limit)| is_broken.then_some(limit))
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// Runs a program to its end or to a limit, and leaves none of its children running.
+///
+/// `scratch` is a temporary folder. It is removed if this process dies first, as on Ctrl-C.
+pub fn run(command: &[OsString], dir: Option<&Path>, streams: Streams, limits: Limits, scratch: &Path) -> Result<Usage> {
+    let program = command.first().context("the command is empty")?;
+    platform::run(command, dir, streams, limits, scratch).with_context(|| format!("cannot run `{}`", program.display()))
+}
+
+/// Supervises a program and exits, if [`run`] started this process for that. Otherwise it does nothing.
+pub fn supervise_if_asked() {
+    platform::supervise_if_asked();
+}
