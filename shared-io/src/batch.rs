@@ -16,7 +16,7 @@ const UNSURE: i64 = i64::MIN;
 const TOO_LARGE: i64 = 922 * 10i64.pow(16);
 const WIDEST: usize = 24;
 
-pub(crate) struct Batch {
+pub struct Batch {
     // Token `i` has the value `values[i]` and ends just before `ends[i + 1]`, an index into the scanned text.
     values: [i64; SLOTS],
     ends: [u32; SLOTS],

@@ -5,10 +5,10 @@ use crate::{Error, Result};
 use std::io::{self, ErrorKind, Read};
 
 /// Spare bytes on both sides of the data, so that a vector load near either end stays in bounds.
-pub(crate) const MARGIN: usize = 64;
+pub const MARGIN: usize = 64;
 const CAPACITY: usize = 1 << 16;
 
-pub(crate) struct Buffer {
+pub struct Buffer {
     source: Option<Box<dyn Read>>,
     // The unread data is `bytes[at..end]`. The last byte read stays before it, and a zero follows it.
     bytes: Vec<u8>,

@@ -1,7 +1,7 @@
 //! Integers to decimal, four digits at a time from a table.
 
 /// Enough for a sign, twenty digits and the overhang of an eight-byte store.
-pub(crate) const ROOM: usize = 32;
+pub const ROOM: usize = 32;
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
 /// The four digits of each number below 10,000, one to a byte, the first in the lowest.
@@ -17,7 +17,7 @@ static GROUPS: [u32; 10_000] = {
 
 /// Writes the number at the start of `room`, and returns its length.
 #[inline(always)]
-pub(crate) fn write(room: &mut [u8; ROOM], negative: bool, magnitude: u64) -> usize {
+pub fn write(room: &mut [u8; ROOM], negative: bool, magnitude: u64) -> usize {
     room[0] = b'-';
     let mut len = usize::from(negative);
     let mut push = |digits: u64, skipped: u32| {

@@ -53,7 +53,7 @@ impl Display for Error {
 impl std::error::Error for Error {}
 
 /// Returns a token as an error shows it: cut short, with invisible characters spelled out.
-pub(crate) fn show(token: &[u8]) -> String {
+pub fn show(token: &[u8]) -> String {
     let text = String::from_utf8_lossy(token);
     let mut shown: String = text.chars().take(48).flat_map(char::escape_debug).collect();
     if text.chars().nth(48).is_some() {

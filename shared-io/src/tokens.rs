@@ -7,12 +7,12 @@ fn is_zero_width(c: char) -> bool {
     matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}')
 }
 
-pub(crate) fn is_blank(c: char) -> bool {
+pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || is_zero_width(c)
 }
 
 /// NUL and Ctrl-Z are padding when nothing but blanks follows them.
-pub(crate) fn is_end_mark(c: char) -> bool {
+pub fn is_end_mark(c: char) -> bool {
     c == '\0' || c == '\x1A'
 }
 

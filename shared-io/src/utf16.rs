@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Bytes, Read};
 
-pub(crate) struct Utf16<R> {
+pub struct Utf16<R> {
     bytes: Bytes<BufReader<R>>,
     unit: fn([u8; 2]) -> u16,
     ready: VecDeque<u8>,

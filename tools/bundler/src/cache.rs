@@ -35,7 +35,11 @@ impl Entry {
         let dir = self.0.parent().context("the cache has no folder")?;
         std::fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))?;
         for other in dir.read_dir()?.flatten() {
-            if other.metadata().and_then(|data| data.modified()).is_ok_and(|time| time.elapsed().is_ok_and(|age| age > GRACE)) {
+            if other
+                .metadata()
+                .and_then(|data| data.modified())
+                .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > GRACE))
+            {
                 std::fs::remove_dir_all(other.path()).ok();
             }
         }

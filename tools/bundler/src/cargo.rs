@@ -39,7 +39,9 @@ impl<'m> Cargo<'m> {
                 tree.get_or_init(|| String::from_utf8_lossy(&output.stdout).into_owned());
             }
             let lines = tree.get().into_iter().flat_map(|tree| tree.lines());
-            if let Some((list, _)) = lines.filter_map(|line| line.split_once('|')).find(|(_, shown)| shows(shown, package)) {
+            if let Some((list, _)) =
+                lines.filter_map(|line| line.split_once('|')).find(|(_, shown)| shows(shown, package))
+            {
                 return Ok(Some(list.split(',').filter(|name| !name.is_empty()).map(String::from).collect()));
             }
         }
@@ -67,7 +69,8 @@ impl<'m> Cargo<'m> {
         if let Some(checked) = self.checked.get() {
             return Ok(checked);
         }
-        let output = self.run("check", &["--release", "--quiet", "--bin", self.binary, "--message-format=json"])?;
+        let output =
+            self.run("check", &["--release", "--quiet", "--bin", self.binary, "--message-format=json"])?;
         let (mut scripts, mut errors) = (Vec::new(), String::new());
         for message in Message::parse_stream(&output.stdout[..]) {
             match message? {
@@ -94,7 +97,9 @@ impl<'m> Cargo<'m> {
 
 /// Whether `cargo tree` means this package by `name v1.2.3 (source)`.
 fn shows(shown: &str, package: &Package) -> bool {
-    let Some(rest) = shown.strip_prefix(&format!("{} v{}", package.name, package.version)) else { return false };
+    let Some(rest) = shown.strip_prefix(&format!("{} v{}", package.name, package.version)) else {
+        return false;
+    };
     let source = rest.trim_end_matches(" (*)");
     match &package.source {
         None => package.manifest_path.parent().is_some_and(|dir| source == format!(" ({dir})")),

@@ -2,12 +2,11 @@
 
 use crate::cargo::Cargo;
 use crate::sources::Sources;
-use crate::syntax::{all_tokens, lex};
 use crate::text::Text;
 use crate::{Edition, load};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{BuildScript, DependencyKind, Package, Target};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -34,7 +33,11 @@ pub struct Crate<'m> {
 }
 
 /// Loads the crates, each after its dependencies, so that the solution is last.
-pub fn load_crates<'m>(cargo: &Cargo<'m>, binary: &'m Target, sources: &mut Sources) -> Result<Vec<Crate<'m>>> {
+pub fn load_crates<'m>(
+    cargo: &Cargo<'m>,
+    binary: &'m Target,
+    sources: &mut Sources,
+) -> Result<Vec<Crate<'m>>> {
     let mut graph = Graph { cargo, sources, crates: Vec::new() };
     graph.add(cargo.package, binary)?.context("Cargo does not list the package in its own tree")?;
     Ok(graph.crates)
@@ -70,13 +73,21 @@ impl<'m> Graph<'_, 'm> {
         };
         if role != Role::ProcMacro {
             let Some(features) = self.cargo.features(package)? else { return Ok(None) };
-            let missing = target.required_features.iter().find(|name| role == Role::Solution && !name.contains('/') && !features.contains(*name));
-            ensure!(missing.is_none(), "`{}` requires features that are off; add them to `default`", target.name);
+            let missing = target
+                .required_features
+                .iter()
+                .find(|name| role == Role::Solution && !name.contains('/') && !features.contains(*name));
+            ensure!(
+                missing.is_none(),
+                "`{}` requires features that are off; add them to `default`",
+                target.name
+            );
             krate.features = features;
             if package.targets.iter().any(Target::is_custom_build) {
                 krate.script = self.cargo.build_script(&package.id)?.cloned();
             }
-            krate.text = load::load(&krate, self.sources).or_else(|error| self.cargo.ensure_it_compiles().and(Err(error)))?;
+            krate.text = load::load(&krate, self.sources)
+                .or_else(|error| self.cargo.ensure_it_compiles().and(Err(error)))?;
             self.add_dependencies(&mut krate)?;
         }
         self.crates.push(krate);
@@ -86,13 +97,14 @@ impl<'m> Graph<'_, 'm> {
     /// A dependency whose name appears nowhere is not even read.
     fn add_dependencies(&mut self, krate: &mut Crate<'m>) -> Result<()> {
         let metadata = self.cargo.metadata;
-        let mut named = names(&krate.text)?;
+        let mut named = words(&krate.text);
         let mut waiting: Vec<(&str, &Package)> = Vec::new();
         if let Some(own) = library(krate.package).filter(|_| krate.role == Role::Solution) {
             waiting.push((&own.name, krate.package));
         }
         let nodes = &metadata.resolve.as_ref().context("the metadata lacks dependencies")?.nodes;
-        for dependency in nodes.iter().filter(|node| node.id == krate.package.id).flat_map(|node| &node.deps) {
+        for dependency in nodes.iter().filter(|node| node.id == krate.package.id).flat_map(|node| &node.deps)
+        {
             if dependency.dep_kinds.iter().any(|used| used.kind == DependencyKind::Normal) {
                 waiting.push((&dependency.name, &metadata[&dependency.pkg]));
             }
@@ -105,7 +117,7 @@ impl<'m> Graph<'_, 'm> {
                 krate.externs.insert(name.into(), index);
                 // A dependency's macro can name another of our dependencies.
                 if self.crates[index].text.as_str().contains("macro_export") {
-                    named.extend(names(&self.crates[index].text)?);
+                    named.extend(words(&self.crates[index].text));
                 }
             }
         }
@@ -114,12 +126,14 @@ impl<'m> Graph<'_, 'm> {
 }
 
 fn library(package: &Package) -> Option<&Target> {
-    package.targets.iter().find(|target| target.is_lib() || target.is_rlib() || target.is_dylib() || target.is_proc_macro())
+    package
+        .targets
+        .iter()
+        .find(|target| target.is_lib() || target.is_rlib() || target.is_dylib() || target.is_proc_macro())
 }
 
-/// Every identifier in the text.
-pub fn names(text: &Text) -> Result<BTreeSet<String>> {
-    let tokens = lex(text.as_str())?;
-    let unique: BTreeSet<&str> = all_tokens(&tokens).filter_map(|token| token.ident()).collect();
-    Ok(unique.into_iter().map(String::from).collect())
+/// Every word in the text, which includes every identifier.
+fn words(text: &Text) -> HashSet<String> {
+    let unique: HashSet<&str> = text.as_str().split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    unique.into_iter().map(String::from).collect()
 }

@@ -18,6 +18,7 @@ mod link;
 mod load;
 mod migrate;
 mod notice;
+mod probe;
 mod prune;
 mod render;
 mod rustc;
@@ -59,7 +60,10 @@ impl Options {
     fn cfg_flags(&self) -> Vec<String> {
         let follows_cfg = |at: usize| at > 0 && self.flags[at - 1] == "--cfg";
         let flags = self.flags.iter().enumerate();
-        flags.filter(|&(at, flag)| flag.starts_with("--cfg") || follows_cfg(at)).map(|(_, flag)| flag.clone()).collect()
+        flags
+            .filter(|&(at, flag)| flag.starts_with("--cfg") || follows_cfg(at))
+            .map(|(_, flag)| flag.clone())
+            .collect()
     }
 }
 
@@ -91,7 +95,13 @@ struct Job<'j> {
 ///
 /// # Errors
 /// The code does not compile, or cannot be bundled with its meaning unchanged. The message names the place.
-pub fn bundle(metadata: &Metadata, package: &Package, binary: &Target, options: &Options, progress: &dyn Fn(&str)) -> Result<Bundle> {
+pub fn bundle(
+    metadata: &Metadata,
+    package: &Package,
+    binary: &Target,
+    options: &Options,
+    progress: &dyn Fn(&str),
+) -> Result<Bundle> {
     let job = Job { cargo: Cargo::new(metadata, package, &binary.name), options, progress };
     let judge = Rustc::new(options.rustc.as_deref(), options.flags.clone())?;
     let dir = tempfile::tempdir()?;
@@ -110,22 +120,49 @@ pub fn bundle(metadata: &Metadata, package: &Package, binary: &Target, options: 
         return Ok(bundle);
     }
 
-    let shrink::Shrunk { text, edition, mut notes } = shrink::shrink(&job, &linked, &crates, dir.path(), &mut sources)?;
-    notes.extend(sources.review(&text)?);
-    for section in sections::sections(&text, &crates)?.iter().filter(|section| crates[section.krate].script.is_some()) {
+    let shrink::Shrunk { texts, edition, mut notes } =
+        shrink::shrink(&job, &linked, &crates, dir.path(), &mut sources)?;
+    notes.extend(sources.review(&texts[0])?);
+    for section in sections::sections(&texts[0], &crates)?
+        .iter()
+        .filter(|section| crates[section.krate].script.is_some())
+    {
         let name = &crates[section.krate].package.name;
-        notes.push(format!("the build script of `{name}` ran on this machine, and the file keeps what it decided here"));
+        notes.push(format!(
+            "the build script of `{name}` ran on this machine, and the file keeps what it decided here"
+        ));
     }
 
     progress("compiling as the judge does");
     let layout = Layout { header: &options.header, edition, crates: &crates, notices: &notices };
-    let Rendered { text, sizes, .. } = prove(&job, &layout, &text, &judge, dir.path(), &sources)?;
+    let attempt = |text| prove(&job, &layout, text, &judge, dir.path(), &sources);
+    let Rendered { text, sizes, .. } = match (attempt(&texts[0]), texts.get(1)) {
+        (Err(_), Some(fuller)) => {
+            notes.push("kept some unused code, because the judge's compiler wants it".into());
+            attempt(fuller)?
+        }
+        (result, _) => result?,
+    };
     let binary = dir.path().join("Main").with_extension(std::env::consts::EXE_EXTENSION);
-    entry.store(Bundle { source: text.as_str().into(), edition, sizes, notes, inputs: sources.paths(), binary })
+    entry.store(Bundle {
+        source: text.as_str().into(),
+        edition,
+        sizes,
+        notes,
+        inputs: sources.paths(),
+        binary,
+    })
 }
 
 /// Renders the file and compiles it. A lint that fires only because the crates are now one is switched off.
-fn prove(job: &Job, layout: &Layout, text: &Text, judge: &Rustc, dir: &Path, sources: &Sources) -> Result<Rendered> {
+fn prove(
+    job: &Job,
+    layout: &Layout,
+    text: &Text,
+    judge: &Rustc,
+    dir: &Path,
+    sources: &Sources,
+) -> Result<Rendered> {
     let mut allowed = BTreeSet::new();
     loop {
         let file = layout.render(text, &allowed)?;
@@ -134,9 +171,14 @@ fn prove(job: &Job, layout: &Layout, text: &Text, judge: &Rustc, dir: &Path, sou
             job.cargo.ensure_it_compiles()?;
         }
         let is_not_the_authors = |at: usize| at >= file.solution_end || file.text.origin(at).is_none();
-        let lints = report.diagnostics.iter().filter(|said| rustc::is_error(said) || rustc::location(said).is_some_and(is_not_the_authors));
+        let lints = report
+            .diagnostics
+            .iter()
+            .filter(|said| rustc::is_error(said) || rustc::location(said).is_some_and(is_not_the_authors));
         let known = allowed.len();
-        allowed.extend(lints.map(rustc::code).filter(|code| code.starts_with(char::is_lowercase)).map(String::from));
+        allowed.extend(
+            lints.map(rustc::code).filter(|code| code.starts_with(char::is_lowercase)).map(String::from),
+        );
         match (allowed.len() > known, report.compiled) {
             (true, _) => {}
             (false, true) => return Ok(file),

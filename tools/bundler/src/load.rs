@@ -2,10 +2,10 @@
 
 use crate::graph::{Crate, Role};
 use crate::sources::Sources;
-use crate::syntax::{Item, ItemKind, Kind, Token, Tokens, inner_attributes_len, items, lex};
+use crate::syntax::{Item, ItemKind, Kind, LexError, Token, Tokens, inner_attributes_len, items, lex};
 use crate::text::{Edits, Text};
 use crate::{builtins, cfg, tidy};
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 
 pub fn load(krate: &Crate, sources: &mut Sources) -> Result<Text> {
@@ -36,16 +36,17 @@ struct Loader<'l> {
 
 impl Loader<'_> {
     fn file(&mut self, path: &Path, by_name: PathBuf) -> Result<Text> {
-        let mut text = self.sources.read(path, &self.krate.package.name)?;
+        let text = self.sources.read(path, &self.krate.package.name)?;
         let identity = path.canonicalize()?;
         ensure!(!self.open.contains(&identity), "{} includes itself", path.display());
-        if let Err(error) = lex(text.as_str()) {
-            bail!("{}: {error}", self.sources.place(&text, error.0));
-        }
-        if self.krate.role != Role::Solution {
-            text = tidy::strip_docs(&text)?;
-        }
-        let text = cfg::settle(&text, self.krate, self.sources)?;
+        let settled = match self.krate.role {
+            Role::Solution => cfg::settle(&text, self.krate, self.sources),
+            _ => tidy::strip_docs(&text).and_then(|text| cfg::settle(&text, self.krate, self.sources)),
+        };
+        let text = settled.map_err(|error| match error.downcast_ref() {
+            Some(&LexError(offset)) => error.context(self.sources.place(&text, offset)),
+            None => error,
+        })?;
 
         self.open.push(identity);
         let mut edits = Edits::default();
@@ -82,24 +83,39 @@ impl Loader<'_> {
         for (all, attribute) in item.attributes() {
             let parts = attribute.inside(1).comma_separated();
             let (condition, setting) = match parts[..] {
-                [predicate, setting] if attribute.at(0) == "cfg_attr" => (Some(&text.as_str()[predicate.span()]), setting),
+                [predicate, setting] if attribute.at(0) == "cfg_attr" => {
+                    (Some(&text.as_str()[predicate.span()]), setting)
+                }
                 _ => (None, attribute),
             };
             if let Some(path) = setting.get(2).filter(|_| setting.at(0) == "path").and_then(Token::string) {
                 choices.push((condition, path));
                 let span = all.span();
-                bare.delete(&text.as_str()[item.span()], span.start - item.span().start..span.end - item.span().start);
+                bare.delete(
+                    &text.as_str()[item.span()],
+                    span.start - item.span().start..span.end - item.span().start,
+                );
             }
         }
         if let Some(body) = item.body() {
-            let folder = choices.first().map_or_else(|| folders.by_name.join(name), |(_, path)| folders.by_path.join(path));
-            return self.inline(text, &body.inner, &Folders { by_name: folder.clone(), by_path: folder, ..folders.clone() }, edits);
+            let folder = choices
+                .first()
+                .map_or_else(|| folders.by_name.join(name), |(_, path)| folders.by_path.join(path));
+            return self.inline(
+                text,
+                &body.inner,
+                &Folders { by_name: folder.clone(), by_path: folder, ..folders.clone() },
+                edits,
+            );
         }
 
-        let mut files: Vec<_> = choices.iter().map(|(condition, path)| {
-            let file = folders.by_path.join(path);
-            (*condition, folder_of(&file), file)
-        }).collect();
+        let mut files: Vec<_> = choices
+            .iter()
+            .map(|(condition, path)| {
+                let file = folders.by_path.join(path);
+                (*condition, folder_of(&file), file)
+            })
+            .collect();
         if files.iter().all(|(condition, ..)| condition.is_some()) {
             let (flat, folder) = (folders.by_name.join(format!("{name}.rs")), folders.by_name.join(name));
             files.push((None, folder.clone(), if flat.exists() { flat } else { folder.join("mod.rs") }));
@@ -108,7 +124,11 @@ impl Loader<'_> {
         let (mut inlined, mut earlier) = (Text::default(), Vec::new());
         for (condition, folder, file) in files {
             if condition.is_some() || !earlier.is_empty() {
-                inlined.push(format!("#[cfg(all(not(any({})), {}))]\n", earlier.join(", "), condition.unwrap_or_default()));
+                inlined.push(format!(
+                    "#[cfg(all(not(any({})), {}))]\n",
+                    earlier.join(", "),
+                    condition.unwrap_or_default()
+                ));
             }
             // A missing file is an error only on a target that needs it.
             let body = match file.exists() {
@@ -125,8 +145,16 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn include(&mut self, text: &Text, tokens: &[Token], index: usize, folders: &Folders, edits: &mut Edits) -> Result<()> {
-        let path = builtins::constant(tokens.inside(index + 2), self.krate).map(|path| folders.of_file.join(path));
+    fn include(
+        &mut self,
+        text: &Text,
+        tokens: &[Token],
+        index: usize,
+        folders: &Folders,
+        edits: &mut Edits,
+    ) -> Result<()> {
+        let path =
+            builtins::constant(tokens.inside(index + 2), self.krate).map(|path| folders.of_file.join(path));
         let Some(path) = path.filter(|path| path.is_file()) else {
             let cause = "the file that this `include!` names cannot be found";
             self.sources.forbid(text, tokens[index].start, cause, "give its path as a string literal");

@@ -2,8 +2,9 @@
 
 use crate::graph::Crate;
 use crate::migrate::{Failure, Migration};
-use crate::prune::{Grain, Pruner};
-use crate::rustc::{Probe, Rustc};
+use crate::probe::Probe;
+use crate::prune::{Grain, Pruned, Pruner};
+use crate::rustc::Rustc;
 use crate::sections::sections;
 use crate::sources::Sources;
 use crate::text::Text;
@@ -12,18 +13,26 @@ use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// Each round of the compiler's evidence uncovers a little more, and the last ones only imports.
+/// Each round of the compiler's evidence uncovers a little more.
 const MOST_ROUNDS: usize = 5;
 
 pub struct Shrunk {
-    pub text: Text,
+    /// The smallest first. The last has been compiled.
+    pub texts: Vec<Text>,
     pub edition: Edition,
     pub notes: Vec<String>,
 }
 
-pub fn shrink(job: &Job, linked: &Text, crates: &[Crate], dir: &Path, sources: &mut Sources) -> Result<Shrunk> {
+pub fn shrink(
+    job: &Job,
+    linked: &Text,
+    crates: &[Crate],
+    dir: &Path,
+    sources: &mut Sources,
+) -> Result<Shrunk> {
     let rustc = Rustc::new(None, job.options.cfg_flags())?;
-    let host = rustc.ask(dir, &["--print=cfg", "-Cdebug-assertions=off"])?.lines().map(String::from).collect();
+    let host =
+        rustc.ask(dir, &["--print=cfg", "-Cdebug-assertions=off"])?.lines().map(String::from).collect();
     let libraries = crates.iter().map(|krate| krate.module.as_str()).collect();
     let mut pruner = Pruner { libraries, host, needed_traits: BTreeSet::new() };
 
@@ -31,30 +40,37 @@ pub fn shrink(job: &Job, linked: &Text, crates: &[Crate], dir: &Path, sources: &
     let mut failure = String::new();
     for grain in [Grain::Items, Grain::Modules, Grain::Crates] {
         (job.progress)("pruning");
-        let text = pruner.prune(linked, grain, None)?;
+        let text = pruner.prune(linked, grain, None)?.text;
         let edition = choose_edition(&text, crates, &job.options.editions)?;
-        let probed: Result<_, Failure> = match (Migration { crates, rustc: &rustc, dir, sources }).run(text.clone(), edition)? {
-            Ok(text) => match rustc.probe(dir, &text, edition)? {
-                Ok(probe) => Ok((text, probe)),
+        let mut migration = Migration { crates, rustc: &rustc, dir, sources, reordered: Vec::new() };
+        let probed: Result<_, Failure> = match migration.run(text.clone(), edition)? {
+            Ok(text) => match Probe::run(&rustc, dir, &text, edition)? {
+                Ok(probe) => {
+                    migration.check_drop_order(&text, &probe)?;
+                    Ok((text, probe))
+                }
                 Err(report) => Err((text, report)),
             },
             Err(failure) => Err(failure),
         };
         match probed {
             Ok((text, probe)) if grain == Grain::Items => {
-                let text = refine(text, probe, &mut pruner, &mut notes, |text| {
+                let texts = refine(text, probe, &mut pruner, &mut notes, |text| {
                     (job.progress)(&format!("pruning: {} bytes", text.len()));
-                    Ok(rustc.probe(dir, text, edition)?.map_err(|report| {
-                        let messages = report.errors().map(|error| error.rendered.clone().unwrap_or_default());
+                    Ok(Probe::run(&rustc, dir, text, edition)?.map_err(|report| {
+                        let messages =
+                            report.errors().map(|error| error.rendered.clone().unwrap_or_default());
                         (report.describe(text, sources), messages.collect())
                     }))
                 })?;
-                return Ok(Shrunk { text, edition, notes });
+                return Ok(Shrunk { texts, edition, notes });
             }
             Ok((text, _)) => {
                 let kept = if grain == Grain::Modules { "modules" } else { "crates" };
-                notes.push(format!("kept whole {kept}, because the file did not compile with less:\n{failure}"));
-                return Ok(Shrunk { text, edition, notes });
+                notes.push(format!(
+                    "kept whole {kept}, because the file did not compile with less:\n{failure}"
+                ));
+                return Ok(Shrunk { texts: vec![text], edition, notes });
             }
             Err((broken, report)) => {
                 job.cargo.ensure_it_compiles()?;
@@ -94,12 +110,12 @@ fn refine(
     pruner: &mut Pruner,
     notes: &mut Vec<String>,
     mut run_probe: impl FnMut(&Text) -> Result<Result<Probe, Errors>>,
-) -> Result<Text> {
+) -> Result<Vec<Text>> {
     let mut rounds = 0;
     while rounds < MOST_ROUNDS {
-        let smaller = pruner.prune(&text, Grain::Items, Some(&probe))?;
-        if smaller.len() == text.len() {
-            break;
+        let Pruned { text: smaller, lost_impls } = pruner.prune(&text, Grain::Items, Some(&probe))?;
+        if !lost_impls {
+            return Ok(vec![smaller, text]);
         }
         let (failure, suspects) = match run_probe(&smaller)? {
             Ok(next) if next.functions == probe.functions => {
@@ -113,13 +129,19 @@ fn refine(
         // errors name, and failing that, all of them.
         let spared = [suspects.as_str(), text.as_str()].into_iter().any(|source| {
             let known = pruner.needed_traits.len();
-            pruner.needed_traits.extend(source.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from));
-            pruner.needed_traits.len() > known && pruner.prune(&text, Grain::Items, Some(&probe)).is_ok_and(|other| other.len() > smaller.len())
+            pruner
+                .needed_traits
+                .extend(source.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from));
+            pruner.needed_traits.len() > known
+                && pruner
+                    .prune(&text, Grain::Items, Some(&probe))
+                    .is_ok_and(|other| other.text.len() > smaller.len())
         });
         if !spared {
-            notes.push(format!("kept some unused code, because the file did not hold without it:\n{failure}"));
+            notes
+                .push(format!("kept some unused code, because the file did not hold without it:\n{failure}"));
             break;
         }
     }
-    Ok(text)
+    Ok(vec![text])
 }

@@ -58,8 +58,9 @@ impl Text {
         after.iter().take(80).chain(before.iter().rev()).find_map(|&origin| origin)
     }
 
-    pub fn holds(&self, origin: Origin) -> bool {
-        self.origins.contains(&Some(origin))
+    /// Where a byte has ended up, if it is still here.
+    pub fn find(&self, origin: Origin) -> Option<usize> {
+        self.origins.iter().position(|&known| known == Some(origin))
     }
 
     /// Applies the edits. One that starts inside an earlier or a wider one is dropped.

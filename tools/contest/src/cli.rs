@@ -6,7 +6,10 @@ use std::path::PathBuf;
 
 /// Bundle, judge, stress-test and scaffold competitive programming solutions.
 #[derive(Parser)]
-#[command(version, after_help = "Example:\n  contest bundle 22238\n\nExit 0 is success, 1 a failed verdict or a refusal, 2 a wrong call.")]
+#[command(
+    version,
+    after_help = "Example:\n  contest bundle 22238\n\nExit 0 is success, 1 a failed verdict or a refusal, 2 a wrong call."
+)]
 pub struct Cli {
     /// The Cargo.toml of the workspace or of a problem [default: found from the current folder]
     #[arg(long, global = true, value_name = "PATH")]

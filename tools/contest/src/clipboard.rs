@@ -4,8 +4,13 @@
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
-const TOOLS: [&[&str]; 5] =
-    [&["pbcopy"], &["wl-copy"], &["xclip", "-selection", "clipboard"], &["xsel", "--clipboard", "--input"], &["clip.exe"]];
+const TOOLS: [&[&str]; 5] = [
+    &["pbcopy"],
+    &["wl-copy"],
+    &["xclip", "-selection", "clipboard"],
+    &["xsel", "--clipboard", "--input"],
+    &["clip.exe"],
+];
 
 /// Returns whether any tool took the text.
 pub fn copy(text: &str) -> bool {

@@ -18,7 +18,12 @@ pub struct Profile {
 /// With no judge, any edition and any size will do.
 impl Default for Profile {
     fn default() -> Self {
-        Self { editions: Vec::new(), flags: vec!["-O".into()], source_limit_bytes: None, source_limit_characters: None }
+        Self {
+            editions: Vec::new(),
+            flags: vec!["-O".into()],
+            source_limit_bytes: None,
+            source_limit_characters: None,
+        }
     }
 }
 
@@ -28,14 +33,21 @@ impl Profile {
         type Table = std::collections::BTreeMap<String, Map<String, Value>>;
         let mut profiles: Table = toml::from_str(include_str!("../judges.toml"))?;
         let changes = workspace.get("judges").map(Table::deserialize).transpose();
-        for (judge, keys) in changes.context("in [workspace.metadata.judges] of the workspace's Cargo.toml")?.into_iter().flatten() {
+        for (judge, keys) in changes
+            .context("in [workspace.metadata.judges] of the workspace's Cargo.toml")?
+            .into_iter()
+            .flatten()
+        {
             profiles.entry(judge).or_default().extend(keys);
         }
         let Some(keys) = profiles.remove(name) else {
             let known = Vec::from_iter(profiles.into_keys()).join(", ");
-            bail!(WrongCall(format!("there is no judge `{name}`. Choose one of {known}, or add [workspace.metadata.judges.{name}]")));
+            bail!(WrongCall(format!(
+                "there is no judge `{name}`. Choose one of {known}, or add [workspace.metadata.judges.{name}]"
+            )));
         };
-        serde_json::from_value(keys.into()).with_context(|| format!("in [workspace.metadata.judges.{name}] of the workspace's Cargo.toml"))
+        serde_json::from_value(keys.into())
+            .with_context(|| format!("in [workspace.metadata.judges.{name}] of the workspace's Cargo.toml"))
     }
 
     pub fn check_size(&self, bundle: &Bundle) -> Result<()> {
@@ -45,7 +57,8 @@ impl Profile {
         ];
         for (size, limit, unit) in sizes {
             if let Some(limit) = limit.filter(|&limit| size > limit) {
-                let parts: String = bundle.sizes.iter().map(|(name, size)| format!("\n{size:>9} {name}")).collect();
+                let parts: String =
+                    bundle.sizes.iter().map(|(name, size)| format!("\n{size:>9} {name}")).collect();
                 bail!("the file has {size} {unit}, and the judge takes {limit}. Bytes by crate:{parts}");
             }
         }
@@ -63,8 +76,18 @@ mod tests {
         let settings = json!({"judges": {"kattis": {"source-limit-bytes": 9}, "ours": {"editions": [2018]}, "bad": {"limit": 1}}});
         let kattis = Profile::find("kattis", &settings).unwrap();
         assert_eq!((kattis.editions, kattis.source_limit_bytes), (vec![Edition::E2021], Some(9)));
-        assert_eq!(Profile::find("ours", &settings).unwrap(), Profile { editions: vec![Edition::E2018], ..Profile::default() });
-        assert!(format!("{:#}", Profile::find("bad", &settings).unwrap_err()).contains("unknown field `limit`"));
-        assert!(Profile::find("nowhere", &settings).unwrap_err().to_string().contains("kattis, library-checker, ours"));
+        assert_eq!(
+            Profile::find("ours", &settings).unwrap(),
+            Profile { editions: vec![Edition::E2018], ..Profile::default() }
+        );
+        assert!(
+            format!("{:#}", Profile::find("bad", &settings).unwrap_err()).contains("unknown field `limit`")
+        );
+        assert!(
+            Profile::find("nowhere", &settings)
+                .unwrap_err()
+                .to_string()
+                .contains("kattis, library-checker, ours")
+        );
     }
 }

@@ -6,13 +6,13 @@ mod scope;
 mod survey;
 
 use crate::builtins;
-use crate::graph::{Crate, Role, names};
+use crate::graph::{Crate, Role};
 use crate::sources::Sources;
-use crate::syntax::{Tokens, attribute_at, inner_attributes_len, lex};
+use crate::syntax::{Token, Tokens, all_tokens, attribute_at, inner_attributes_len, lex};
 use crate::text::{Edits, Text};
 use anyhow::Result;
-use survey::Survey;
 use std::collections::BTreeSet;
+use survey::Survey;
 
 /// Returns the solution followed by one module for each library, and sets each crate's `module`.
 pub fn link(crates: &mut [Crate], sources: &mut Sources) -> Result<Text> {
@@ -45,7 +45,9 @@ pub fn link(crates: &mut [Crate], sources: &mut Sources) -> Result<Text> {
 /// own. Returns every name that is then in use.
 fn name_modules(crates: &mut [Crate], survey: &Survey) -> Result<BTreeSet<String>> {
     let Some((solution, libraries)) = crates.split_last_mut() else { return Ok(BTreeSet::new()) };
-    let mut taken = names(&solution.text)?;
+    let tokens = lex(solution.text.as_str())?;
+    let mut taken: BTreeSet<String> =
+        all_tokens(&tokens).filter_map(Token::ident).map(String::from).collect();
     taken.extend(solution.externs.keys().cloned().chain(["std", "core", "alloc"].map(String::from)));
     for (index, library) in libraries.iter_mut().enumerate().rev() {
         let known_as = solution.externs.iter().find(|(_, target)| **target == index).map(|(name, _)| name);
@@ -59,7 +61,8 @@ fn name_modules(crates: &mut [Crate], survey: &Survey) -> Result<BTreeSet<String
 
 /// Takes the first free name of `name`, `name_2`, `name_3` and so on.
 fn unused(name: &str, taken: &mut BTreeSet<String>) -> String {
-    let mut candidates = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
+    let mut candidates =
+        std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
     candidates.find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
 }
 
@@ -72,7 +75,12 @@ fn without_crate_attributes(text: &Text, role: Role, limits: &mut Vec<u64>) -> R
         let span = tokens[index..index + len].span();
         match (attribute.at(0), role) {
             ("recursion_limit", _) => {
-                limits.extend(attribute.get(2).and_then(|limit| limit.string()?.parse::<u64>().ok()).map(|limit| limit.max(128)));
+                limits.extend(
+                    attribute
+                        .get(2)
+                        .and_then(|limit| limit.string()?.parse::<u64>().ok())
+                        .map(|limit| limit.max(128)),
+                );
                 edits.delete(text.as_str(), span);
             }
             // The libraries must be able to override the solution's lint levels.

@@ -13,7 +13,13 @@ pub fn root_of(krate: &Crate) -> String {
     if krate.role == Role::Solution { "crate".into() } else { format!("crate::{}", krate.module) }
 }
 
-pub fn rewrite(text: &Text, krate: &Crate, crates: &[Crate], survey: &Survey, sources: &mut Sources) -> Result<Text> {
+pub fn rewrite(
+    text: &Text,
+    krate: &Crate,
+    crates: &[Crate],
+    survey: &Survey,
+    sources: &mut Sources,
+) -> Result<Text> {
     let tokens = lex(text.as_str())?;
     let (root, is_library) = (root_of(krate), krate.role != Role::Solution);
     let renamed = super::scope::extern_crate_names(&tokens);
@@ -31,7 +37,8 @@ pub fn rewrite(text: &Text, krate: &Crate, crates: &[Crate], survey: &Survey, so
             "$crate" if is_library => edits.insert(token.end(), format!("::{}", krate.module)),
             // In an exported macro, `crate` is whichever crate expands it.
             "crate" if is_library && !place.exported && tokens.before(index, 1) != "extern" => {
-                let is_visibility = tokens.len() == 1 && text.as_str()[..place.previous - 1].trim_end().ends_with("pub");
+                let is_visibility =
+                    tokens.len() == 1 && text.as_str()[..place.previous - 1].trim_end().ends_with("pub");
                 replace(token.span(), if is_visibility { format!("in {root}") } else { root.clone() });
             }
             "::" if starts_a_path(tokens, index) => {
@@ -48,7 +55,8 @@ pub fn rewrite(text: &Text, krate: &Crate, crates: &[Crate], survey: &Survey, so
             "use" if krate.edition == Edition::E2015 => start_imports_at(&root, &tokens[index..], &mut edits),
             _ => {}
         }
-        let proc_macro = token.ident().and_then(|name| krate.externs.get(name)).map(|&target| &crates[target]);
+        let proc_macro =
+            token.ident().and_then(|name| krate.externs.get(name)).map(|&target| &crates[target]);
         if let Some(target) = proc_macro.filter(|target| target.role == Role::ProcMacro)
             && (tokens.at(index + 1) == "::" || tokens.before(index, 1) == "crate")
         {
@@ -65,7 +73,9 @@ fn starts_a_path(tokens: &[Token], index: usize) -> bool {
     let continues = match tokens.get(index.wrapping_sub(1)) {
         Some(before) if before.kind == Kind::Ident => !is_keyword(before.text),
         // `<T>::name` continues a path, where `impl<T> ::name::Trait` starts one.
-        Some(before) if before.kind == Kind::Meta || before.text == ">" => before.end() == tokens[index].start,
+        Some(before) if before.kind == Kind::Meta || before.text == ">" => {
+            before.end() == tokens[index].start
+        }
         // So does the end of a macro's repetition, as in `$($part)::+`.
         _ => tokens.before(index, 2) == "$" || tokens.before(index, 3) == "$",
     };
@@ -75,7 +85,8 @@ fn starts_a_path(tokens: &[Token], index: usize) -> bool {
 /// In the 2015 edition, the path of a `use` starts at the crate's root.
 fn start_imports_at(root: &str, tokens: &[Token], edits: &mut Edits) {
     let Some(item) = Item::parse(tokens).filter(|item| item.kind == ItemKind::Use) else { return };
-    let mut firsts: Vec<&Token> = UseTree::of(&item).leaves().iter().filter(|leaf| !leaf.is_global).map(|leaf| leaf.path[0]).collect();
+    let mut firsts: Vec<&Token> =
+        UseTree::of(&item).leaves().iter().filter(|leaf| !leaf.is_global).map(|leaf| leaf.path[0]).collect();
     firsts.dedup_by_key(|first| first.start);
     for first in firsts {
         if first.kind == Kind::Ident && !matches!(first.text, "self" | "super" | "crate" | "std" | "core") {

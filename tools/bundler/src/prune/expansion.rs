@@ -23,6 +23,8 @@ pub struct Expansion<'t, 'a> {
     pub has_traits: bool,
     /// Whether it may define something under a name that it was given.
     is_open: bool,
+    /// The same, but only for types, whose names do not start in lower case.
+    names_types: bool,
     followed: BTreeSet<UnitId>,
 }
 
@@ -34,7 +36,10 @@ impl<'t, 'a> Expansion<'t, 'a> {
         while let Some(&part) = expansion.parts.get(next) {
             expansion.scan(part, &mut |expansion, path| {
                 let targets = resolver.resolve(index, index.units[call].module, path).targets.units;
-                let rules: Vec<_> = targets.into_iter().filter(|&id| index.units[id].kind() == ItemKind::MacroRules).collect();
+                let rules: Vec<_> = targets
+                    .into_iter()
+                    .filter(|&id| index.units[id].kind() == ItemKind::MacroRules)
+                    .collect();
                 expansion.is_open |= rules.is_empty();
                 for id in rules.into_iter().filter(|&id| expansion.followed.insert(id)) {
                     expansion.parts.push(index.units[id].item.core.inside(3));
@@ -42,10 +47,13 @@ impl<'t, 'a> Expansion<'t, 'a> {
             });
             next += 1;
         }
-        if expansion.is_open {
-            let given = expansion.arguments.iter().filter(|name| !PRELUDE.split_whitespace().any(|known| known == **name));
-            expansion.names.extend(given);
-        }
+        let given = expansion
+            .arguments
+            .iter()
+            .filter(|name| !PRELUDE.split_whitespace().any(|known| known == **name));
+        expansion.names.extend(given.filter(|name| {
+            expansion.is_open || expansion.names_types && !name.starts_with(char::is_lowercase)
+        }));
         expansion
     }
 
@@ -59,7 +67,10 @@ impl<'t, 'a> Expansion<'t, 'a> {
             if let Some(item) = item {
                 self.define(&item);
                 index += item.tokens.len() - 1;
-            } else if tokens.at(name_at + 1) == "!" && matches!(tokens.at(name_at + 2), "(" | "[" | "{") && tokens.at(index) != "#" {
+            } else if tokens.at(name_at + 1) == "!"
+                && matches!(tokens.at(name_at + 2), "(" | "[" | "{")
+                && tokens.at(index) != "#"
+            {
                 self.arguments.extend(all_tokens(tokens.inside(name_at + 2)).filter_map(Token::ident));
                 follow(self, &path);
                 index = name_at;
@@ -68,7 +79,10 @@ impl<'t, 'a> Expansion<'t, 'a> {
                 if tokens.at(index + 1) != "=>" || self.followed.is_empty() {
                     self.scan(&tokens[index].inner, follow);
                 }
-            } else if matches!(tokens.at(index), "static" | "const" | "struct" | "enum" | "fn" | "type" | "trait" | "mod") {
+            } else if matches!(
+                tokens.at(index),
+                "static" | "const" | "struct" | "enum" | "fn" | "type" | "trait" | "mod"
+            ) {
                 // An item that is put together from pieces.
                 self.is_open = true;
                 self.has_traits |= tokens.at(index) == "trait";
@@ -89,6 +103,9 @@ impl<'t, 'a> Expansion<'t, 'a> {
                 self.is_open = true;
             }
             (ItemKind::MacroRules, _) => self.macros.extend(item.ident()),
+            (ItemKind::Type | ItemKind::Trait, Some(name)) if name.kind == Kind::Meta => {
+                self.names_types = true
+            }
             (_, Some(name)) if name.kind == Kind::Meta => self.is_open = true,
             _ => self.names.extend(item.ident().filter(|name| *name != "_")),
         }

@@ -21,14 +21,16 @@ pub struct Facts<'t, 'a> {
 impl<'t, 'a> Facts<'t, 'a> {
     pub fn gather(mut index: Index<'t, 'a>) -> Self {
         let resolver = Resolver::new(&index);
-        let is_call = |&id: &UnitId| index.units[id].kind() == ItemKind::MacroCall && index.units[id].owner.is_none();
+        let is_call =
+            |&id: &UnitId| index.units[id].kind() == ItemKind::MacroCall && index.units[id].owner.is_none();
         let calls: Vec<UnitId> = (0..index.units.len()).filter(is_call).collect();
-        let expansions: HashMap<_, _> = calls.iter().map(|&id| (id, Expansion::of(&index, &resolver, id))).collect();
+        let expansions: HashMap<_, _> =
+            calls.iter().map(|&id| (id, Expansion::of(&index, &resolver, id))).collect();
         for id in calls {
             let module = index.units[id].module;
             expansions[&id].names.iter().for_each(|name| index.bind(module, name, id));
             for name in &expansions[&id].macros {
-                index.macros.entry((index.modules[module].krate, name)).or_default().push(id);
+                index.bind_macro(module, name, id);
                 index.bind(ROOT, name, id);
             }
         }
@@ -39,26 +41,39 @@ impl<'t, 'a> Facts<'t, 'a> {
         let headers = index.units.iter().enumerate().map(|(id, unit)| {
             let headers = Headers { index: &index, resolver: &resolver, module: unit.module };
             match (unit.kind(), expansions.get(&id)) {
-                (_, Some(call)) => call.parts.iter().flat_map(|part| headers.within(part, &call.arguments)).collect(),
+                (_, Some(call)) => {
+                    call.parts.iter().flat_map(|part| headers.within(part, &call.arguments)).collect()
+                }
                 (ItemKind::Impl, _) => vec![headers.of(&unit.item, &no_arguments)],
                 (ItemKind::Function | ItemKind::Value, _) => headers.within(unit.item.core, &no_arguments),
                 _ => Vec::new(),
             }
         });
-        Self { headers: headers.collect(), conditional_macros: conditional_macros(&index), expansions, resolver, index }
+        Self {
+            headers: headers.collect(),
+            conditional_macros: conditional_macros(&index),
+            expansions,
+            resolver,
+            index,
+        }
     }
 
     /// The names of the methods that a unit offers to code that has it in scope.
     pub fn methods(&self, id: UnitId) -> Vec<&'a str> {
         match self.expansions.get(&id) {
-            Some(call) if call.has_traits => call.parts.iter().flat_map(|part| all_tokens(part)).filter_map(Token::ident).collect(),
+            Some(call) if call.has_traits => {
+                call.parts.iter().flat_map(|part| all_tokens(part)).filter_map(Token::ident).collect()
+            }
             _ if self.index.units[id].kind() == ItemKind::Trait => {
-                let members = self.index.units[id].members.iter().map(|&member| self.index.units[member].item);
+                let members =
+                    self.index.units[id].members.iter().map(|&member| self.index.units[member].item);
                 // A macro in a trait may name methods after its arguments.
-                members.flat_map(|member| match member.ident() {
-                    Some(name) => vec![name],
-                    None => all_tokens(member.core).filter_map(Token::ident).collect(),
-                }).collect()
+                members
+                    .flat_map(|member| match member.ident() {
+                        Some(name) => vec![name],
+                        None => all_tokens(member.core).filter_map(Token::ident).collect(),
+                    })
+                    .collect()
             }
             _ => Vec::new(),
         }
@@ -70,7 +85,11 @@ impl<'t, 'a> Facts<'t, 'a> {
         let owner = units[member].owner.filter(|&owner| units[owner].kind() == ItemKind::Impl);
         let traits = owner.into_iter().flat_map(|owner| &self.headers[owner][0].traits);
         let candidates = traits.flat_map(|&id| units[id].members.iter().copied());
-        candidates.filter(|&id| units[id].item.ident().is_some() && units[id].item.ident() == units[member].item.ident()).collect()
+        candidates
+            .filter(|&id| {
+                units[id].item.ident().is_some() && units[id].item.ident() == units[member].item.ident()
+            })
+            .collect()
     }
 }
 
@@ -78,7 +97,8 @@ impl<'t, 'a> Facts<'t, 'a> {
 fn bind_nested_exports(index: &mut Index) {
     for id in 0..index.units.len() {
         let item = index.units[id].item;
-        if item.kind == ItemKind::Function && all_tokens(item.core).any(|token| token.text == "macro_export") {
+        if item.kind == ItemKind::Function && all_tokens(item.core).any(|token| token.text == "macro_export")
+        {
             walk(item.core, &mut |_, at, place| {
                 if let Some(name) = place.definition.filter(|_| place.exported && at == 0) {
                     index.bind(ROOT, name, id);
@@ -96,8 +116,12 @@ fn conditional_macros<'a>(index: &Index<'_, 'a>) -> HashSet<&'a str> {
         for unit in &index.units {
             let is_conditional = |token: &Token| token.text == "cfg" || names.contains(token.text);
             match &unit.leaf {
-                Some(leaf) if leaf.path.last().is_some_and(|last| names.contains(last.text)) => names.extend([leaf.name]),
-                None if unit.kind() == ItemKind::MacroRules && (unit.is_hidden || all_tokens(unit.item.tokens).any(is_conditional)) => {
+                Some(leaf) if leaf.path.last().is_some_and(|last| names.contains(last.text)) => {
+                    names.extend([leaf.name])
+                }
+                None if unit.kind() == ItemKind::MacroRules
+                    && (unit.is_hidden || all_tokens(unit.item.tokens).any(is_conditional)) =>
+                {
                     names.extend([unit.item.core.at(2)]);
                 }
                 _ => {}

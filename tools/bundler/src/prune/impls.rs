@@ -37,9 +37,16 @@ impl<'a> Headers<'_, '_, 'a> {
         headers
     }
 
-    fn search(&self, tokens: &[Token<'a>], arguments: &BTreeSet<&str>, locals: &mut Vec<&'a str>, headers: &mut Vec<Header>) {
+    fn search(
+        &self,
+        tokens: &[Token<'a>],
+        arguments: &BTreeSet<&str>,
+        locals: &mut Vec<&'a str>,
+        headers: &mut Vec<Header>,
+    ) {
         for (index, token) in tokens.iter().enumerate() {
-            let is_type = matches!(tokens.before(index, 1), ":" | "->" | "&" | "<" | "," | "=" | "mut") || tokens.before(index, 1).starts_with('\'');
+            let is_type = matches!(tokens.before(index, 1), ":" | "->" | "&" | "<" | "," | "=" | "mut")
+                || tokens.before(index, 1).starts_with('\'');
             if token.text == "impl"
                 && !is_type
                 && let Some(item) = Item::parse(&tokens[index..]).filter(|item| item.body().is_some())
@@ -52,7 +59,9 @@ impl<'a> Headers<'_, '_, 'a> {
                 // What a macro's rule declares is no local: it lands in the module.
                 if token.text.starts_with('{') && !matches!(tokens.before(index, 1), "=>" | "!") {
                     let declares = |at: &usize| matches!(token.inner.at(*at), "struct" | "enum" | "trait");
-                    locals.extend((0..token.inner.len()).filter(declares).filter_map(|at| token.inner.ident_at(at + 1)));
+                    locals.extend(
+                        (0..token.inner.len()).filter(declares).filter_map(|at| token.inner.ident_at(at + 1)),
+                    );
                 }
                 self.search(&token.inner, arguments, locals, headers);
                 locals.truncate(known);
@@ -66,7 +75,10 @@ impl<'a> Headers<'_, '_, 'a> {
         let keyword = (0..subject.len()).find(|&at| subject.at(at) == "for" && subject.at(at + 1) != "<");
 
         let body = item.body().map_or(&[][..], |body| &body.inner);
-        let is_other = |at: usize| matches!(body.at(at), "type" | "const" | "!") || body.at(at).starts_with('$') && body.at(at + 1) == "";
+        let is_other = |at: usize| {
+            matches!(body.at(at), "type" | "const" | "!")
+                || body.at(at).starts_with('$') && body.at(at + 1) == ""
+        };
         let mut header = Header {
             is_inherent: keyword.is_none(),
             has_only_functions: body.iter().any(|token| token.text == "fn") && !(0..body.len()).any(is_other),
@@ -83,9 +95,15 @@ impl<'a> Headers<'_, '_, 'a> {
         self.needs(subject, &parameters, 0, &mut header.needs);
         // By the orphan rule, a macro's variable must then stand for one of the bundle's types.
         if header.needs.is_empty() && all_tokens(subject).any(|token| token.kind == Kind::Meta) {
-            let candidates = arguments.iter().flat_map(|name| self.resolver.resolve(self.index, self.module, &[name]).targets.units);
+            let candidates = arguments
+                .iter()
+                .flat_map(|name| self.resolver.resolve(self.index, self.module, &[name]).targets.units);
             let candidates: BTreeSet<UnitId> = candidates.filter(|&id| self.is_type(id)).collect();
-            if !candidates.is_empty() && candidates.iter().all(|&id| !matches!(self.index.units[id].kind(), ItemKind::Alias | ItemKind::Module)) {
+            if !candidates.is_empty()
+                && candidates
+                    .iter()
+                    .all(|&id| !matches!(self.index.units[id].kind(), ItemKind::Alias | ItemKind::Module))
+            {
                 header.needs.push(candidates);
             }
         }
@@ -97,28 +115,56 @@ impl<'a> Headers<'_, '_, 'a> {
     }
 
     /// Adds what must exist for the types in `tokens` to exist.
-    fn needs(&self, tokens: &[Token<'a>], parameters: &[&str], depth: usize, needs: &mut Vec<BTreeSet<UnitId>>) {
+    fn needs(
+        &self,
+        tokens: &[Token<'a>],
+        parameters: &[&str],
+        depth: usize,
+        needs: &mut Vec<BTreeSet<UnitId>>,
+    ) {
         // A projection may stand for any type at all.
         if tokens.iter().any(|token| token.text == "as") {
             return;
         }
         for (index, token) in tokens.iter().enumerate() {
-            if token.kind == Kind::Group && tokens.before(index, 1) != "!" && tokens.before(index, 1) != "$" && !token.text.starts_with('{') {
-                self.needs(token.inner.split(|token| token.text == ";").next().unwrap_or_default(), parameters, depth, needs);
+            if token.kind == Kind::Group
+                && tokens.before(index, 1) != "!"
+                && tokens.before(index, 1) != "$"
+                && !token.text.starts_with('{')
+            {
+                self.needs(
+                    token.inner.split(|token| token.text == ";").next().unwrap_or_default(),
+                    parameters,
+                    depth,
+                    needs,
+                );
             }
             let starts_path = token.kind == Kind::Ident && !is_keyword(token.text) || token.text == "$crate";
-            if !starts_path || tokens.before(index, 1) == "::" || tokens.at(index + 1) == "=" || parameters.contains(&token.text) {
+            if !starts_path
+                || tokens.before(index, 1) == "::"
+                || tokens.at(index + 1) == "="
+                || parameters.contains(&token.text)
+            {
                 continue;
             }
             let targets = self.resolver.resolve(self.index, self.module, &path_at(tokens, index)).targets;
             let types: BTreeSet<UnitId> = targets.units.into_iter().filter(|&id| self.is_type(id)).collect();
-            let aliases: Vec<_> = types.iter().map(|&id| &self.index.units[id]).filter(|unit| unit.kind() == ItemKind::Alias).collect();
+            let aliases: Vec<_> = types
+                .iter()
+                .map(|&id| &self.index.units[id])
+                .filter(|unit| unit.kind() == ItemKind::Alias)
+                .collect();
             match aliases[..] {
                 _ if targets.is_open || types.is_empty() => {}
                 [] => needs.push(types),
                 [alias] if types.len() == 1 && depth < 8 => {
                     let (parameters, aliased) = split_generics(&alias.item.core[2..]);
-                    Headers { module: alias.module, ..*self }.needs(&aliased[1..], &parameters, depth + 1, needs);
+                    Headers { module: alias.module, ..*self }.needs(
+                        &aliased[1..],
+                        &parameters,
+                        depth + 1,
+                        needs,
+                    );
                 }
                 _ => {}
             }
@@ -135,7 +181,9 @@ fn split_generics<'t, 'a>(tokens: &'t [Token<'a>]) -> (Vec<&'a str>, &'t [Token<
             ">" if depth == 1 => return (names, &tokens[index + 1..]),
             ">" => depth -= 1,
             name if depth == 1 && matches!(tokens.before(index, 1), "<" | "," | "const" | "*" | "+") => {
-                names.extend((tokens.before(index, 1) != "+" || tokens.before(index, 2) == "(").then_some(name));
+                names.extend(
+                    (tokens.before(index, 1) != "+" || tokens.before(index, 2) == "(").then_some(name),
+                );
             }
             _ => {}
         }

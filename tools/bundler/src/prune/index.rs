@@ -1,7 +1,7 @@
 //! The bundle as modules and units: the pieces that pruning keeps or drops whole.
 
 use crate::cfg;
-use crate::syntax::{Item, ItemKind, Leaf, Token, Tokens, UseTree, attribute_at, inner_attributes_len, items};
+use crate::syntax::{Item, ItemKind, Leaf, Token, Tokens, UseTree, items};
 use crate::text::Text;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
@@ -35,22 +35,23 @@ pub struct Module<'a> {
     pub krate: ModuleId,
     pub bindings: HashMap<&'a str, Vec<UnitId>>,
     pub globs: Vec<UnitId>,
+    /// The macros that a bare name can mean here and in the modules inside.
+    pub macros: HashMap<&'a str, Vec<UnitId>>,
 }
 
 pub struct Index<'t, 'a> {
     pub units: Vec<Unit<'t, 'a>>,
     pub modules: Vec<Module<'a>>,
-    /// The macros that a bare name can mean within a crate.
-    pub macros: HashMap<(ModuleId, &'a str), Vec<UnitId>>,
     /// This machine's `cfg` options.
     host: &'a BTreeSet<String>,
 }
 
 impl<'t, 'a> Index<'t, 'a> {
     pub fn new(text: &Text, tokens: &'t [Token<'a>], libraries: &[&str], host: &'a BTreeSet<String>) -> Self {
-        let mut index = Self { units: Vec::new(), modules: vec![Module::default()], macros: HashMap::new(), host };
+        let mut index = Self { units: Vec::new(), modules: vec![Module::default()], host };
         for item in items(tokens) {
-            let is_library = item.kind == ItemKind::Module && item.ident().is_some_and(|name| libraries.contains(&name));
+            let is_library =
+                item.kind == ItemKind::Module && item.ident().is_some_and(|name| libraries.contains(&name));
             index.add(text, item, ROOT, is_library);
         }
         index
@@ -58,7 +59,8 @@ impl<'t, 'a> Index<'t, 'a> {
 
     /// Whether `attribute` is a `cfg` that this machine does not satisfy.
     pub fn hides(&self, attribute: &[Token]) -> bool {
-        let holds = |predicate| cfg::evaluate(predicate, &|option| Some(self.host.contains(option))) == Some(true);
+        let holds =
+            |predicate| cfg::evaluate(predicate, &|option| Some(self.host.contains(option))) == Some(true);
         attribute.at(0) == "cfg" && !attribute.inside(1).comma_separated().into_iter().all(holds)
     }
 
@@ -76,9 +78,13 @@ impl<'t, 'a> Index<'t, 'a> {
         let id = self.push(item, module, None, is_fixed);
         let body = item.body().map_or(&[][..], |body| &body.inner);
         match (item.kind, item.ident()) {
-            (ItemKind::MacroRules, Some(name)) if item.attribute("macro_export").is_some() => self.bind(ROOT, name, id),
-            (ItemKind::MacroRules, Some(name)) => self.macros.entry((self.modules[module].krate, name)).or_default().push(id),
-            (ItemKind::Foreign, _) => items(body).iter().filter_map(Item::ident).for_each(|name| self.bind(module, name, id)),
+            (ItemKind::MacroRules, Some(name)) if item.attribute("macro_export").is_some() => {
+                self.bind(ROOT, name, id)
+            }
+            (ItemKind::MacroRules, Some(name)) => self.bind_macro(module, name, id),
+            (ItemKind::Foreign, _) => {
+                items(body).iter().filter_map(Item::ident).for_each(|name| self.bind(module, name, id))
+            }
             (_, Some(name)) if name != "_" => self.bind(module, name, id),
             _ => {}
         }
@@ -86,29 +92,58 @@ impl<'t, 'a> Index<'t, 'a> {
             ItemKind::Module => {
                 let inner = self.modules.len();
                 let krate = if starts_crate { inner } else { self.modules[module].krate };
-                self.modules.push(Module { parent: Some(module), unit: Some(id), krate, ..Module::default() });
+                self.modules.push(Module {
+                    parent: Some(module),
+                    unit: Some(id),
+                    krate,
+                    ..Module::default()
+                });
                 self.units[id].inner = Some(inner);
-                let mut attributes = (0..inner_attributes_len(body)).filter_map(|at| attribute_at(body, at));
-                self.units[id].is_hidden |= attributes.any(|(attribute, _)| self.hides(attribute));
+                self.units[id].is_hidden |= item.inner_attributes().any(|attribute| self.hides(attribute));
                 items(body).into_iter().for_each(|item| self.add(text, item, inner, false));
             }
             ItemKind::Impl | ItemKind::Trait => {
-                let members = items(body).into_iter().map(|member| self.push(member, module, Some(id), is_fixed));
+                let members =
+                    items(body).into_iter().map(|member| self.push(member, module, Some(id), is_fixed));
                 self.units[id].members = members.collect();
             }
             _ => {}
         }
     }
 
-    fn push(&mut self, item: Item<'t, 'a>, module: ModuleId, owner: Option<UnitId>, is_fixed: bool) -> UnitId {
+    fn push(
+        &mut self,
+        item: Item<'t, 'a>,
+        module: ModuleId,
+        owner: Option<UnitId>,
+        is_fixed: bool,
+    ) -> UnitId {
         let is_hidden = owner.or(self.modules[module].unit).is_some_and(|above| self.units[above].is_hidden)
             || item.attributes().any(|(_, attribute)| self.hides(attribute));
-        self.units.push(Unit { item, leaf: None, module, inner: None, owner, members: Vec::new(), is_fixed, is_hidden });
+        self.units.push(Unit {
+            item,
+            leaf: None,
+            module,
+            inner: None,
+            owner,
+            members: Vec::new(),
+            is_fixed,
+            is_hidden,
+        });
         self.units.len() - 1
     }
 
     pub fn bind(&mut self, module: ModuleId, name: &'a str, unit: UnitId) {
         self.modules[module].bindings.entry(name).or_default().push(unit);
+    }
+
+    pub fn bind_macro(&mut self, module: ModuleId, name: &'a str, unit: UnitId) {
+        let lets_macros_out = |&module: &ModuleId| {
+            let item = self.modules[module].unit.map(|unit| self.units[unit].item);
+            item.is_some_and(|item| item.has_macro_use())
+        };
+        let scope = self.ancestors(module).find(|module| !lets_macros_out(module)).unwrap_or(ROOT);
+        self.modules[scope].macros.entry(name).or_default().push(unit);
     }
 
     /// A module and those around it, from the inside out.

@@ -1,7 +1,9 @@
 //! The names that a run of tokens refers to.
 
 use super::index::Index;
-use crate::syntax::{Item, ItemKind, Kind, Token, Tokens, UseTree, attribute_at, conditional_len, is_keyword, is_std_macro};
+use crate::syntax::{
+    Item, ItemKind, Kind, Token, Tokens, UseTree, attribute_at, conditional_len, is_keyword, is_std_macro,
+};
 use std::collections::HashSet;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -45,7 +47,9 @@ impl<'a> Scanner<'_, 'a> {
         let (mut index, mut hidden_until) = (0, 0);
         while let Some(token) = tokens.get(index) {
             // In a macro's arguments, even a condition that holds may hide an `else`.
-            if attribute_at(tokens, index).is_some_and(|(it, _)| self.index.hides(it) || outer.is_argument && it.at(0) == "cfg") {
+            if attribute_at(tokens, index)
+                .is_some_and(|(it, _)| self.index.hides(it) || outer.is_argument && it.at(0) == "cfg")
+            {
                 let len = conditional_len(&tokens[index..]).filter(|_| !outer.is_argument);
                 hidden_until = hidden_until.max(len.map_or(tokens.len(), |len| index + len));
             }
@@ -56,13 +60,19 @@ impl<'a> Scanner<'_, 'a> {
                 Kind::Group => {
                     if let Some(called) = tokens.call_at(index.wrapping_sub(2)) {
                         context.is_argument |= !is_std_macro(called);
-                        context.is_hidden |= called == "cfg_select" || self.conditional_macros.contains(called);
+                        context.is_hidden |=
+                            called == "cfg_select" || self.conditional_macros.contains(called);
                     }
                     self.descend(&token.inner, None, context, found);
                 }
                 Kind::Literal => captured(token.text).for_each(|name| _ = add(Mention::Path(vec![name]))),
-                Kind::Ident | Kind::Meta => index += words(tokens, index, context, &mut |mention| _ = add(mention)),
-                _ if token.text == "::" && tokens.at(index + 1).starts_with('$') && tokens.at(index + 1) != "$crate" => {
+                Kind::Ident | Kind::Meta => {
+                    index += words(tokens, index, context, &mut |mention| _ = add(mention))
+                }
+                _ if token.text == "::"
+                    && tokens.at(index + 1).starts_with('$')
+                    && tokens.at(index + 1) != "$crate" =>
+                {
                     add(Mention::Anything);
                 }
                 _ => {}
@@ -73,13 +83,20 @@ impl<'a> Scanner<'_, 'a> {
 }
 
 /// Reads the path or the keyword at `index`, and returns how many more tokens belong to it.
-fn words<'a>(tokens: &[Token<'a>], index: usize, context: Context, add: &mut impl FnMut(Mention<'a>)) -> usize {
+fn words<'a>(
+    tokens: &[Token<'a>],
+    index: usize,
+    context: Context,
+    add: &mut impl FnMut(Mention<'a>),
+) -> usize {
     let path = path_at(tokens, index);
     let is_method = tokens.before(index, 1) == "." && tokens.before(index, 2) != ".";
     match (tokens.before(index, 1), path[0]) {
         (_, "use") => {
             let item = Item::parse(&tokens[index..]).filter(|item| item.kind == ItemKind::Use);
-            item.iter().flat_map(|item| UseTree::of(item).leaves()).for_each(|leaf| add(Mention::Import(leaf.segments())));
+            item.iter()
+                .flat_map(|item| UseTree::of(item).leaves())
+                .for_each(|leaf| add(Mention::Import(leaf.segments())));
         }
         (_, "mod") => add(Mention::Anything),
         (_, word) if is_keyword(word) => return 0,
@@ -109,7 +126,8 @@ fn words<'a>(tokens: &[Token<'a>], index: usize, context: Context, add: &mut imp
 /// The segments of the path that starts at `index`.
 pub fn path_at<'a>(tokens: &[Token<'a>], index: usize) -> Vec<&'a str> {
     let mut path = vec![tokens.ident_at(index).unwrap_or(tokens.at(index))];
-    let next = |len: usize| tokens.ident_at(index + 2 * len).filter(|_| tokens.at(index + 2 * len - 1) == "::");
+    let next =
+        |len: usize| tokens.ident_at(index + 2 * len).filter(|_| tokens.at(index + 2 * len - 1) == "::");
     while let Some(segment) = next(path.len()) {
         path.push(segment);
     }
@@ -119,5 +137,7 @@ pub fn path_at<'a>(tokens: &[Token<'a>], index: usize) -> Vec<&'a str> {
 /// The names that a format string may capture, as in `{LIMIT:WIDTH$}`.
 fn captured(literal: &str) -> impl Iterator<Item = &str> {
     let braced = literal.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    braced.flat_map(|inside| inside.split(|c: char| !c.is_alphanumeric() && c != '_')).filter(|name| !name.is_empty())
+    braced
+        .flat_map(|inside| inside.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .filter(|name| !name.is_empty())
 }

@@ -12,7 +12,7 @@ mod mentions;
 mod reach;
 mod resolve;
 
-use crate::rustc::Probe;
+use crate::probe::Probe;
 use crate::syntax::{Tokens, UseTree, lex};
 use crate::text::{Edits, Text};
 use anyhow::Result;
@@ -37,12 +37,20 @@ pub struct Pruner<'p> {
     pub needed_traits: BTreeSet<String>,
 }
 
+pub struct Pruned {
+    pub text: Text,
+    /// Whether an impl or a method went. Only then can a mistake go unnoticed by the compiler.
+    pub lost_impls: bool,
+}
+
 impl Pruner<'_> {
-    pub fn prune(&self, text: &Text, grain: Grain, probe: Option<&Probe>) -> Result<Text> {
+    pub fn prune(&self, text: &Text, grain: Grain, probe: Option<&Probe>) -> Result<Pruned> {
         let tokens = lex(text.as_str())?;
         let facts = Facts::gather(Index::new(text, &tokens, &self.libraries, &self.host));
         let kept = reach::reach(&facts, &evidence::weigh(&facts, probe, &self.needed_traits), grain);
-        Ok(sweep(text, &facts.index, &kept))
+        let lost_impls = (0..kept.len())
+            .any(|id| !kept[id] && (facts.index.units[id].owner.is_some() || !facts.headers[id].is_empty()));
+        Ok(Pruned { text: sweep(text, &facts.index, &kept), lost_impls })
     }
 }
 
@@ -54,12 +62,16 @@ fn sweep(text: &Text, index: &Index, kept: &[bool]) -> Text {
         let unit = &index.units[same_item[0]];
         let item = &unit.item;
         if same_item.iter().all(|&id| !kept[id]) {
-            let around = unit.owner.or(index.modules[unit.module].unit).and_then(|id| index.units[id].item.body());
+            let around =
+                unit.owner.or(index.modules[unit.module].unit).and_then(|id| index.units[id].item.body());
             let opening = around.map_or(0, |body| body.start + 1);
             edits.delete_item(text.as_str(), item.previous.unwrap_or(opening), item.span());
         } else if same_item.iter().any(|&id| !kept[id]) {
             let keeps = |start| same_item.iter().any(|&id| kept[id] && index.units[id].span().start == start);
-            edits.replace(item.core[1..item.core.len() - 1].span(), UseTree::of(item).pruned(text, &keeps).unwrap_or_default());
+            edits.replace(
+                item.core[1..item.core.len() - 1].span(),
+                UseTree::of(item).pruned(text, &keeps).unwrap_or_default(),
+            );
         }
     }
     text.edited(edits)

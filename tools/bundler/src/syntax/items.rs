@@ -97,7 +97,8 @@ pub fn conditional_len(tokens: &[Token]) -> Option<usize> {
         _ => false,
     };
     let end = (start..tokens.len()).find(ends)?;
-    let is_block = end == start && tokens.at(end) == "{" && !matches!(tokens.at(end + 1), "." | "?" | "," | ";");
+    let is_block =
+        end == start && tokens.at(end) == "{" && !matches!(tokens.at(end + 1), "." | "?" | "," | ";");
     (tokens.at(end) == ";" && tokens[start].kind != Kind::Meta || is_block).then_some(end + 1)
 }
 
@@ -135,11 +136,20 @@ impl<'t, 'a> Item<'t, 'a> {
             _ => (ItemKind::MacroCall, None),
         };
         let name = match name_at {
-            Some(index) => Some(core.get(index).filter(|name| matches!(name.kind, Kind::Ident | Kind::Meta))?),
+            Some(index) => {
+                Some(core.get(index).filter(|name| matches!(name.kind, Kind::Ident | Kind::Meta))?)
+            }
             None => None,
         };
         let len = core_len(kind, core)?;
-        Some(Self { kind, tokens: &tokens[..at + len], core: &core[..len], name, previous: None, attributes_len })
+        Some(Self {
+            kind,
+            tokens: &tokens[..at + len],
+            core: &core[..len],
+            name,
+            previous: None,
+            attributes_len,
+        })
     }
 
     pub fn span(&self) -> Range<usize> {
@@ -167,6 +177,18 @@ impl<'t, 'a> Item<'t, 'a> {
     /// What the brackets of its attribute `name` hold.
     pub fn attribute(&self, name: &str) -> Option<&'t [Token<'a>]> {
         self.attributes().map(|(_, content)| content).find(|content| content.at(0) == name)
+    }
+
+    /// What the brackets of the attributes at the start of its body hold.
+    pub fn inner_attributes(&self) -> impl Iterator<Item = &'t [Token<'a>]> + use<'t, 'a> {
+        let body = self.body().map_or(&[][..], |body| &body.inner);
+        (0..inner_attributes_len(body)).filter_map(|index| Some(attribute_at(body, index)?.0))
+    }
+
+    /// Whether it is a module whose macros stay in scope after it.
+    pub fn has_macro_use(&self) -> bool {
+        self.attribute("macro_use").is_some()
+            || self.inner_attributes().any(|content| content.at(0) == "macro_use")
     }
 
     pub fn is_private(&self) -> bool {
@@ -214,7 +236,10 @@ mod tests {
     #[test]
     fn items_end_where_rustc_ends_them() {
         let parts = [
-            ("/// Doc.\n#[inline] pub(crate) const unsafe extern \"C\" fn f() -> A<{ 1 }, fn() -> u8> {}", ItemKind::Function),
+            (
+                "/// Doc.\n#[inline] pub(crate) const unsafe extern \"C\" fn f() -> A<{ 1 }, fn() -> u8> {}",
+                ItemKind::Function,
+            ),
             ("const S: P = P { x: 1 }.twice();", ItemKind::Value),
             ("struct T<A>(A) where A: Copy;", ItemKind::Type),
             ("unsafe impl<'a> Send for T<&'a u8> {}", ItemKind::Impl),

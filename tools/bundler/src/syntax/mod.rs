@@ -10,7 +10,7 @@ mod walk;
 
 pub use imports::{Leaf, UseTree};
 pub use items::{Item, ItemKind, attribute_at, conditional_len, inner_attributes_len, items};
-pub use tokens::{Kind, Token, Tokens, lex};
+pub use tokens::{Kind, LexError, Token, Tokens, lex};
 pub use walk::{Place, all_tokens, walk};
 
 /// The macros that are in scope everywhere.

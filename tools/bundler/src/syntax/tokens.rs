@@ -1,6 +1,6 @@
 //! Token trees with byte offsets.
 
-use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, LineColumn, Spacing, TokenStream, TokenTree};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,17 +38,37 @@ impl std::fmt::Display for LexError {
 impl std::error::Error for LexError {}
 
 pub fn lex(source: &str) -> Result<Vec<Token<'_>>, LexError> {
-    let stream = source.parse().map_err(|error: proc_macro2::LexError| LexError(error.span().byte_range().start));
-    let tokens = stream.map(|stream| convert(stream, source));
+    let stream =
+        source.parse().map_err(|error: proc_macro2::LexError| LexError(error.span().byte_range().start));
+    let mut start = 0;
+    let lines = source.split('\n').map(|line| {
+        start += line.len() + 1;
+        (
+            start - line.len() - 1,
+            (!line.is_ascii()).then(|| line.char_indices().map(|(at, _)| at).chain([line.len()]).collect()),
+        )
+    });
+    let tokens = stream.map(|stream| convert(stream, source, &Lines(lines.collect())));
     proc_macro2::extra::invalidate_current_thread_spans();
     tokens
 }
 
-fn convert(stream: TokenStream, source: &str) -> Vec<Token<'_>> {
+/// Where each line starts and, unless it is ASCII, where each of its characters does. Going by line and column
+/// is several times faster than `Span::byte_range`.
+struct Lines(Vec<(usize, Option<Vec<usize>>)>);
+
+impl Lines {
+    fn offset(&self, place: LineColumn) -> usize {
+        let (start, characters) = &self.0[place.line - 1];
+        start + characters.as_ref().map_or(place.column, |characters| characters[place.column])
+    }
+}
+
+fn convert<'a>(stream: TokenStream, source: &'a str, lines: &Lines) -> Vec<Token<'a>> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut joint = false;
     for tree in stream {
-        let span = tree.span().byte_range();
+        let span = lines.offset(tree.span().start())..lines.offset(tree.span().end());
         let text = &source[span.clone()];
         // The lexer gives a doc comment as the tokens of an attribute, all with the comment's span.
         if tokens.last().is_some_and(|last| last.kind == Kind::Doc && span.start < last.end()) {
@@ -60,7 +80,7 @@ fn convert(stream: TokenStream, source: &str) -> Vec<Token<'_>> {
             TokenTree::Ident(_) => (Kind::Ident, Vec::new()),
             TokenTree::Literal(_) => (Kind::Literal, Vec::new()),
             TokenTree::Group(group) if group.delimiter() == Delimiter::None => continue,
-            TokenTree::Group(group) => (Kind::Group, convert(group.stream(), source)),
+            TokenTree::Group(group) => (Kind::Group, convert(group.stream(), source, lines)),
         };
         let merged = match (tokens.last().map_or("", |last| last.text), text) {
             ("$", _) if kind == Kind::Ident => Some(Kind::Meta),
@@ -115,7 +135,8 @@ pub trait Tokens<'a> {
 
 impl<'a> Tokens<'a> for [Token<'a>] {
     fn at(&self, index: usize) -> &'a str {
-        self.get(index).map_or("", |token| if token.kind == Kind::Group { &token.text[..1] } else { token.text })
+        self.get(index)
+            .map_or("", |token| if token.kind == Kind::Group { &token.text[..1] } else { token.text })
     }
 
     fn before(&self, index: usize, distance: usize) -> &'a str {
@@ -132,7 +153,8 @@ impl<'a> Tokens<'a> for [Token<'a>] {
 
     fn call_at(&self, index: usize) -> Option<&'a str> {
         let name = self.ident_at(index)?;
-        (self.at(index + 1) == "!" && self.get(index + 2)?.kind == Kind::Group && !super::is_keyword(name)).then_some(name)
+        (self.at(index + 1) == "!" && self.get(index + 2)?.kind == Kind::Group && !super::is_keyword(name))
+            .then_some(name)
     }
 
     fn span(&self) -> Range<usize> {

@@ -50,8 +50,11 @@ fn descend<'t, 'a>(
                 continue;
             }
             inner.call = Some(name);
-            inner.for_stderr |= matches!(name, "eprint" | "eprintln" | "panic" | "unreachable" | "todo" | "unimplemented");
-        } else if tokens.before(index, 1) == "#" || (tokens.before(index, 2), tokens.before(index, 1)) == ("#", "!") {
+            inner.for_stderr |=
+                matches!(name, "eprint" | "eprintln" | "panic" | "unreachable" | "todo" | "unimplemented");
+        } else if tokens.before(index, 1) == "#"
+            || (tokens.before(index, 2), tokens.before(index, 1)) == ("#", "!")
+        {
             inner.in_attribute = true;
         }
         descend(&token.inner, inner, visit);

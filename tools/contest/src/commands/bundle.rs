@@ -17,23 +17,33 @@ pub fn bundle(manifest: Option<&Path>, arguments: &cli::Bundle) -> Result<ExitCo
     let (package, problem) = workspace.select(&arguments.selection)?;
     let binary = workspace::binary(package, arguments.bin.as_deref())?;
     let is_main = workspace::binary(package, None).is_ok_and(|main| main == binary);
-    let name = if is_main { format!("{}.rs", package.name) } else { format!("{}-{}.rs", package.name, binary.name) };
+    let name =
+        if is_main { format!("{}.rs", package.name) } else { format!("{}-{}.rs", package.name, binary.name) };
     let default = workspace.metadata.target_directory.join("submissions").join(name);
     let path = files::shown(arguments.output.as_deref().unwrap_or(default.as_std_path()));
     let to_stdout = path == Path::new("-");
 
     let bundle = proven(&workspace, package, binary, &problem, arguments).map_err(|error| {
-        let older = if !to_stdout && path.is_file() { format!(" An older {} is still there.", path.display()) } else { String::new() };
+        let older = if !to_stdout && path.is_file() {
+            format!(" An older {} is still there.", path.display())
+        } else {
+            String::new()
+        };
         let text = format!("{error:#}\nNothing was written.{older}");
         if error.is::<cli::WrongCall>() { cli::WrongCall(text).into() } else { anyhow!(text) }
     })?;
 
     if to_stdout {
         let written = std::io::stdout().write_all(bundle.source.as_bytes());
-        written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }).context("cannot write to stdout")?;
+        written
+            .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+            .context("cannot write to stdout")?;
     } else {
-        let mut own = bundle.inputs.iter().map(|input| input.as_path()).chain([package.manifest_path.as_std_path()]);
-        let is_own = path.canonicalize().is_ok_and(|path| own.any(|input| input.canonicalize().is_ok_and(|input| input == path)));
+        let mut own =
+            bundle.inputs.iter().map(|input| input.as_path()).chain([package.manifest_path.as_std_path()]);
+        let is_own = path
+            .canonicalize()
+            .is_ok_and(|path| own.any(|input| input.canonicalize().is_ok_and(|input| input == path)));
         ensure!(!is_own, "{} is one of the crate's own files; choose another with -o", path.display());
         files::replace(&path, &bundle.source)?;
     }
@@ -42,7 +52,9 @@ pub fn bundle(manifest: Option<&Path>, arguments: &cli::Bundle) -> Result<ExitCo
         print::status("copied to the clipboard");
     } else if arguments.copy {
         let place = if to_stdout { "on stdout".into() } else { format!("at {}", path.display()) };
-        print::warning(format_args!("no clipboard was found (wl-copy, xclip, xsel, pbcopy or clip.exe); the file is {place}"));
+        print::warning(format_args!(
+            "no clipboard was found (wl-copy, xclip, xsel, pbcopy or clip.exe); the file is {place}"
+        ));
     }
     if !to_stdout {
         print::result(path.display());
@@ -50,7 +62,13 @@ pub fn bundle(manifest: Option<&Path>, arguments: &cli::Bundle) -> Result<ExitCo
     Ok(ExitCode::SUCCESS)
 }
 
-fn proven(workspace: &Workspace, package: &Package, binary: &Target, problem: &Problem, arguments: &cli::Bundle) -> Result<Bundle> {
+fn proven(
+    workspace: &Workspace,
+    package: &Package,
+    binary: &Target,
+    problem: &Problem,
+    arguments: &cli::Bundle,
+) -> Result<Bundle> {
     let profile = match arguments.judge.as_ref().or(problem.metadata.judge.as_ref()) {
         Some(name) => Profile::find(name, &workspace.metadata.workspace_metadata)?,
         None => Profile::default(),
@@ -66,18 +84,21 @@ fn proven(workspace: &Workspace, package: &Package, binary: &Target, problem: &P
         rustc: arguments.rustc.clone(),
     };
     let progress = Progress::new();
-    let bundle = contest_bundler::bundle(&workspace.metadata, package, binary, &options, &|step| progress.step(step))?;
+    let bundle =
+        contest_bundler::bundle(&workspace.metadata, package, binary, &options, &|step| progress.step(step))?;
     drop(progress);
     bundle.notes.iter().for_each(print::note);
     profile.check_size(&bundle)?;
     if !arguments.no_cases {
-        check_cases(package, problem, &bundle).map_err(|error| anyhow!("{error:#}\nIf the answers are right, pass --no-cases."))?;
+        check_cases(package, problem, &bundle)
+            .map_err(|error| anyhow!("{error:#}\nIf the answers are right, pass --no-cases."))?;
     }
     Ok(bundle)
 }
 
 fn check_cases(package: &Package, problem: &Problem, bundle: &Bundle) -> Result<()> {
-    let (cases, ungraded): (Vec<_>, Vec<_>) = problem.cases()?.into_iter().partition(|case| problem.can_grade(case));
+    let (cases, ungraded): (Vec<_>, Vec<_>) =
+        problem.cases()?.into_iter().partition(|case| problem.can_grade(case));
     if !ungraded.is_empty() {
         print::warning(format_args!("skipped {} with no answer", print::count(ungraded.len(), "case")));
     }

@@ -34,7 +34,13 @@ struct Measured {
     exceeded: Option<Limit>,
 }
 
-pub fn run(command: &[OsString], dir: Option<&Path>, streams: Streams, limits: Limits, scratch: &Path) -> Result<Usage> {
+pub fn run(
+    command: &[OsString],
+    dir: Option<&Path>,
+    streams: Streams,
+    limits: Limits,
+    scratch: &Path,
+) -> Result<Usage> {
     let report = tempfile::NamedTempFile::new_in(scratch)?;
     let orders = Orders { limits, tool: std::process::id(), report: report.path().into() };
     let mut supervisor = Command::new("/proc/self/exe");
@@ -47,16 +53,27 @@ pub fn run(command: &[OsString], dir: Option<&Path>, streams: Streams, limits: L
     // The other end of a pipe sees it close only once our copy is closed too.
     drop(supervisor);
     let status = child.wait()?;
-    let measured: Result<Measured, String> =
-        serde_json::from_slice(&fs::read(&report)?).with_context(|| format!("its supervisor ended with {status}"))?;
-    let Measured { status, time, processor_time, memory, exceeded } = measured.map_err(|error| anyhow!(error))?;
-    Ok(Usage { status: ExitStatus::from_raw(status), time, processor_time: Some(processor_time), memory: Some(memory), exceeded })
+    let measured: Result<Measured, String> = serde_json::from_slice(&fs::read(&report)?)
+        .with_context(|| format!("its supervisor ended with {status}"))?;
+    let Measured { status, time, processor_time, memory, exceeded } =
+        measured.map_err(|error| anyhow!(error))?;
+    Ok(Usage {
+        status: ExitStatus::from_raw(status),
+        time,
+        processor_time: Some(processor_time),
+        memory: Some(memory),
+        exceeded,
+    })
 }
 
 pub fn supervise_if_asked() {
     let arguments: Vec<OsString> = std::env::args_os().collect();
     let [_, flag, orders, command @ ..] = &arguments[..] else { return };
-    let Some(orders) = (flag == FLAG).then(|| serde_json::from_slice::<Orders>(orders.as_encoded_bytes()).ok()).flatten() else { return };
+    let Some(orders) =
+        (flag == FLAG).then(|| serde_json::from_slice::<Orders>(orders.as_encoded_bytes()).ok()).flatten()
+    else {
+        return;
+    };
     let measured = supervise(command, &orders).map_err(|error| error.to_string());
     let reported = match orders.report.parent().filter(|_| parent_id() != orders.tool) {
         Some(scratch) => fs::remove_dir_all(scratch),
@@ -96,7 +113,8 @@ fn supervise(command: &[OsString], orders: &Orders) -> io::Result<Measured> {
         reap(pid, 0, &mut measured);
     }
     measured.time = elapsed.max(measured.processor_time);
-    measured.exceeded = measured.exceeded.or(limits.broken_by(measured.time, measured.memory, largest_output()));
+    measured.exceeded =
+        measured.exceeded.or(limits.broken_by(measured.time, measured.memory, largest_output()));
     Ok(measured)
 }
 
@@ -123,7 +141,9 @@ fn confine(limits: Limits) -> io::Result<()> {
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
         // Judges let the stack grow to the memory limit. Threads reserve as much, hence the cap.
         let stack = limits.memory.clamp(8 << 20, 1 << 30);
-        for (resource, wanted) in [(libc::RLIMIT_FSIZE, Limits::OUTPUT + 1), (libc::RLIMIT_STACK, stack), (libc::RLIMIT_CORE, 0)] {
+        for (resource, wanted) in
+            [(libc::RLIMIT_FSIZE, Limits::OUTPUT + 1), (libc::RLIMIT_STACK, stack), (libc::RLIMIT_CORE, 0)]
+        {
             let mut limit: libc::rlimit = mem::zeroed();
             libc::getrlimit(resource, &raw mut limit);
             limit.rlim_cur = limit.rlim_max.min(wanted as libc::rlim_t);
@@ -139,7 +159,10 @@ fn confine(limits: Limits) -> io::Result<()> {
 fn await_child(signals: &libc::sigset_t) -> bool {
     let timeout = libc::timespec { tv_sec: 0, tv_nsec: POLL.as_nanos() as _ };
     // SAFETY: both pointers are to live values, and the null one is optional.
-    matches!(unsafe { libc::sigtimedwait(signals, std::ptr::null_mut(), &raw const timeout) }, -1 | libc::SIGCHLD)
+    matches!(
+        unsafe { libc::sigtimedwait(signals, std::ptr::null_mut(), &raw const timeout) },
+        -1 | libc::SIGCHLD
+    )
 }
 
 /// Collects one child that has ended. Returns its id, 0 if all still run, or `None` if there are none.
@@ -161,7 +184,12 @@ fn reap(program: i32, flags: i32, measured: &mut Measured) -> Option<i32> {
 
 /// The size of the larger of stdout and stderr, which the program shares with us.
 fn largest_output() -> u64 {
-    ["/proc/self/fd/1", "/proc/self/fd/2"].iter().filter_map(|path| fs::metadata(path).ok()).map(|file| file.len()).max().unwrap_or(0)
+    ["/proc/self/fd/1", "/proc/self/fd/2"]
+        .iter()
+        .filter_map(|path| fs::metadata(path).ok())
+        .map(|file| file.len())
+        .max()
+        .unwrap_or(0)
 }
 
 struct Process {
@@ -178,9 +206,14 @@ fn descendants() -> Vec<Process> {
         // The fields follow the program's name, which may hold any bytes.
         let stat = String::from_utf8_lossy(&fs::read(entry.path().join("stat")).ok()?).into_owned();
         let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
-        Some(Process { id, parent: fields.get(1)?.parse().ok()?, memory: fields.get(21)?.parse::<u64>().ok()? * page })
+        Some(Process {
+            id,
+            parent: fields.get(1)?.parse().ok()?,
+            memory: fields.get(21)?.parse::<u64>().ok()? * page,
+        })
     };
-    let mut others: Vec<Process> = fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect();
+    let mut others: Vec<Process> =
+        fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect();
     let (mut found, mut parents) = (Vec::new(), vec![std::process::id() as i32]);
     while let Some(parent) = parents.pop() {
         for child in others.extract_if(.., |process| process.parent == parent) {

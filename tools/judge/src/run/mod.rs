@@ -84,7 +84,11 @@ impl Limits {
 
     /// The first limit that these amounts break.
     fn broken_by(self, time: Duration, memory: u64, output: u64) -> Option<Limit> {
-        let checks = [(output > Self::OUTPUT, Limit::Output), (memory > self.memory, Limit::Memory), (time > self.time, Limit::Time)];
+        let checks = [
+            (output > Self::OUTPUT, Limit::Output),
+            (memory > self.memory, Limit::Memory),
+            (time > self.time, Limit::Time),
+        ];
         checks.into_iter().find_map(|(is_broken, limit)| is_broken.then_some(limit))
     }
 }
@@ -98,9 +102,16 @@ impl fmt::Display for Limit {
 /// Runs a program to its end or to a limit, and leaves none of its children running.
 ///
 /// `scratch` is a temporary folder. It is removed if this process dies first, as on Ctrl-C.
-pub fn run(command: &[OsString], dir: Option<&Path>, streams: Streams, limits: Limits, scratch: &Path) -> Result<Usage> {
+pub fn run(
+    command: &[OsString],
+    dir: Option<&Path>,
+    streams: Streams,
+    limits: Limits,
+    scratch: &Path,
+) -> Result<Usage> {
     let program = command.first().context("the command is empty")?;
-    platform::run(command, dir, streams, limits, scratch).with_context(|| format!("cannot run `{}`", program.display()))
+    platform::run(command, dir, streams, limits, scratch)
+        .with_context(|| format!("cannot run `{}`", program.display()))
 }
 
 /// Supervises a program and exits, if [`run`] started this process for that. Otherwise it does nothing.

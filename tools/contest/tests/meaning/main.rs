@@ -1,0 +1,93 @@
+//! A bundle prints what `cargo run` prints, or is refused. The cases are in the `.txt` files here:
+//!
+//! ```text
+//! === the_case_name
+//! --- app 2021 lib other=renamed    a package, with its edition and path dependencies; then its root file
+//! --- lib/src/more.rs               any other file; text for a Cargo.toml is added to it
+//! --- expect
+//! keeps TEXT, drops TEXT, bytes MOST, notes TEXT, refused TEXT or judge NAME, one to a line
+//! ```
+//!
+//! Unless the case expects a note, the bundle must need no fallback. It must compile without a warning.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+use libtest_mimic::{Arguments, Trial};
+use std::process::ExitCode;
+use support::{Project, run};
+
+fn main() -> ExitCode {
+    let mut trials = Vec::new();
+    for file in support::checkout().join("tools/contest/tests/meaning").read_dir().unwrap() {
+        let path = file.unwrap().path();
+        let text = std::fs::read_to_string(&path).unwrap();
+        for case in text.split("=== ").skip(1).filter(|_| path.extension().unwrap() == "txt") {
+            let (name, case) = case.split_once('\n').unwrap();
+            let case = format!("\n{case}");
+            trials.push(Trial::test(format!("{}::{name}", path.file_stem().unwrap().display()), move || {
+                check(&case);
+                Ok(())
+            }));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+/// Writes the case's workspace, and returns its expectations.
+fn set_up<'c>(project: &Project, case: &'c str) -> Vec<(&'c str, &'c str)> {
+    project.write("Cargo.toml", "[workspace]\nresolver = '2'\nmembers = ['app']\n");
+    let mut expectations = Vec::new();
+    for part in case.split("\n--- ").skip(1) {
+        let (heading, body) = part.split_once('\n').unwrap_or((part, ""));
+        match heading.split(' ').collect::<Vec<_>>()[..] {
+            ["expect"] => expectations.extend(body.lines().filter_map(|line| line.split_once(' '))),
+            [file] => project.append(file, &format!("{}\n", body.replace('␍', "\r"))),
+            [name, edition, ref dependencies @ ..] => {
+                let mut manifest = format!(
+                    "[package]\nname = '{name}'\nversion = '1.2.3'\nedition = '{edition}'\n[dependencies]\n"
+                );
+                for dependency in dependencies {
+                    let (package, alias) = dependency.split_once('=').unwrap_or((dependency, dependency));
+                    manifest += &format!("{alias} = {{ package = '{package}', path = '../{package}' }}\n");
+                }
+                project.write(&format!("{name}/Cargo.toml"), manifest);
+                project.write(&format!("{name}/src/{}.rs", if name == "app" { "main" } else { "lib" }), body);
+            }
+            [] => unreachable!(),
+        }
+    }
+    expectations
+}
+
+fn check(case: &str) {
+    let project = Project::empty();
+    let expectations = set_up(&project, case);
+    let expected =
+        |kind: &'static str| expectations.iter().filter(move |line| line.0 == kind).map(|line| line.1);
+    let reference =
+        run(project.command(env!("CARGO")).args(["run", "--release", "--quiet", "--package", "app"])).ok();
+    assert!(!reference.stdout.is_empty(), "the case prints nothing");
+
+    let judge = expected("judge").flat_map(|name| ["--judge", name]);
+    let bundled =
+        project.contest(&["bundle", "app", "-o", "Main.rs"].into_iter().chain(judge).collect::<Vec<_>>());
+    if expected("refused").next().is_some() {
+        bundled.exits(1).says(&expected("refused").chain(["Way round"]).collect::<Vec<_>>());
+        return assert!(!project.path("Main.rs").exists());
+    }
+    let bundled = bundled.ok().says(&expected("notes").collect::<Vec<_>>());
+    assert!(expected("notes").next().is_some() || !bundled.stderr.contains("note:"), "{}", bundled.stderr);
+
+    let source = project.read("Main.rs");
+    let (judge, compiled) = Project::submit(&source, &source.split_once("Submit as Rust ").unwrap().1[..4]);
+    assert_eq!(run(&mut judge.command(judge.path("Main"))).ok().stdout, reference.stdout, "{source}");
+    assert!(compiled.stderr.is_empty(), "{}\n{source}", compiled.stderr);
+    expected("keeps").for_each(|text| assert!(source.contains(text), "lost `{text}`:\n{source}"));
+    let folder = project.path("");
+    for text in expected("drops").chain([folder.to_str().unwrap(), ".cargo"]) {
+        assert!(!source.contains(text), "kept `{text}`:\n{source}");
+    }
+    expected("bytes")
+        .for_each(|most| assert!(source.len() <= most.parse().unwrap(), "{} bytes", source.len()));
+}
