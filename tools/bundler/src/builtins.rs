@@ -212,7 +212,12 @@ impl Pass<'_> {
 
     fn native(&mut self, at: usize) {
         let cause = "this is native code from a library or a build script, which the judge cannot link";
-        self.sources.forbid(self.text, at, cause, "use a crate that is written in Rust alone");
+        self.sources.forbid(
+            self.text,
+            at,
+            cause,
+            "turn off the feature that brings it in, or use a crate that is written in Rust alone",
+        );
     }
 
     /// Refuses something whose value changes in a bundle, unless only stderr sees it.

@@ -100,6 +100,10 @@ impl Migration<'_> {
             let mut alone = Text::from(prefix).then(text.slice(span.clone()));
             let mut flags =
                 vec![format!("--crate-name=part{index}"), format!("--emit=metadata=libpart{index}.rmeta")];
+            if from == Edition::E2015 && krate.role != Role::Solution {
+                // `#![no_std]` put this at the crate's root, where that edition's imports start.
+                alone.push("\nextern crate core;");
+            }
             for earlier in &built {
                 alone.push(format!("\nextern crate part{earlier}; pub use part{earlier}::*;"));
                 flags.push(format!("--extern=part{earlier}=libpart{earlier}.rmeta"));
@@ -170,7 +174,7 @@ impl Migration<'_> {
                     self.forbid(text, at.start, &diagnostic.message, to)
                 }
                 None if matches!(code(diagnostic), "tail_expr_drop_order" | "if_let_rescope") => {
-                    // The code of a function that a macro generates counts as being at the macro's call.
+                    // If the place is in a macro, its function may be around the macro's call.
                     let call = outward(diagnostic).filter_map(place).last().unwrap_or(at.clone());
                     self.reordered.extend([at, call].iter().filter_map(|span| text.origin_near(span.start)));
                 }
@@ -184,7 +188,7 @@ impl Migration<'_> {
     pub fn check_drop_order(&mut self, text: &Text, probe: &Probe) -> Result<()> {
         let offsets: Vec<usize> = self.reordered.iter().filter_map(|&origin| text.find(origin)).collect();
         walk(&lex(text.as_str())?, &mut |tokens, index, _| {
-            if (tokens.at(index) == "fn" || tokens.call_at(index).is_some())
+            if tokens.at(index) == "fn"
                 && let Some(span) = Item::parse(&tokens[index..]).map(|item| item.span())
                 && let Some(&at) = offsets.iter().find(|at| span.contains(at))
                 && probe.with_destructors.touch(span)

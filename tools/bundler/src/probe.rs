@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::path::Path;
 
 const FLAGS: &str = "--cap-lints=allow --force-warn=dead_code --force-warn=unused_imports --force-warn=unused_macros \
-    --emit=llvm-ir=Main.ll -Cdebug-assertions=off -Cdebuginfo=line-tables-only -Ccollapse-macro-debuginfo=yes \
+    --emit=llvm-ir=Main.ll -Cdebug-assertions=off -Cdebuginfo=line-tables-only \
     -Cno-prepopulate-passes -Ccodegen-units=1";
 /// Stands for every vtable, which is how a `dyn` value reaches its destructor.
 const VTABLES: &str = "vtables";
@@ -21,9 +21,9 @@ pub struct Probe {
     pub unused: Vec<Range<usize>>,
     /// Every function with code, with its type arguments. Pruning must never change this.
     pub functions: Vec<String>,
-    /// The lines that start a function with code.
+    /// The lines of the functions with code.
     pub with_code: Lines,
-    /// The lines that start a function which drops a value whose destructor does more than free memory.
+    /// The lines of the functions that drop a value whose destructor does more than free memory.
     pub with_destructors: Lines,
 }
 
@@ -31,11 +31,18 @@ pub struct Probe {
 pub struct Lines(Vec<Range<usize>>);
 
 /// A function in LLVM's text.
+#[derive(Default)]
 struct Function<'l> {
     name: &'l str,
-    /// Its line, if it is in the bundle rather than in std.
-    line: Option<usize>,
+    /// Its lines in the bundle. Code from a macro is at the macro's rules.
+    lines: Vec<usize>,
     uses: Vec<&'l str>,
+}
+
+impl Function<'_> {
+    fn is_ours(&self) -> bool {
+        !self.lines.is_empty()
+    }
 }
 
 impl Probe {
@@ -56,12 +63,12 @@ impl Probe {
         let functions = read_functions(&llvm);
         let effects = destructors_with_effects(&functions);
         // Should the format ever change, every line counts, which errs toward keeping and toward refusing.
-        let is_understood = functions.values().any(|function| function.line.is_some());
+        let is_understood = functions.values().any(Function::is_ours);
         let lines_of = |test: &dyn Fn(&Function) -> bool| {
             let numbers: BTreeSet<usize> = functions
                 .values()
                 .filter(|function| test(function))
-                .filter_map(|function| function.line)
+                .flat_map(|function| function.lines.clone())
                 .collect();
             Lines::of(text.as_str(), |number| numbers.contains(&number) || !is_understood)
         };
@@ -96,44 +103,50 @@ impl Lines {
     }
 }
 
-/// The functions by their symbols. Each `define` names a `DISubprogram` record, which has its name and line.
+/// The functions by their symbols. A `define` names a record with the function's name and place, and each
+/// instruction names one with its line.
 fn read_functions(llvm: &str) -> HashMap<&str, Function<'_>> {
-    fn field<'l>(record: &'l str, name: &str, end: char) -> Option<&'l str> {
-        record.split_once(name)?.1.split(end).next()
-    }
-    fn symbols(line: &str) -> impl Iterator<Item = &str> {
-        line.split('@').skip(1).filter_map(|rest| rest.split(['(', ',', ' ']).next())
-    }
-    let is_wanted =
-        |line: &&str| line.starts_with('!') && (line.contains("!DISubprogram(") || line.contains("!DIFile("));
     let records: HashMap<&str, &str> =
-        llvm.lines().filter(is_wanted).filter_map(|line| line.split_once(" = ")).collect();
+        llvm.lines().filter(|line| line.starts_with('!')).filter_map(|line| line.split_once(" = ")).collect();
+    let record = |line: &str, name: &str| {
+        field(line, name).and_then(|id| records.get(id).copied()).unwrap_or_default()
+    };
+    let number = |record: &str| field(record, "line: ").and_then(|number| number.parse::<usize>().ok());
 
-    let mut functions = HashMap::from([(VTABLES, Function { name: VTABLES, line: None, uses: Vec::new() })]);
-    let mut current = None;
+    let mut functions = HashMap::from([(VTABLES, Function::default())]);
+    let mut current = VTABLES;
     for line in llvm.lines() {
         if line.starts_with("define ") {
-            let record =
-                field(line, "!dbg ", ' ').and_then(|id| records.get(id)).copied().unwrap_or_default();
-            let file =
-                field(record, " file: ", ',').and_then(|id| field(records.get(id)?, "filename: \"", '"'));
-            let name = field(record, "(name: \"", '"').unwrap_or_default();
-            let line_number = field(record, " line: ", ',')
-                .filter(|_| file == Some(SOURCE))
-                .and_then(|number| number.parse().ok());
+            let about = record(line, "!dbg ");
+            let name = about.split('"').nth(1).unwrap_or_default();
+            let is_ours = record(about, " file: ").split('"').nth(1) == Some(SOURCE);
             let uses =
                 Vec::from_iter((name.starts_with("drop_") && name.contains("dyn ")).then_some(VTABLES));
-            current = symbols(line).next();
-            functions.extend(current.map(|symbol| (symbol, Function { name, line: line_number, uses })));
-        } else if let Some(user) = if line.starts_with("@vtable") {
-            Some(VTABLES)
-        } else {
-            current.filter(|_| line.starts_with(' '))
-        } {
-            functions.entry(user).and_modify(|function| function.uses.extend(symbols(line)));
+            current = symbols(line).next().unwrap_or_default();
+            functions.insert(
+                current,
+                Function { name, lines: Vec::from_iter(number(about).filter(|_| is_ours)), uses },
+            );
+        } else if line.starts_with(' ') || line.starts_with("@vtable") {
+            let Some(function) = functions.get_mut(if line.starts_with(' ') { current } else { VTABLES })
+            else {
+                continue;
+            };
+            function.uses.extend(symbols(line));
+            if function.is_ours() {
+                function.lines.extend(number(record(line, "!dbg ")));
+            }
         }
     }
     functions
+}
+
+fn field<'l>(line: &'l str, name: &str) -> Option<&'l str> {
+    line.split_once(name)?.1.split([',', ' ']).next()
+}
+
+fn symbols(line: &str) -> impl Iterator<Item = &str> {
+    line.split('@').skip(1).filter_map(|rest| rest.split(['(', ',', ' ']).next())
 }
 
 /// The symbols of the bundle's own destructors, of buffered writers', and of the parts of std that run them.
@@ -142,10 +155,10 @@ fn destructors_with_effects<'l>(functions: &HashMap<&'l str, Function<'l>>) -> H
     loop {
         let known = found.len();
         for (&symbol, function) in functions {
-            let has_effect = match function.line {
-                Some(_) => function.name == "drop" || function.name.starts_with("drop<"),
-                None if !function.name.starts_with("drop") && symbol != VTABLES => false,
-                None => {
+            let has_effect = match function.is_ours() {
+                true => function.name == "drop" || function.name.starts_with("drop<"),
+                false if !function.name.starts_with("drop") && symbol != VTABLES => false,
+                false => {
                     function.name.contains("Writer<") || function.uses.iter().any(|used| found.contains(used))
                 }
             };

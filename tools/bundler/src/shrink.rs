@@ -15,6 +15,7 @@ use std::path::Path;
 
 /// Each round of the compiler's evidence uncovers a little more.
 const MOST_ROUNDS: usize = 5;
+const MOST_RETRIES: usize = 3;
 
 pub struct Shrunk {
     /// The smallest first. The last has been compiled.
@@ -111,7 +112,7 @@ fn refine(
     notes: &mut Vec<String>,
     mut run_probe: impl FnMut(&Text) -> Result<Result<Probe, Errors>>,
 ) -> Result<Vec<Text>> {
-    let mut rounds = 0;
+    let (mut rounds, mut retries) = (0, 0);
     while rounds < MOST_ROUNDS {
         let Pruned { text: smaller, lost_impls } = pruner.prune(&text, Grain::Items, Some(&probe))?;
         if !lost_impls {
@@ -127,16 +128,20 @@ fn refine(
         };
         // An impl whose code never runs may still satisfy a bound, or steer inference. Spare the traits that the
         // errors name, and failing that, all of them.
-        let spared = [suspects.as_str(), text.as_str()].into_iter().any(|source| {
-            let known = pruner.needed_traits.len();
-            pruner
-                .needed_traits
-                .extend(source.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from));
-            pruner.needed_traits.len() > known
-                && pruner
-                    .prune(&text, Grain::Items, Some(&probe))
-                    .is_ok_and(|other| other.text.len() > smaller.len())
-        });
+        retries += 1;
+        let spared = [suspects.as_str(), text.as_str()]
+            .into_iter()
+            .skip(usize::from(retries > MOST_RETRIES))
+            .any(|source| {
+                let known = pruner.needed_traits.len();
+                pruner
+                    .needed_traits
+                    .extend(source.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from));
+                pruner.needed_traits.len() > known
+                    && pruner
+                        .prune(&text, Grain::Items, Some(&probe))
+                        .is_ok_and(|other| other.text.len() > smaller.len())
+            });
         if !spared {
             notes
                 .push(format!("kept some unused code, because the file did not hold without it:\n{failure}"));

@@ -53,6 +53,10 @@ pub fn weigh(facts: &Facts, probe: Option<&Probe>, needed_traits: &BTreeSet<Stri
                 .iter()
                 .all(|it| it.has_only_functions && !it.traits.is_empty() && !it.traits.iter().any(is_needed))
             && !probe.with_code.touch(units[id].span())
+            && !facts
+                .expansions
+                .get(&id)
+                .is_some_and(|call| call.parts.iter().any(|rules| probe.with_code.touch(rules.span())))
     };
     let is_generic = |id: UnitId| {
         let head = &units[id].item.core[..units[id].item.core.len() - 1];

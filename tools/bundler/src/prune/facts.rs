@@ -14,6 +14,8 @@ pub struct Facts<'t, 'a> {
     pub headers: Vec<Vec<Header>>,
     /// For each macro call in item position, what it may define.
     pub expansions: HashMap<UnitId, Expansion<'t, 'a>>,
+    /// For each unit that is or may define a trait, the methods that it offers to code that has it in scope.
+    pub methods: HashMap<UnitId, HashSet<&'a str>>,
     /// The macros whose expansion depends on a `cfg`.
     pub conditional_macros: HashSet<&'a str>,
 }
@@ -49,33 +51,14 @@ impl<'t, 'a> Facts<'t, 'a> {
                 _ => Vec::new(),
             }
         });
+        let methods = (0..index.units.len()).map(|id| (id, methods(&index, expansions.get(&id), id)));
         Self {
             headers: headers.collect(),
+            methods: methods.filter(|(_, names)| !names.is_empty()).collect(),
             conditional_macros: conditional_macros(&index),
             expansions,
             resolver,
             index,
-        }
-    }
-
-    /// The names of the methods that a unit offers to code that has it in scope.
-    pub fn methods(&self, id: UnitId) -> Vec<&'a str> {
-        match self.expansions.get(&id) {
-            Some(call) if call.has_traits => {
-                call.parts.iter().flat_map(|part| all_tokens(part)).filter_map(Token::ident).collect()
-            }
-            _ if self.index.units[id].kind() == ItemKind::Trait => {
-                let members =
-                    self.index.units[id].members.iter().map(|&member| self.index.units[member].item);
-                // A macro in a trait may name methods after its arguments.
-                members
-                    .flat_map(|member| match member.ident() {
-                        Some(name) => vec![name],
-                        None => all_tokens(member.core).filter_map(Token::ident).collect(),
-                    })
-                    .collect()
-            }
-            _ => Vec::new(),
         }
     }
 
@@ -91,6 +74,19 @@ impl<'t, 'a> Facts<'t, 'a> {
             })
             .collect()
     }
+}
+
+fn methods<'a>(index: &Index<'_, 'a>, expansion: Option<&Expansion<'_, 'a>>, id: UnitId) -> HashSet<&'a str> {
+    let unit = &index.units[id];
+    let mut parts = expansion.filter(|call| call.has_traits).map_or_else(Vec::new, |call| call.parts.clone());
+    // A macro in a trait may name methods after its arguments.
+    let members = unit
+        .members
+        .iter()
+        .filter(|_| unit.kind() == ItemKind::Trait)
+        .map(|&member| index.units[member].item);
+    parts.extend(members.map(|member| member.name.map_or(member.core, std::slice::from_ref)));
+    parts.into_iter().flat_map(all_tokens).filter_map(Token::ident).collect()
 }
 
 /// A macro that is exported from inside a function is at the root all the same.

@@ -122,11 +122,18 @@ impl<'a> Headers<'_, '_, 'a> {
         depth: usize,
         needs: &mut Vec<BTreeSet<UnitId>>,
     ) {
-        // A projection may stand for any type at all.
-        if tokens.iter().any(|token| token.text == "as") {
-            return;
-        }
+        let mut in_projection = 0;
         for (index, token) in tokens.iter().enumerate() {
+            // `<A as Trait>::Type` may stand for any type at all.
+            let is_generic = tokens.ident_at(index.wrapping_sub(1)).is_some_and(|name| !is_keyword(name));
+            match token.text {
+                "<" if in_projection > 0 || !is_generic => in_projection += 1,
+                ">" if in_projection > 0 => in_projection -= 1,
+                _ => {}
+            }
+            if in_projection > 0 {
+                continue;
+            }
             if token.kind == Kind::Group
                 && tokens.before(index, 1) != "!"
                 && tokens.before(index, 1) != "$"

@@ -7,7 +7,7 @@ use super::impls::Header;
 use super::index::{ModuleId, ROOT, UnitId};
 use super::mentions::{Mention, Mentions, Scanner};
 use crate::syntax::{ItemKind, Token, Tokens, all_tokens};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Returns whether each unit is kept.
 pub fn reach(facts: &Facts, evidence: &[Evidence], grain: Grain) -> Vec<bool> {
@@ -54,8 +54,8 @@ struct Search<'s, 'a> {
     implemented: HashSet<&'a str>,
     /// The same for the modules that hold kept code.
     active: Vec<Option<Doubt>>,
-    /// A module with kept code, the name of a trait there, and the trait's methods.
-    traits_in_scope: Vec<(ModuleId, &'a str, Vec<&'a str>)>,
+    /// A module with kept code, the name of a trait there, and the trait.
+    traits_in_scope: Vec<(ModuleId, &'a str, UnitId)>,
 }
 
 impl<'a> Search<'_, 'a> {
@@ -197,22 +197,26 @@ impl<'a> Search<'_, 'a> {
 
     /// Notes the traits that a module's code can use without naming them.
     fn activate(&mut self, module: ModuleId, doubt: Doubt) {
-        let (Facts { index, resolver, .. }, is_new) = (self.facts, self.active[module].is_none());
+        let (Facts { index, resolver, methods, .. }, is_new) = (self.facts, self.active[module].is_none());
         if self.active[module] >= Some(doubt) {
             return;
         }
         self.active[module] = Some(doubt);
         let in_scope = resolver.behind_globs(index, module).into_iter().map(|behind| &index.modules[behind]);
+        // A macro call may bind many names, and any one of them leads to it.
+        let mut names: BTreeMap<UnitId, &str> = BTreeMap::new();
         for (&name, bindings) in in_scope.flat_map(|behind| &behind.bindings) {
-            for targets in bindings.iter().map(|&id| resolver.targets(index, id)) {
-                let methods: Vec<_> = targets.units.iter().flat_map(|&id| self.facts.methods(id)).collect();
-                if is_new && !methods.is_empty() {
-                    self.traits_in_scope.push((module, name, methods));
-                }
-                // Nothing tells an import of one of std's traits from an import of one of its types.
-                if targets.is_open && !name.starts_with(char::is_lowercase) {
-                    self.path(&[name], module, doubt);
-                }
+            for &id in bindings {
+                names.entry(id).and_modify(|first| *first = name.min(first)).or_insert(name);
+            }
+        }
+        for (id, name) in names {
+            let targets = resolver.targets(index, id);
+            let traits = targets.units.into_iter().filter(|id| is_new && methods.contains_key(id));
+            self.traits_in_scope.extend(traits.map(|id| (module, name, id)));
+            // Nothing tells an import of one of std's traits from an import of one of its types.
+            if targets.is_open && !name.starts_with(char::is_lowercase) {
+                self.path(&[name], module, doubt);
             }
         }
         // No item has this name, so it keeps just the globs from outside the bundle.
@@ -220,9 +224,13 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn use_traits(&mut self) {
-        for at in 0..self.traits_in_scope.len() {
-            let (module, name, ref methods) = self.traits_in_scope[at];
-            if let Some(doubt) = methods.iter().filter_map(|method| self.members.get(method).copied()).max() {
+        let used = |methods: &HashSet<&str>| {
+            methods.iter().filter_map(|method| self.members.get(method).copied()).max()
+        };
+        let doubts: HashMap<UnitId, Option<Doubt>> =
+            self.facts.methods.iter().map(|(&id, methods)| (id, used(methods))).collect();
+        for (module, name, id) in self.traits_in_scope.clone() {
+            if let Some(doubt) = doubts[&id] {
                 self.path(&[name], module, doubt);
             }
         }
