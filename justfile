@@ -25,9 +25,22 @@ default:
 test-all *args:
     cargo test --workspace "$@"
 
+# Measure shared-io and the solutions against their peers
+[no-cd]
+@bench *args:
+    cargo run --release --manifest-path {{ quote(justfile_directory() / "tools/bench/Cargo.toml") }} -- "$@"
+
+# Fuzz the reader under AddressSanitizer; needs cargo-fuzz
+fuzz seconds="60":
+    RUSTC_BOOTSTRAP=1 cargo fuzz run --fuzz-dir shared-io/fuzz reader -- -max_total_time="$1"
+
 # Check formatting, clippy and the docs, with warnings denied
 lint:
     cargo fmt --all --check
     cargo check --workspace --all-targets
     cargo clippy --workspace --all-targets -- --deny warnings
+    for manifest in tools/bench/Cargo.toml shared-io/fuzz/Cargo.toml; do \
+        cargo fmt --manifest-path $manifest --all --check && \
+        cargo clippy --manifest-path $manifest --workspace --all-targets -- --deny warnings || exit; \
+    done
     RUSTDOCFLAGS="--deny warnings" cargo doc --workspace --no-deps

@@ -18,13 +18,8 @@ impl Jury for BattleRoyale {
         Game { full, damages, heals }.to_input()
     }
 
-    /// Random values, with the larger sum given to the items so that the game can be won.
     fn largest(&self, choices: &mut Choices) -> Option<String> {
-        let mut lists =
-            [(); 2].map(|()| (0..100_000).map(|_| choices.uniform(0..=50_000)).collect::<Vec<i64>>());
-        lists.sort_by_key(|list| list.iter().sum::<i64>());
-        let [damages, heals] = lists;
-        Some(Game { full: 100_000, damages, heals }.to_input())
+        Some(winnable(choices, 100_000))
     }
 
     fn reference(&self, input: &str) -> String {
@@ -54,6 +49,14 @@ impl Jury for BattleRoyale {
             Ok(())
         }
     }
+}
+
+/// `count` random values of each kind, with the larger sum given to the items.
+pub fn winnable(choices: &mut Choices, count: usize) -> String {
+    let mut lists = [(); 2].map(|()| (0..count).map(|_| choices.uniform(0..=50_000)).collect::<Vec<i64>>());
+    lists.sort_by_key(|list| list.iter().sum::<i64>());
+    let [damages, heals] = lists;
+    Game { full: 100_000, damages, heals }.to_input()
 }
 
 struct Game {

@@ -21,7 +21,7 @@ impl Jury for Tornado {
     }
 
     fn largest(&self, choices: &mut Choices) -> Option<String> {
-        Some(grid(499, |cell| if cell == 499 * 499 / 2 { 0 } else { choices.uniform(0..=1000) }))
+        Some(random_sand(choices, 499))
     }
 
     fn reference(&self, input: &str) -> String {
@@ -63,6 +63,10 @@ impl Jury for Tornado {
     fn largest_reference(&self, input: &str) -> Option<String> {
         Some(self.reference(input))
     }
+}
+
+pub fn random_sand(choices: &mut Choices, size: usize) -> String {
+    grid(size, |cell| if cell == size * size / 2 { 0 } else { choices.uniform(0..=1000) })
 }
 
 fn grid(size: usize, mut sand: impl FnMut(usize) -> u32) -> String {

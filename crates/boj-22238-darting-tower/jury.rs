@@ -25,20 +25,8 @@ impl Jury for DartingTower {
         line([balloons.len(), attacks.len()]) + &balloons.concat() + &attacks.concat()
     }
 
-    /// One ray, and half of the attacks hit it. The damage adds up to about the highest hp.
     fn largest(&self, choices: &mut Choices) -> Option<String> {
-        let mut input = line([200_000, 200_000]);
-        for balloon in 0..200_000 {
-            let scale = balloon * 7919 % 200_000 * 700 + choices.uniform(1..=700);
-            input += &line([3 * scale, -7 * scale, choices.uniform(1..=BILLION)]);
-        }
-        for _ in 0..200_000 {
-            let scale = choices.uniform(1..=BILLION / 7);
-            let miss = (choices.uniform(-BILLION..=BILLION), choices.uniform(-BILLION..=BILLION));
-            let (x, y) = choices.pick(&[(3 * scale, -7 * scale), miss]);
-            input += &line([x, y, choices.uniform(1..=20_000)]);
-        }
-        Some(input)
+        Some(one_ray(choices, 200_000))
     }
 
     fn reference(&self, input: &str) -> String {
@@ -73,6 +61,22 @@ impl Jury for DartingTower {
         });
         Some(after_each.collect())
     }
+}
+
+/// `count` distinct balloons on one ray, and as many attacks. Half hit, adding up to about the highest hp.
+pub fn one_ray(choices: &mut Choices, count: i64) -> String {
+    let (mut input, spacing) = (line([count, count]), BILLION / 7 / count);
+    for balloon in 0..count {
+        let scale = balloon * 7919 % count * spacing + choices.uniform(1..=spacing);
+        input += &line([3 * scale, -7 * scale, choices.uniform(1..=BILLION)]);
+    }
+    for _ in 0..count {
+        let scale = choices.uniform(1..=BILLION / 7);
+        let miss = (choices.uniform(-BILLION..=BILLION), choices.uniform(-BILLION..=BILLION));
+        let (x, y) = choices.pick(&[(3 * scale, -7 * scale), miss]);
+        input += &line([x, y, choices.uniform(1..=4 * BILLION / count)]);
+    }
+    input
 }
 
 /// A point other than the origin: near it, on an axis, anywhere, or where floats cannot tell slopes apart.

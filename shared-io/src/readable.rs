@@ -95,7 +95,7 @@ floats!(f32 f64);
 /// ```
 impl Readable for String {
     fn read_from(input: &mut Input) -> Result<Self> {
-        input.token("a UTF-8 word", |token| String::from_utf8(token.to_vec()).or(Err(None)))
+        input.parse("a UTF-8 word")
     }
 }
 
@@ -109,7 +109,7 @@ impl Readable for String {
 /// ```
 impl Readable for char {
     fn read_from(input: &mut Input) -> Result<Self> {
-        input.token("one character", |token| std::str::from_utf8(token).or(Err(None))?.parse().or(Err(None)))
+        input.parse("one character")
     }
 }
 

@@ -1,0 +1,91 @@
+//! `run` in a real process, with real pipes. This binary starts itself to play each part.
+
+use shared_io::{Input, Output, Result};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, ExitCode, Stdio};
+
+fn play(part: &str, input: &mut Input, output: &mut Output) -> Result<()> {
+    match part {
+        "guess" => {
+            let (mut low, mut high): (u32, u32) = input.read()?;
+            while low < high {
+                output.line(('?', (low + high) / 2));
+                output.flush();
+                (low, high) = if input.read::<char>()? == '>' { ((low + high) / 2 + 1, high) } else { (low, (low + high) / 2) };
+            }
+            output.line(('!', low));
+        }
+        "endless" => output.lines(0u64..),
+        _ => {
+            output.line("before");
+            let divisor: u8 = input.read()?;
+            output.line(6 / divisor);
+        }
+    }
+    Ok(())
+}
+
+fn start(part: &str, stdout: Stdio) -> Child {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.env("SHARED_IO_TEST_PART", part).stdin(Stdio::piped()).stdout(stdout).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn finish(mut child: Child, input: &str) -> (Option<i32>, String, String) {
+    child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    (output.status.code(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+fn a_dialogue_never_stalls() {
+    let mut child = start("guess", Stdio::piped());
+    let mut said = BufReader::new(child.stdout.take().unwrap()).lines().map(|line| line.unwrap());
+    let mut reply = "1 1000";
+    let answer = loop {
+        writeln!(child.stdin.as_mut().unwrap(), "{reply}").unwrap();
+        let line = said.next().unwrap();
+        let Some(guess) = line.strip_prefix("? ") else { break line };
+        reply = if 617 > guess.parse().unwrap() { ">" } else { "<" };
+    };
+    // Its stdin is still open, so it ends without waiting for more.
+    let _stdin = child.stdin.take();
+    assert_eq!((answer.as_str(), child.wait().unwrap().code()), ("! 617", Some(0)));
+}
+
+fn output_survives_an_error_and_a_panic() {
+    let refused = finish(start("divide", Stdio::piped()), "x\n");
+    assert_eq!(refused, (Some(1), "before\n".into(), "line 1: expected an integer, found x\n".into()));
+    let (code, stdout, _) = finish(start("divide", Stdio::piped()), "0\n");
+    assert_eq!((code, stdout.as_str()), (Some(101), "before\n"));
+}
+
+fn unread_tokens_get_a_warning() {
+    let warning = "warning: line 3: the input was not read from 9 on\n";
+    assert_eq!(finish(start("divide", Stdio::piped()), "2\n\n9 9\n"), (Some(0), "before\n3\n".into(), warning.into()));
+    assert_eq!(finish(start("divide", Stdio::piped()), "2\n\u{A0}\r\n\x1A").2, "");
+}
+
+fn a_closed_stdout_is_quiet_and_a_full_one_is_not() {
+    for (part, input, code) in [("endless", "", 0), ("divide", "2\n", 0), ("divide", "x\n", 1)] {
+        let mut child = start(part, Stdio::piped());
+        drop(child.stdout.take());
+        let (found, _, stderr) = finish(child, input);
+        assert_eq!((found, stderr.lines().count()), (Some(code), code as usize), "{part}");
+    }
+    if let Ok(full) = std::fs::File::options().write(true).open("/dev/full") {
+        let (code, _, stderr) = finish(start("divide", full.into()), "2\n");
+        assert!(code == Some(1) && stderr.starts_with("cannot write the output: "), "{stderr}");
+    }
+}
+
+fn main() -> ExitCode {
+    if let Ok(part) = std::env::var("SHARED_IO_TEST_PART") {
+        return shared_io::run(|input, output| play(&part, input, output));
+    }
+    macro_rules! trials {
+        ($($test:ident),*) => { vec![$(libtest_mimic::Trial::test(stringify!($test), || { $test(); Ok(()) })),*] };
+    }
+    let trials = trials![a_dialogue_never_stalls, output_survives_an_error_and_a_panic, unread_tokens_get_a_warning, a_closed_stdout_is_quiet_and_a_full_one_is_not];
+    // One at a time: a child that is starting holds copies of the other tests' pipes.
+    let arguments = libtest_mimic::Arguments { test_threads: Some(1), ..libtest_mimic::Arguments::from_args() };
+    libtest_mimic::run(&arguments, trials).exit_code()
+}

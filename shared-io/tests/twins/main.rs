@@ -1,0 +1,16 @@
+//! The fuzzer's comparison, on seeded inputs.
+
+mod compare;
+
+#[test]
+fn the_paths_agree_on_awkward_bytes() {
+    let pieces: [&[u8]; 14] =
+        [b" ", b"\n", b"-", b"0", b"7", b"92", b"99999999", b"\r\n", b"\0", b"\x1A", b"\xC2\xA0", b"\xE2\x80\x8B", b"\xFF\xFE", b"\xE2"];
+    for seed in 0..1500 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let kinds = rng.usize(7..=pieces.len());
+        let mut data: Vec<u8> = (0..5).map(|_| rng.u8(..)).collect();
+        (0..rng.usize(..120)).for_each(|_| data.extend(pieces[rng.usize(..kinds)]));
+        compare::twins_agree(&data);
+    }
+}
