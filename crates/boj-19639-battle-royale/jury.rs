@@ -34,11 +34,7 @@ impl Jury for BattleRoyale {
         let game = Game::parse(input);
         let is_plain = |token: &str, step: &i64| step.to_string() == token;
         let parse = |token: &str| {
-            token
-                .parse()
-                .ok()
-                .filter(|step| is_plain(token, step))
-                .ok_or(format!("`{token:.40}` is not a step"))
+            token.parse().ok().filter(|step| is_plain(token, step)).ok_or(format!("`{token:.40}` is not a step"))
         };
         let order: Vec<i64> = output.split_whitespace().map(parse).collect::<Result<_, _>>()?;
         if order != [0] {
@@ -84,11 +80,7 @@ impl Game {
     /// The health after a step, or `None` if there is no such step.
     fn after(&self, health: i64, step: i64) -> Option<i64> {
         let index = (step.unsigned_abs() as usize).checked_sub(1)?;
-        Some(if step < 0 {
-            health - self.damages.get(index)?
-        } else {
-            self.full.min(health + self.heals.get(index)?)
-        })
+        Some(if step < 0 { health - self.damages.get(index)? } else { self.full.min(health + self.heals.get(index)?) })
     }
 
     fn replay(&self, order: &[i64]) -> Result<(), String> {

@@ -7,8 +7,7 @@ contest_jury::main!(Tornado);
 struct Tornado;
 
 /// The percentages for a move to the left, around the cell entered.
-const DIAGRAM: [[i64; 5]; 5] =
-    [[0, 0, 2, 0, 0], [0, 10, 7, 1, 0], [5, 0, 0, 0, 0], [0, 10, 7, 1, 0], [0, 0, 2, 0, 0]];
+const DIAGRAM: [[i64; 5]; 5] = [[0, 0, 2, 0, 0], [0, 10, 7, 1, 0], [5, 0, 0, 0, 0], [0, 10, 7, 1, 0], [0, 0, 2, 0, 0]];
 
 impl Jury for Tornado {
     fn generate(&self, choices: &mut Choices) -> String {
@@ -43,15 +42,11 @@ impl Jury for Tornado {
             let lifted = std::mem::take(&mut sand[index(row, column).unwrap()]);
             let mut falls = Vec::new();
             for (side, percents) in (-2..).zip(DIAGRAM) {
-                falls
-                    .extend((-2..).zip(percents).map(|(back, percent)| (back, side, lifted * percent / 100)));
+                falls.extend((-2..).zip(percents).map(|(back, percent)| (back, side, lifted * percent / 100)));
             }
             falls.push((-1, 0, lifted - falls.iter().map(|fall| fall.2).sum::<i64>()));
             for (back, side, amount) in falls {
-                match index(
-                    row - back * heading.0 + side * heading.1,
-                    column - back * heading.1 + side * heading.0,
-                ) {
+                match index(row - back * heading.0 + side * heading.1, column - back * heading.1 + side * heading.0) {
                     Some(cell) => sand[cell] += amount,
                     None => lost += amount,
                 }

@@ -33,10 +33,7 @@ impl Jury for DartingTower {
         let (mut balloons, attacks) = parse(input);
         let mut answer = String::new();
         for attack in attacks {
-            balloons
-                .iter_mut()
-                .filter(|balloon| hits(attack, **balloon))
-                .for_each(|balloon| balloon[2] -= attack[2]);
+            balloons.iter_mut().filter(|balloon| hits(attack, **balloon)).for_each(|balloon| balloon[2] -= attack[2]);
             balloons.retain(|balloon| balloon[2] > 0);
             answer += &line([balloons.len()]);
         }

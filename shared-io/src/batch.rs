@@ -7,17 +7,18 @@
 #[allow(unsafe_code)]
 mod avx2;
 
-use crate::buffer::{Buffer, MARGIN};
+use super::buffer::{Buffer, MARGIN};
 
 const SLOTS: usize = 512;
-/// Stands for a token that the exact path must read, and for the end of the batch.
+/// Stands for a token that the exact path must read, and for the end of the batch. "-0" is such a token,
+/// because an unsigned type must refuse it.
 const UNSURE: i64 = i64::MIN;
 /// Magnitudes from here on, and tokens that take more than `WIDEST` bytes with their blanks, are `UNSURE`.
 const TOO_LARGE: i64 = 922 * 10i64.pow(16);
 const WIDEST: usize = 24;
 
 pub struct Batch {
-    // Token `i` has the value `values[i]` and ends just before `ends[i + 1]`, an index into the scanned text.
+    /// Token `i` has the value `values[i]` and ends just before `ends[i + 1]`, an index into the scanned text.
     values: [i64; SLOTS],
     ends: [u32; SLOTS],
     next: usize,
@@ -35,7 +36,7 @@ impl Batch {
     #[inline(always)]
     pub fn take<T: TryFrom<i64>>(&mut self) -> Option<T> {
         let value = self.values[self.next % SLOTS];
-        let taken = T::try_from(value).ok().filter(|_| value != UNSURE)?;
+        let taken = T::try_from(value).ok().filter(|_| std::mem::size_of::<T>() < 8 || value != UNSURE)?;
         self.next += 1;
         Some(taken)
     }
@@ -94,9 +95,7 @@ impl Batch {
             if at == start || !is_blank(at) {
                 return len;
             }
-            // "-0" is no unsigned number, so it is not the same as "0".
-            let unsure =
-                value >= TOO_LARGE || at - self.ends[len] as usize > WIDEST + 1 || negative && value == 0;
+            let unsure = value >= TOO_LARGE || at - self.ends[len] as usize > WIDEST + 1 || negative && value == 0;
             let signed = if negative { -value } else { value };
             (self.values[len], self.ends[len + 1]) = (if unsure { UNSURE } else { signed }, at as u32);
         }

@@ -1,7 +1,7 @@
 //! A window that slides over the input, and knows which line it is on.
 
-use crate::utf16::Utf16;
-use crate::{Error, Result};
+use super::utf16::Utf16;
+use super::{Error, Result};
 use std::io::{self, ErrorKind, Read};
 
 /// Spare bytes on both sides of the data, so that a vector load near either end stays in bounds.
@@ -10,7 +10,7 @@ const CAPACITY: usize = 1 << 16;
 
 pub struct Buffer {
     source: Option<Box<dyn Read>>,
-    // The unread data is `bytes[at..end]`. The last byte read stays before it, and a zero follows it.
+    /// The unread data is `bytes[at..end]`. The last byte read stays before it, and a zero follows it.
     bytes: Vec<u8>,
     at: usize,
     end: usize,
@@ -98,8 +98,8 @@ impl Buffer {
     }
 }
 
+/// Sums that fit in a byte let the compiler count a whole vector at a time.
 fn count_lines(text: &[u8]) -> u64 {
-    // Sums that fit in a byte let the compiler count a whole vector at a time.
     let count = |run: &[u8]| run.iter().fold(0u8, |sum, &byte| sum + u8::from(byte == b'\n'));
     let runs = text.chunks_exact(128);
     u64::from(count(runs.remainder())) + runs.map(|run| u64::from(count(run))).sum::<u64>()

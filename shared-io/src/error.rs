@@ -21,19 +21,19 @@ enum Fault {
 }
 
 impl Error {
-    pub(crate) fn other(message: String) -> Self {
+    pub(super) fn other(message: String) -> Self {
         Self(Box::new(Fault::Other(message)))
     }
 
-    pub(crate) fn token(line: u64, expected: &str, found: String) -> Self {
+    pub(super) fn token(line: u64, expected: &str, found: String) -> Self {
         Self(Box::new(Fault::Token { line, expected: expected.into(), found }))
     }
 
-    /// Restates a bad token in terms of the field that it was read for.
+    /// Restates a bad token in terms of the field that it was read for. The field's range replaces its type's, as
+    /// in "an integer in 0..=255".
     #[cold]
-    pub(crate) fn in_field(self, name: &str, range: &dyn Debug) -> Self {
+    pub(super) fn in_field(self, name: &str, range: &dyn Debug) -> Self {
         let Fault::Token { line, expected, found } = &*self.0 else { return self };
-        // The field's range says more than its type's, as in "an integer in 0..=255".
         let kind = if expected.contains("..") { String::new() } else { format!("{expected} ") };
         Self::other(format!("line {line}: {name} must be {kind}in {range:?}, found {found}"))
     }

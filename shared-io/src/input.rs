@@ -1,9 +1,9 @@
 //! The reader that a solution holds.
 
-use crate::batch::Batch;
-use crate::buffer::Buffer;
-use crate::error::show;
-use crate::{Error, Readable, Result};
+use super::batch::Batch;
+use super::buffer::Buffer;
+use super::error::show;
+use super::{Error, Readable, Result};
 use std::fmt::{Debug, Display};
 use std::io::{Cursor, Read};
 use std::ops::RangeBounds;
@@ -15,7 +15,7 @@ const MOST_RESERVED: usize = 1 << 20;
 ///
 /// It waits only for the token that it was asked for, so it suits terminals and interactive problems.
 pub struct Input {
-    pub(crate) batch: Batch,
+    pub(super) batch: Batch,
     buffer: Buffer,
 }
 
@@ -163,7 +163,7 @@ impl Input {
     }
 
     /// Runs `step` on the buffer, keeping the buffer and the batch at one position.
-    pub(crate) fn on_buffer<T>(&mut self, step: impl FnOnce(&mut Buffer) -> T) -> T {
+    pub(super) fn on_buffer<T>(&mut self, step: impl FnOnce(&mut Buffer) -> T) -> T {
         self.buffer.advance(self.batch.lead(&self.buffer));
         let result = step(&mut self.buffer);
         self.batch.catch_up(&self.buffer);
@@ -171,7 +171,7 @@ impl Input {
     }
 
     /// Starts the next batch if this one is used up.
-    pub(crate) fn scan_ahead(&mut self) {
+    pub(super) fn scan_ahead(&mut self) {
         if self.batch.is_empty() {
             self.buffer.advance(self.batch.lead(&self.buffer));
             self.batch.refill(&self.buffer);
@@ -179,7 +179,7 @@ impl Input {
     }
 
     /// Reads one token by the exact path. `convert` may say more precisely than `kind` what it expected.
-    pub(crate) fn token<T>(
+    pub(super) fn token<T>(
         &mut self,
         kind: &str,
         convert: impl FnOnce(&[u8]) -> Result<T, Option<String>>,
@@ -189,14 +189,13 @@ impl Input {
                 return Err(Error::token(buffer.line(1), kind, "the end of the input".into()));
             };
             let token = &buffer.behind(behind)[..len];
-            convert(token).map_err(|exactly| {
-                Error::token(buffer.line(0), exactly.as_deref().unwrap_or(kind), show(token))
-            })
+            convert(token)
+                .map_err(|exactly| Error::token(buffer.line(0), exactly.as_deref().unwrap_or(kind), show(token)))
         })
     }
 
     /// The warning for a token that has arrived and was never read.
-    pub(crate) fn unread(&mut self) -> Option<String> {
+    pub(super) fn unread(&mut self) -> Option<String> {
         self.buffer.close();
         let token = self.token("", |token| Ok(show(token))).ok()?;
         Some(format!("warning: {}", self.reject(format_args!("the input was not read from {token} on"))))

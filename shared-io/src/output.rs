@@ -1,7 +1,7 @@
 //! The writer that a solution holds.
 
-use crate::digits::{self, ROOM};
-use crate::{Error, Result, Writable};
+use super::digits::{self, ROOM};
+use super::{Error, Result, Writable};
 use std::io::{self, ErrorKind, Write};
 
 const CAPACITY: usize = 1 << 16;
@@ -45,7 +45,7 @@ impl Output {
         Self::with_sink(Sink::Memory(Vec::new()))
     }
 
-    pub(crate) fn stdout() -> Self {
+    pub(super) fn stdout() -> Self {
         Self::with_sink(Sink::Stdout)
     }
 
@@ -103,9 +103,7 @@ impl Output {
     pub fn finish(mut self) -> Result<()> {
         self.drain();
         match &self.failure {
-            Some(error) if !is_closed(error) => {
-                Err(Error::other(format!("cannot write the output: {error}")))
-            }
+            Some(error) if !is_closed(error) => Err(Error::other(format!("cannot write the output: {error}"))),
             _ => Ok(()),
         }
     }
@@ -135,21 +133,21 @@ impl Output {
     }
 
     #[inline(always)]
-    pub(crate) fn byte(&mut self, byte: u8) {
+    pub(super) fn byte(&mut self, byte: u8) {
         let at = self.reserve(1);
         self.bytes[at] = byte;
         self.len = at + 1;
     }
 
     #[inline(always)]
-    pub(crate) fn integer(&mut self, negative: bool, magnitude: u64) {
+    pub(super) fn integer(&mut self, negative: bool, magnitude: u64) {
         let at = self.reserve(ROOM);
         let room = (&mut self.bytes[at..at + ROOM]).try_into().expect("the lengths are equal");
         self.len = at + digits::write(room, negative, magnitude);
     }
 
     #[inline]
-    pub(crate) fn text(&mut self, text: &[u8]) {
+    pub(super) fn text(&mut self, text: &[u8]) {
         for piece in text.chunks(CAPACITY) {
             let at = self.reserve(piece.len());
             self.len = at + piece.len();

@@ -1,6 +1,6 @@
 //! The types that `Input::read` gives.
 
-use crate::{Input, Result};
+use super::{Input, Result};
 use std::fmt::Display;
 use std::str::FromStr;
 

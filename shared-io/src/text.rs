@@ -1,7 +1,7 @@
 //! Reading words, lines and grids.
 
-use crate::tokens::{is_blank, is_end_mark};
-use crate::{Error, Input, Readable, Result};
+use super::tokens::{is_blank, is_end_mark};
+use super::{Error, Input, Readable, Result};
 use std::str::FromStr;
 
 impl Input {
@@ -108,9 +108,11 @@ impl Input {
                     break len < buffer.unread().len();
                 }
             };
-            let is_padded = buffer.unread()[..len].iter().any(|&byte| is_end_mark(byte.into())) && buffer.ends_at(len)?;
+            let is_padded =
+                buffer.unread()[..len].iter().any(|&byte| is_end_mark(byte.into())) && buffer.ends_at(len)?;
             let line = &buffer.unread()[..len];
-            let line = std::str::from_utf8(line).map_err(|_| Error::token(buffer.line(1), "a UTF-8 line", crate::error::show(line)))?;
+            let line = std::str::from_utf8(line)
+                .map_err(|_| Error::token(buffer.line(1), "a UTF-8 line", crate::error::show(line)))?;
             let line = line.strip_suffix('\r').unwrap_or(line);
             let line = line.trim_end_matches(|c| is_padded && is_end_mark(c)).to_owned();
             if line.is_empty() && (is_padded || !has_end) {

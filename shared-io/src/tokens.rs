@@ -1,7 +1,7 @@
 //! The exact way to find a token: it copes with anything that a file or a paste can hold.
 
-use crate::buffer::Buffer;
-use crate::Result;
+use super::buffer::Buffer;
+use super::Result;
 
 fn is_zero_width(c: char) -> bool {
     matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}')
@@ -33,8 +33,7 @@ impl Buffer {
                 if self.ends_at(seen)? {
                     break;
                 }
-                seen +=
-                    self.unread()[seen..].iter().take_while(|&&byte| is_end_mark(byte.into())).count() - 1;
+                seen += self.unread()[seen..].iter().take_while(|&&byte| is_end_mark(byte.into())).count() - 1;
             }
             seen += width;
             if !is_zero_width(c) {

@@ -24,11 +24,11 @@ impl<R: Read> Utf16<R> {
     }
 }
 
+/// It takes a word at a time, so as not to wait for input that nobody has asked for.
 impl<R: Read> Read for Utf16<R> {
     fn read(&mut self, space: &mut [u8]) -> io::Result<usize> {
         if self.ready.is_empty() {
             let mut units = Vec::new();
-            // A word at a time, so as not to wait for input that nobody has asked for.
             while let Some(unit) = self.next_unit()? {
                 units.push(unit);
                 if matches!(unit, 9..=32 | 0xA0) {

@@ -1,6 +1,6 @@
 //! The types that `Output::write` takes.
 
-use crate::Output;
+use super::Output;
 use std::fmt;
 
 /// A type that [`Output`] can write: every integer type, `f32`, `f64`, `char`, strings, and your own. Tuples

@@ -11,7 +11,8 @@ fn play(part: &str, input: &mut Input, output: &mut Output) -> Result<()> {
             while low < high {
                 output.line(('?', (low + high) / 2));
                 output.flush();
-                (low, high) = if input.read::<char>()? == '>' { ((low + high) / 2 + 1, high) } else { (low, (low + high) / 2) };
+                (low, high) =
+                    if input.read::<char>()? == '>' { ((low + high) / 2 + 1, high) } else { (low, (low + high) / 2) };
             }
             output.line(('!', low));
         }
@@ -27,7 +28,13 @@ fn play(part: &str, input: &mut Input, output: &mut Output) -> Result<()> {
 
 fn start(part: &str, stdout: Stdio) -> Child {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.env("SHARED_IO_TEST_PART", part).stdin(Stdio::piped()).stdout(stdout).stderr(Stdio::piped()).spawn().unwrap()
+    command
+        .env("SHARED_IO_TEST_PART", part)
+        .stdin(Stdio::piped())
+        .stdout(stdout)
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
 }
 
 fn finish(mut child: Child, input: &str) -> (Option<i32>, String, String) {
@@ -84,7 +91,12 @@ fn main() -> ExitCode {
     macro_rules! trials {
         ($($test:ident),*) => { vec![$(libtest_mimic::Trial::test(stringify!($test), || { $test(); Ok(()) })),*] };
     }
-    let trials = trials![a_dialogue_never_stalls, output_survives_an_error_and_a_panic, unread_tokens_get_a_warning, a_closed_stdout_is_quiet_and_a_full_one_is_not];
+    let trials = trials![
+        a_dialogue_never_stalls,
+        output_survives_an_error_and_a_panic,
+        unread_tokens_get_a_warning,
+        a_closed_stdout_is_quiet_and_a_full_one_is_not
+    ];
     // One at a time: a child that is starting holds copies of the other tests' pipes.
     let arguments = libtest_mimic::Arguments { test_threads: Some(1), ..libtest_mimic::Arguments::from_args() };
     libtest_mimic::run(&arguments, trials).exit_code()

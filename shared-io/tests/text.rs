@@ -14,7 +14,9 @@ enum Piece {
 }
 
 fn write_piece(rng: &mut Rng, text: &mut String) -> Piece {
-    let word = |rng: &mut Rng| (0..rng.usize(1..9)).map(|_| ['7', '-', 'a', '.', '한', '🎈'][rng.usize(..6)]).collect::<String>();
+    let word = |rng: &mut Rng| {
+        (0..rng.usize(1..9)).map(|_| ['7', '-', 'a', '.', '한', '🎈'][rng.usize(..6)]).collect::<String>()
+    };
     let piece = match rng.u8(..8) {
         0 => Piece::Float(f64::from_bits(rng.u64(..) >> 2)),
         1 => Piece::Word(word(rng)),

@@ -87,10 +87,7 @@ fn it_asks_for_nothing_beyond_the_token() {
     for bytes in [b"5\n".into(), "5\u{A0}".into(), utf16("5\n", u16::to_le_bytes)] {
         let mut input = Input::new(io::Cursor::new(bytes).chain(Silent));
         assert_eq!(input.read::<u8>().unwrap(), 5);
-        assert_eq!(
-            input.read::<u8>().unwrap_err().to_string(),
-            "cannot read the input: this would have waited"
-        );
+        assert_eq!(input.read::<u8>().unwrap_err().to_string(), "cannot read the input: this would have waited");
     }
 }
 

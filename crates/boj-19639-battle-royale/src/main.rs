@@ -43,7 +43,7 @@ struct Game {
 }
 
 /// An enemy or an item, numbered from 1.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Step {
     Fight(usize),
     Heal(usize),
@@ -68,15 +68,14 @@ impl Game {
         }
         let (mut fought, mut healed) = (0, 0);
         Some((0..self.damages.len() + self.heals.len()).map(move |_| {
-            if healed == self.heals.len() || (health > half && fought < self.damages.len()) {
-                health -= i64::from(self.damages[fought]);
-                fought += 1;
-                Step::Fight(fought)
-            } else {
-                health += i64::from(self.heals[healed]);
-                healed += 1;
-                Step::Heal(healed)
-            }
+            // Which comes next is a coin toss to the processor, so both are worked out and one is chosen.
+            let (damage, heal) = (self.damages.get(fought), self.heals.get(healed));
+            let fights = heal.is_none() | (damage.is_some() & (health > half));
+            let (damage, heal) = (i64::from(*damage.unwrap_or(&0)), i64::from(*heal.unwrap_or(&0)));
+            health += [heal, -damage][usize::from(fights)];
+            fought += usize::from(fights);
+            healed += usize::from(!fights);
+            [Step::Heal(healed), Step::Fight(fought)][usize::from(fights)]
         }))
     }
 }

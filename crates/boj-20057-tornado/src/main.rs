@@ -20,8 +20,9 @@
 //! **Cost.** O(N²) time, and 4 bytes a cell.
 //!
 //! **Overflow.** Sand is only moved, and there is at most 1999² × 1000 < 2³² of it, so any amount fits in a
-//! `u32`. Shares are worked out in a `u64`.
+//! `u32`. Only the 7% share needs a product, which is taken in a `u64`.
 
+use itertools::Itertools;
 use shared_io::{Input, Output, Result};
 
 const BORDER: usize = 2;
@@ -70,39 +71,42 @@ impl Desert {
 
     fn sand_blown_off(mut self) -> u32 {
         let (right, down) = (1, self.width as isize);
+        let headings = [(-right, down), (down, right), (right, down), (-down, right)];
+        // The legs are 1, 1, 2, 2 and so on, and the last is cut short at the top-left corner.
+        let legs = (1..self.size).interleave(1..self.size).chain([self.size - 1]);
         let mut cell = self.sand.len() / 2;
-        for leg in (1..self.size).step_by(2) {
-            cell = self.sweep(cell, leg, -right, down);
-            cell = self.sweep(cell, leg, down, right);
-            cell = self.sweep(cell, leg + 1, right, down);
-            cell = self.sweep(cell, leg + 1, -down, right);
+        for (steps, (ahead, aside)) in legs.zip(headings.into_iter().cycle()) {
+            cell = sweep(&mut self.sand, cell, steps, ahead, aside);
         }
-        // The last leg is cut short at the top-left corner.
-        self.sweep(cell, self.size - 1, -right, down);
-
         self.rows_mut().for_each(|row| row.fill(0));
         self.sand.iter().sum()
     }
+}
 
-    /// Moves the tornado `steps` cells straight ahead from `cell`, and returns where it stops.
-    fn sweep(&mut self, mut cell: usize, steps: usize, ahead: isize, aside: isize) -> usize {
-        for _ in 0..steps {
-            cell = cell.wrapping_add_signed(ahead);
-            let sand = self.sand[cell];
-            let share = |percent: u64| (u64::from(sand) * percent / 100) as u32;
-            let mut drop = |offset: isize, amount: u32| self.sand[cell.wrapping_add_signed(offset)] += amount;
+/// Moves the tornado `steps` cells straight ahead from `cell`, and returns where it stops.
+fn sweep(desert: &mut [u32], mut cell: usize, steps: usize, ahead: isize, aside: isize) -> usize {
+    // Sand for cells that the next steps add to again stays in the air, so that each cell is written once: for
+    // the two cells ahead, and on either side for the cells level with the tornado and one further on.
+    let (mut in_front, mut alongside) = ([0; 2], [0; 2]);
+    for _ in 0..steps {
+        cell = cell.wrapping_add_signed(ahead);
+        let sand = desert[cell] + in_front[0];
+        let (ten, five, two, one) = (sand / 10, sand / 20, sand / 50, sand / 100);
+        let seven = (u64::from(sand) * 7 / 100) as u32;
+        let rest = sand - five - 2 * (ten + seven + two + one);
 
-            let mut rest = sand - share(5);
-            drop(2 * ahead, share(5));
-            for (forward, sideways, percent) in [(1, 1, 10), (0, 1, 7), (0, 2, 2), (-1, 1, 1)] {
-                drop(forward * ahead + sideways * aside, share(percent));
-                drop(forward * ahead - sideways * aside, share(percent));
-                rest -= 2 * share(percent);
-            }
-            drop(ahead, rest);
+        for side in [aside, -aside] {
+            desert[cell.wrapping_add_signed(side - ahead)] += alongside[0] + one;
+            desert[cell.wrapping_add_signed(2 * side)] += two;
         }
-        cell
+        in_front = [in_front[1] + rest, five];
+        alongside = [alongside[1] + seven, ten];
     }
+    for (first, amounts) in [(ahead, in_front), (aside, alongside), (-aside, alongside)] {
+        desert[cell.wrapping_add_signed(first)] += amounts[0];
+        desert[cell.wrapping_add_signed(first + ahead)] += amounts[1];
+    }
+    cell
 }
 
 #[cfg(test)]

@@ -9,12 +9,11 @@
 //! are the same after dividing each by the gcd of its coordinates. The products test for the first balloon's
 //! ray, which is the only one that the statement allows. Any others are found by gcd, in a hash map.
 //!
-//! **Cost.** O(N log N + M) time and 4 bytes a balloon. Each point off the first ray adds a gcd.
+//! **Cost.** O((N + M) log N) time and 8 bytes a balloon. Each point off the first ray adds a gcd.
 //!
 //! **Overflow.** An attack has 64-bit coordinates and a balloon 31-bit ones, so products are taken in an
 //! `i128`. A ray's damage saturates at 2³² − 1, which is above any hp.
 
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use shared_io::{Input, Output, Result};
 use std::ops::Range;
@@ -41,10 +40,7 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
 
     let mut sky = Sky::new(balloons);
     for _ in 0..attack_count {
-        let aim = Point {
-            x: input.read_in("x", i64::MIN..=i64::MAX)?,
-            y: input.read_in("y", i64::MIN..=i64::MAX)?,
-        };
+        let aim = Point { x: input.read_in("x", i64::MIN..=i64::MAX)?, y: input.read_in("y", i64::MIN..=i64::MAX)? };
         sky.attack(aim, input.read_in("d", 1..=BILLION as u32)?);
         output.line(sky.balloons_left);
     }
@@ -63,15 +59,13 @@ type Direction = (i32, i32);
 impl Point {
     fn shares_ray_with(self, other: Self) -> bool {
         let times = |a: i64, b: i64| i128::from(a) * i128::from(b);
-        (times(self.x, other.y) == times(self.y, other.x))
-            & (times(self.x, other.x) + times(self.y, other.y) > 0)
+        (times(self.x, other.y) == times(self.y, other.x)) & (times(self.x, other.x) + times(self.y, other.y) > 0)
     }
 
     /// `None` for the origin, and for a ray that no balloon can be on.
     fn direction(self) -> Option<Direction> {
         let divisor = gcd(self.x.unsigned_abs(), self.y.unsigned_abs());
-        let reduce =
-            |v: i64| Some(i32::try_from(v.unsigned_abs().checked_div(divisor)?).ok()? * v.signum() as i32);
+        let reduce = |v: i64| Some(i32::try_from(v.unsigned_abs().checked_div(divisor)?).ok()? * v.signum() as i32);
         Some((reduce(self.x)?, reduce(self.y)?))
     }
 }
@@ -88,6 +82,23 @@ fn gcd(mut a: u64, mut b: u64) -> u64 {
         (a, b) = (a.min(b), a.abs_diff(b));
     }
     a << twos
+}
+
+/// Sorts numbers below 2³⁰, ten bits at a time.
+fn radix_sorted(mut values: Vec<u32>) -> Vec<u32> {
+    let mut sorted = vec![0; values.len()];
+    for shift in [0, 10, 20] {
+        let digit = |value: u32| (value >> shift) as usize % 1024;
+        let mut next = [0; 1025];
+        values.iter().for_each(|&value| next[digit(value) + 1] += 1);
+        (1..1024).for_each(|digit| next[digit] += next[digit - 1]);
+        for &value in &values {
+            sorted[next[digit(value)]] = value;
+            next[digit(value)] += 1;
+        }
+        std::mem::swap(&mut values, &mut sorted);
+    }
+    values
 }
 
 /// The hp of the balloons as they arrive: those on the first one's ray, and the strays.
@@ -117,6 +128,20 @@ struct Ray {
     afloat: Range<u32>,
 }
 
+impl Ray {
+    /// Returns how many balloons pop. Most attacks pop only a few, and counting those takes no branch.
+    fn take(&mut self, damage: u32, hp: &[u32]) -> usize {
+        self.damage = self.damage.saturating_add(damage);
+        let afloat = &hp[self.afloat.start as usize..self.afloat.end as usize];
+        let popped = match afloat.get(..8) {
+            Some(weakest) if weakest[7] > self.damage => weakest.iter().filter(|&&hp| hp <= self.damage).count(),
+            _ => afloat.partition_point(|&hp| hp <= self.damage),
+        };
+        self.afloat.start += popped as u32;
+        popped
+    }
+}
+
 struct Sky {
     /// Every balloon's hp, ray after ray, and rising within each ray.
     hp: Vec<u32>,
@@ -127,11 +152,12 @@ struct Sky {
 }
 
 impl Sky {
-    fn new(Balloons { first, on_first_ray: mut hp, strays }: Balloons) -> Self {
-        hp.sort_unstable();
+    fn new(Balloons { first, on_first_ray, mut strays }: Balloons) -> Self {
+        let mut hp = radix_sorted(on_first_ray);
+        strays.sort_unstable();
         let first_ray = Ray { damage: 0, afloat: 0..hp.len() as u32 };
         let mut other_rays = FxHashMap::default();
-        for (direction, stray_hp) in strays.into_iter().sorted_unstable() {
+        for (direction, stray_hp) in strays {
             let start = hp.len() as u32;
             other_rays.entry(direction).or_insert(Ray { damage: 0, afloat: start..start }).afloat.end += 1;
             hp.push(stray_hp);
@@ -140,19 +166,12 @@ impl Sky {
     }
 
     fn attack(&mut self, aim: Point, damage: u32) {
-        let hit = if aim.shares_ray_with(self.first) {
-            Some(&mut self.first_ray)
-        } else if self.other_rays.is_empty() {
-            None
-        } else {
-            aim.direction().and_then(|direction| self.other_rays.get_mut(&direction))
-        };
-        let Some(ray) = hit else { return };
-        ray.damage = ray.damage.saturating_add(damage);
-        while !ray.afloat.is_empty() && self.hp[ray.afloat.start as usize] <= ray.damage {
-            ray.afloat.start += 1;
-            self.balloons_left -= 1;
-        }
+        let hits_first = aim.shares_ray_with(self.first);
+        let is_elsewhere = !self.other_rays.is_empty() && !hits_first;
+        let other = is_elsewhere.then(|| self.other_rays.get_mut(&aim.direction()?)).flatten();
+        // A miss is a hit for no damage, which spares the processor a guess.
+        let (ray, damage) = other.map_or((&mut self.first_ray, damage * u32::from(hits_first)), |ray| (ray, damage));
+        self.balloons_left -= ray.take(damage, &self.hp);
     }
 }
 

@@ -4,8 +4,22 @@ mod compare;
 
 #[test]
 fn the_paths_agree_on_awkward_bytes() {
-    let pieces: [&[u8]; 14] =
-        [b" ", b"\n", b"-", b"0", b"7", b"92", b"99999999", b"\r\n", b"\0", b"\x1A", b"\xC2\xA0", b"\xE2\x80\x8B", b"\xFF\xFE", b"\xE2"];
+    let pieces: [&[u8]; 14] = [
+        b" ",
+        b"\n",
+        b"-",
+        b"0",
+        b"7",
+        b"92",
+        b"99999999",
+        b"\r\n",
+        b"\0",
+        b"\x1A",
+        b"\xC2\xA0",
+        b"\xE2\x80\x8B",
+        b"\xFF\xFE",
+        b"\xE2",
+    ];
     for seed in 0..1500 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let kinds = rng.usize(7..=pieces.len());

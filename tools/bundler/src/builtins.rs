@@ -12,12 +12,7 @@ use std::ops::Range;
 /// Settles these in `text` as they are for `krate`. `redefined` names the macros that are not std's.
 ///
 /// Exported macros are left alone: they ask about the crate that expands them.
-pub fn settle(
-    text: &Text,
-    krate: &Crate,
-    redefined: &BTreeSet<String>,
-    sources: &mut Sources,
-) -> Result<Text> {
+pub fn settle(text: &Text, krate: &Crate, redefined: &BTreeSet<String>, sources: &mut Sources) -> Result<Text> {
     let tokens = lex(text.as_str())?;
     let mut pass = Pass { text, krate, sources, edits: Edits::default(), modules: Vec::new(), done: 0 };
     walk(&tokens, &mut |tokens, index, place| {
@@ -28,8 +23,7 @@ pub fn settle(
         if place.exported || tokens[index].start < pass.done {
             return;
         }
-        let is_std =
-            |name: &&str| !redefined.contains(*name) || matches!(tokens.before(index, 2), "std" | "core");
+        let is_std = |name: &&str| !redefined.contains(*name) || matches!(tokens.before(index, 2), "std" | "core");
         match tokens.call_at(index).filter(is_std) {
             Some(name) => pass.call(name, tokens, index, place),
             None => pass.other(tokens, index, place),
@@ -52,9 +46,7 @@ pub fn constant(arguments: &[Token], krate: &Crate) -> Option<String> {
     let expression = *arguments.comma_separated().first()?;
     let (last, name) = (expression.last()?, expression.call_at(expression.len().wrapping_sub(3)));
     match name {
-        Some("concat") => {
-            last.inner.comma_separated().into_iter().map(|part| constant(part, krate)).collect()
-        }
+        Some("concat") => last.inner.comma_separated().into_iter().map(|part| constant(part, krate)).collect(),
         Some("env") => variable(&constant(&last.inner, krate)?, krate),
         _ => last.string().filter(|_| expression.len() == 1),
     }
@@ -117,24 +109,15 @@ impl Pass<'_> {
     fn environment(&mut self, call: &str, name: Option<String>, at: usize) -> Option<String> {
         let name = name.unwrap_or_else(|| "this variable".into());
         let local_folders = [variable("CARGO_MANIFEST_DIR", self.krate), variable("OUT_DIR", self.krate)];
-        let is_portable =
-            |value: &String| !local_folders.iter().flatten().any(|folder| value.contains(folder));
+        let is_portable = |value: &String| !local_folders.iter().flatten().any(|folder| value.contains(folder));
         match variable(&name, self.krate).filter(is_portable) {
             Some(value) if call == "env" => return Some(format!("{value:?}")),
             Some(value) => return Some(format!("::core::option::Option::Some({value:?})")),
-            None if call == "option_env"
-                && !name.starts_with("CARGO")
-                && std::env::var_os(&name).is_none() =>
-            {
-                self.sources.note(
-                    self.text,
-                    at,
-                    format!("the judge's environment decides the value of {name}"),
-                );
+            None if call == "option_env" && !name.starts_with("CARGO") && std::env::var_os(&name).is_none() => {
+                self.sources.note(self.text, at, format!("the judge's environment decides the value of {name}"));
             }
             None => {
-                let cause =
-                    format!("`{call}!` reads {name}, which belongs to this machine and not to the judge");
+                let cause = format!("`{call}!` reads {name}, which belongs to this machine and not to the judge");
                 self.sources.forbid(self.text, at, cause, "write the value in the source, or use a `cfg`");
             }
         }
@@ -185,20 +168,13 @@ impl Pass<'_> {
             (_, _, "link", "(") if place.in_attribute && self.names_a_library(tokens.inside(index + 1)) => {
                 self.native(at)
             }
-            (_, _, "extern", _)
-                if Item::parse(&tokens[index..]).is_some_and(|item| item.kind == ItemKind::Foreign) =>
-            {
+            (_, _, "extern", _) if Item::parse(&tokens[index..]).is_some_and(|item| item.kind == ItemKind::Foreign) => {
                 if self.krate.script.as_ref().is_some_and(|script| !script.linked_libs.is_empty()) {
                     self.native(at);
                 }
             }
             ("#", "!", "[", _) if tokens.inside(index).at(0) == "feature" => {
-                self.sources.forbid(
-                    self.text,
-                    at,
-                    "`#![feature]` needs nightly Rust",
-                    "turn off what asks for it",
-                );
+                self.sources.forbid(self.text, at, "`#![feature]` needs nightly Rust", "turn off what asks for it");
             }
             _ => {}
         }

@@ -69,8 +69,7 @@ impl<'m> Cargo<'m> {
         if let Some(checked) = self.checked.get() {
             return Ok(checked);
         }
-        let output =
-            self.run("check", &["--release", "--quiet", "--bin", self.binary, "--message-format=json"])?;
+        let output = self.run("check", &["--release", "--quiet", "--bin", self.binary, "--message-format=json"])?;
         let (mut scripts, mut errors) = (Vec::new(), String::new());
         for message in Message::parse_stream(&output.stdout[..]) {
             match message? {

@@ -20,9 +20,7 @@ pub fn evaluate(predicate: &[Token], decide: &impl Fn(&str) -> Option<bool>) -> 
         [_, _] if predicate.at(0) == "any" => settled_by(true),
         [_, _] if predicate.at(0) == "not" => settled_by(true).map(|value| !value),
         [name] => name.text.parse().ok().or_else(|| decide(name.ident()?)),
-        [name, _, value] if predicate.at(1) == "=" => {
-            decide(&format!("{}={:?}", name.ident()?, value.string()?))
-        }
+        [name, _, value] if predicate.at(1) == "=" => decide(&format!("{}={:?}", name.ident()?, value.string()?)),
         _ => None,
     }
 }
@@ -56,19 +54,12 @@ struct Pass<'p> {
 impl Pass<'_> {
     fn value(&self, predicate: &[Token]) -> Option<bool> {
         evaluate(predicate, &|option| {
-            if self
-                .krate
-                .script
-                .iter()
-                .flat_map(|script| &script.cfgs)
-                .any(|set| set.replace(" = ", "=") == option)
-            {
+            if self.krate.script.iter().flat_map(|script| &script.cfgs).any(|set| set.replace(" = ", "=") == option) {
                 Some(true)
             } else if let Some(name) = option.strip_prefix("feature=") {
                 Some(self.krate.features.contains(name.trim_matches('"')))
             } else {
-                matches!(option, "test" | "doc" | "doctest" | "docsrs" | "miri" | "clippy" | "rustfmt")
-                    .then_some(false)
+                matches!(option, "test" | "doc" | "doctest" | "docsrs" | "miri" | "clippy" | "rustfmt").then_some(false)
             }
         })
     }
@@ -81,15 +72,11 @@ impl Pass<'_> {
         match (tokens.at(index), tokens.at(index + 1)) {
             _ if self.settled.iter().any(|span| span.contains(&tokens[index].start)) => {}
             // A macro can also be given the inside of an attribute.
-            ("cfg" | "cfg_attr", "(")
-                if place.in_attribute || is_argument(place) && tokens.before(index, 1) != "." =>
-            {
+            ("cfg" | "cfg_attr", "(") if place.in_attribute || is_argument(place) && tokens.before(index, 1) != "." => {
                 self.predicate(tokens.inside(index + 1));
             }
             ("cfg", "!") => self.predicate(tokens.inside(index + 2)),
-            ("feature", "=") if index + 2 < tokens.len() => {
-                self.loose_feature(&tokens[index..index + 3], place)
-            }
+            ("feature", "=") if index + 2 < tokens.len() => self.loose_feature(&tokens[index..index + 3], place),
             _ => {}
         }
     }
@@ -129,9 +116,7 @@ impl Pass<'_> {
 
     /// Whether the outer attributes that start here turn their item off.
     fn is_never(&self, mut tokens: &[Token]) -> bool {
-        while let Some((attribute, len @ ..3)) =
-            attribute_at(tokens, 0).filter(|_| !tokens.at(0).starts_with("//!"))
-        {
+        while let Some((attribute, len @ ..3)) = attribute_at(tokens, 0).filter(|_| !tokens.at(0).starts_with("//!")) {
             let is_false =
                 || attribute.inside(1).comma_separated().first().and_then(|it| self.value(it)) == Some(false);
             if matches!(attribute.at(0), "test" | "bench") || attribute.at(0) == "cfg" && is_false() {
@@ -164,8 +149,7 @@ impl Pass<'_> {
         let is_built = option[2].kind == Kind::Meta && (place.in_attribute || place.call == Some("cfg"));
         if place.call == Some("cfg_select") {
             self.constants(option);
-        } else if is_built && !self.krate.features.is_empty()
-            || is_argument(place) && self.value(option) == Some(true)
+        } else if is_built && !self.krate.features.is_empty() || is_argument(place) && self.value(option) == Some(true)
         {
             let cause = "a macro puts this feature condition together, so it cannot be settled";
             self.sources.forbid(self.text, option[0].start, cause, "write out `#[cfg(feature = \"...\")]`");

@@ -20,11 +20,7 @@ impl Edition {
 
     /// The oldest of `offered` that is at least this one. With none on offer, any will do.
     pub(crate) fn among(self, offered: &[Self]) -> Option<Self> {
-        if offered.is_empty() {
-            Some(self)
-        } else {
-            offered.iter().copied().filter(|&edition| edition >= self).min()
-        }
+        if offered.is_empty() { Some(self) } else { offered.iter().copied().filter(|&edition| edition >= self).min() }
     }
 }
 

@@ -33,11 +33,7 @@ pub struct Crate<'m> {
 }
 
 /// Loads the crates, each after its dependencies, so that the solution is last.
-pub fn load_crates<'m>(
-    cargo: &Cargo<'m>,
-    binary: &'m Target,
-    sources: &mut Sources,
-) -> Result<Vec<Crate<'m>>> {
+pub fn load_crates<'m>(cargo: &Cargo<'m>, binary: &'m Target, sources: &mut Sources) -> Result<Vec<Crate<'m>>> {
     let mut graph = Graph { cargo, sources, crates: Vec::new() };
     graph.add(cargo.package, binary)?.context("Cargo does not list the package in its own tree")?;
     Ok(graph.crates)
@@ -77,17 +73,13 @@ impl<'m> Graph<'_, 'm> {
                 .required_features
                 .iter()
                 .find(|name| role == Role::Solution && !name.contains('/') && !features.contains(*name));
-            ensure!(
-                missing.is_none(),
-                "`{}` requires features that are off; add them to `default`",
-                target.name
-            );
+            ensure!(missing.is_none(), "`{}` requires features that are off; add them to `default`", target.name);
             krate.features = features;
             if package.targets.iter().any(Target::is_custom_build) {
                 krate.script = self.cargo.build_script(&package.id)?.cloned();
             }
-            krate.text = load::load(&krate, self.sources)
-                .or_else(|error| self.cargo.ensure_it_compiles().and(Err(error)))?;
+            krate.text =
+                load::load(&krate, self.sources).or_else(|error| self.cargo.ensure_it_compiles().and(Err(error)))?;
             self.add_dependencies(&mut krate)?;
         }
         self.crates.push(krate);
@@ -103,8 +95,7 @@ impl<'m> Graph<'_, 'm> {
             waiting.push((&own.name, krate.package));
         }
         let nodes = &metadata.resolve.as_ref().context("the metadata lacks dependencies")?.nodes;
-        for dependency in nodes.iter().filter(|node| node.id == krate.package.id).flat_map(|node| &node.deps)
-        {
+        for dependency in nodes.iter().filter(|node| node.id == krate.package.id).flat_map(|node| &node.deps) {
             if dependency.dep_kinds.iter().any(|used| used.kind == DependencyKind::Normal) {
                 waiting.push((&dependency.name, &metadata[&dependency.pkg]));
             }

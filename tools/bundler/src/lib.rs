@@ -60,10 +60,7 @@ impl Options {
     fn cfg_flags(&self) -> Vec<String> {
         let follows_cfg = |at: usize| at > 0 && self.flags[at - 1] == "--cfg";
         let flags = self.flags.iter().enumerate();
-        flags
-            .filter(|&(at, flag)| flag.starts_with("--cfg") || follows_cfg(at))
-            .map(|(_, flag)| flag.clone())
-            .collect()
+        flags.filter(|&(at, flag)| flag.starts_with("--cfg") || follows_cfg(at)).map(|(_, flag)| flag.clone()).collect()
     }
 }
 
@@ -123,14 +120,12 @@ pub fn bundle(
     let shrink::Shrunk { texts, edition, mut notes } =
         shrink::shrink(&job, &linked, &crates, dir.path(), &mut sources)?;
     notes.extend(sources.review(&texts[0])?);
-    for section in sections::sections(&texts[0], &crates)?
-        .iter()
-        .filter(|section| crates[section.krate].script.is_some())
+    for section in
+        sections::sections(&texts[0], &crates)?.iter().filter(|section| crates[section.krate].script.is_some())
     {
         let name = &crates[section.krate].package.name;
-        notes.push(format!(
-            "the build script of `{name}` ran on this machine, and the file keeps what it decided here"
-        ));
+        notes
+            .push(format!("the build script of `{name}` ran on this machine, and the file keeps what it decided here"));
     }
 
     progress("compiling as the judge does");
@@ -144,25 +139,11 @@ pub fn bundle(
         (result, _) => result?,
     };
     let binary = dir.path().join("Main").with_extension(std::env::consts::EXE_EXTENSION);
-    entry.store(Bundle {
-        source: text.as_str().into(),
-        edition,
-        sizes,
-        notes,
-        inputs: sources.paths(),
-        binary,
-    })
+    entry.store(Bundle { source: text.as_str().into(), edition, sizes, notes, inputs: sources.paths(), binary })
 }
 
 /// Renders the file and compiles it. A lint that fires only because the crates are now one is switched off.
-fn prove(
-    job: &Job,
-    layout: &Layout,
-    text: &Text,
-    judge: &Rustc,
-    dir: &Path,
-    sources: &Sources,
-) -> Result<Rendered> {
+fn prove(job: &Job, layout: &Layout, text: &Text, judge: &Rustc, dir: &Path, sources: &Sources) -> Result<Rendered> {
     let mut allowed = BTreeSet::new();
     loop {
         let file = layout.render(text, &allowed)?;
@@ -176,9 +157,7 @@ fn prove(
             .iter()
             .filter(|said| rustc::is_error(said) || rustc::location(said).is_some_and(is_not_the_authors));
         let known = allowed.len();
-        allowed.extend(
-            lints.map(rustc::code).filter(|code| code.starts_with(char::is_lowercase)).map(String::from),
-        );
+        allowed.extend(lints.map(rustc::code).filter(|code| code.starts_with(char::is_lowercase)).map(String::from));
         match (allowed.len() > known, report.compiled) {
             (true, _) => {}
             (false, true) => return Ok(file),

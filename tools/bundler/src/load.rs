@@ -91,16 +91,12 @@ impl Loader<'_> {
             if let Some(path) = setting.get(2).filter(|_| setting.at(0) == "path").and_then(Token::string) {
                 choices.push((condition, path));
                 let span = all.span();
-                bare.delete(
-                    &text.as_str()[item.span()],
-                    span.start - item.span().start..span.end - item.span().start,
-                );
+                bare.delete(&text.as_str()[item.span()], span.start - item.span().start..span.end - item.span().start);
             }
         }
         if let Some(body) = item.body() {
-            let folder = choices
-                .first()
-                .map_or_else(|| folders.by_name.join(name), |(_, path)| folders.by_path.join(path));
+            let folder =
+                choices.first().map_or_else(|| folders.by_name.join(name), |(_, path)| folders.by_path.join(path));
             return self.inline(
                 text,
                 &body.inner,
@@ -153,8 +149,7 @@ impl Loader<'_> {
         folders: &Folders,
         edits: &mut Edits,
     ) -> Result<()> {
-        let path =
-            builtins::constant(tokens.inside(index + 2), self.krate).map(|path| folders.of_file.join(path));
+        let path = builtins::constant(tokens.inside(index + 2), self.krate).map(|path| folders.of_file.join(path));
         let Some(path) = path.filter(|path| path.is_file()) else {
             let cause = "the file that this `include!` names cannot be found";
             self.sources.forbid(text, tokens[index].start, cause, "give its path as a string literal");

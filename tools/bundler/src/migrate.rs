@@ -25,8 +25,7 @@ const SILENT_CHANGES: [&str; 5] = [
     "dependency_on_unit_never_type_fallback",
 ];
 /// These only ask for another style.
-const STYLE: [&str; 3] =
-    ["unsafe_op_in_unsafe_fn", "static_mut_refs", "absolute_paths_not_starting_with_crate"];
+const STYLE: [&str; 3] = ["unsafe_op_in_unsafe_fn", "static_mut_refs", "absolute_paths_not_starting_with_crate"];
 
 pub struct Migration<'m> {
     pub crates: &'m [Crate<'m>],
@@ -42,8 +41,7 @@ pub type Failure = (Text, Report);
 
 impl Migration<'_> {
     pub fn run(&mut self, mut text: Text, target: Edition) -> Result<Result<Text, Failure>> {
-        for (from, to) in
-            Edition::ALL.into_iter().zip(Edition::ALL.into_iter().skip(1)).filter(|&(_, to)| to <= target)
+        for (from, to) in Edition::ALL.into_iter().zip(Edition::ALL.into_iter().skip(1)).filter(|&(_, to)| to <= target)
         {
             let found = sections(&text, self.crates)?;
             let old: Vec<&Section> =
@@ -51,8 +49,7 @@ impl Migration<'_> {
             let spans: Vec<_> = old.iter().map(|section| section.span.clone()).collect();
             // A lint sees a macro only where its own crate expands it, so one file shows more than separate
             // crates do. But newer code need not compile as older code.
-            let has_exports =
-                spans.iter().any(|span| text.as_str()[span.clone()].contains("#[macro_export]"));
+            let has_exports = spans.iter().any(|span| text.as_str()[span.clone()].contains("#[macro_export]"));
             if old.len() == found.len() || has_exports {
                 let report = self.lint(text.as_str(), from, to, &["--emit=metadata=whole.rmeta"])?;
                 if report.compiled {
@@ -98,8 +95,7 @@ impl Migration<'_> {
             let is_public = krate.role == Role::Solution || text.as_str()[span.start..].starts_with("pub");
             let prefix = if is_public { "" } else { "#![recursion_limit = \"4096\"] pub " };
             let mut alone = Text::from(prefix).then(text.slice(span.clone()));
-            let mut flags =
-                vec![format!("--crate-name=part{index}"), format!("--emit=metadata=libpart{index}.rmeta")];
+            let mut flags = vec![format!("--crate-name=part{index}"), format!("--emit=metadata=libpart{index}.rmeta")];
             if from == Edition::E2015 && krate.role != Role::Solution {
                 // `#![no_std]` put this at the crate's root, where that edition's imports start.
                 alone.push("\nextern crate core;");
@@ -108,8 +104,7 @@ impl Migration<'_> {
                 alone.push(format!("\nextern crate part{earlier}; pub use part{earlier}::*;"));
                 flags.push(format!("--extern=part{earlier}=libpart{earlier}.rmeta"));
             }
-            let flags: Vec<&str> =
-                flags.iter().map(String::as_str).chain(["--crate-type=lib", "-L."]).collect();
+            let flags: Vec<&str> = flags.iter().map(String::as_str).chain(["--crate-type=lib", "-L."]).collect();
             let report = self.lint(alone.as_str(), krate.edition.max(from), to, &flags)?;
             if !report.compiled {
                 return Ok(Err((alone, report)));
@@ -117,17 +112,9 @@ impl Migration<'_> {
             built.push(*index);
             if krate.edition <= from {
                 let shift = |at: usize| {
-                    (at + span.start)
-                        .checked_sub(prefix.len())
-                        .filter(|at| (span.start..=span.end).contains(at))
+                    (at + span.start).checked_sub(prefix.len()).filter(|at| (span.start..=span.end).contains(at))
                 };
-                self.fix(
-                    text,
-                    &report,
-                    to,
-                    &|inner| Some(shift(inner.start)?..shift(inner.end)?),
-                    &mut edits,
-                );
+                self.fix(text, &report, to, &|inner| Some(shift(inner.start)?..shift(inner.end)?), &mut edits);
                 if to == Edition::E2021 {
                     self.fix_exported_macros(text, span, &mut edits)?;
                 }
@@ -204,8 +191,8 @@ impl Migration<'_> {
         walk(&lex(&text.as_str()[span.clone()])?, &mut |tokens, index, place| {
             if place.exported && (tokens.before(index, 1), tokens.at(index)) == (".", "into_iter") {
                 let (at, before) = (span.start + tokens[index].start, tokens.before(index, 3));
-                let continues = before.ends_with(|c: char| c.is_alphanumeric() || "_!([?".contains(c))
-                    && !is_keyword(before);
+                let continues =
+                    before.ends_with(|c: char| c.is_alphanumeric() || "_!([?".contains(c)) && !is_keyword(before);
                 match tokens.before(index, 2) == "[" && !continues {
                     true => edits.replace(at..at + "into_iter".len(), "iter"),
                     false => self.forbid(
@@ -222,9 +209,8 @@ impl Migration<'_> {
 
     fn forbid(&mut self, text: &Text, at: usize, change: &str, to: Edition) {
         let cause = format!("its meaning would change in the bundle's edition, {to}: {change}");
-        let way_round = format!(
-            "move that crate to edition {to} with `cargo fix --edition`, or bundle for an older edition"
-        );
+        let way_round =
+            format!("move that crate to edition {to} with `cargo fix --edition`, or bundle for an older edition");
         self.sources.forbid(text, at, cause, way_round);
     }
 }

@@ -25,10 +25,8 @@ pub fn notice(krate: &Crate, metadata: &Metadata) -> Option<Notice> {
     }
     let name = package.license.as_deref().unwrap_or("no licence named");
     let address = package.repository.as_ref().map(|url| format!(", {url}")).unwrap_or_default();
-    let mut notice = Notice {
-        credit: vec![format!("{} {} ({name}){address}", package.name, package.version)],
-        terms: Vec::new(),
-    };
+    let mut notice =
+        Notice { credit: vec![format!("{} {} ({name}){address}", package.name, package.version)], terms: Vec::new() };
 
     // Of licences on offer, the shortest that grants anything will do.
     licences.sort_by_key(|text| (!text.to_lowercase().contains("warrant"), text.len()));
@@ -41,18 +39,12 @@ pub fn notice(krate: &Crate, metadata: &Metadata) -> Option<Notice> {
             notice.credit.push(line.into());
         }
     }
-    for text in
-        licences.iter().filter(|text| text.len() <= LONGEST_QUOTED).chain(&files(package, &["NOTICE"]))
-    {
-        let lines: Vec<&str> = text
-            .lines()
-            .map(str::trim)
-            .filter(|line| !notice.credit.iter().any(|known| known == line))
-            .collect();
+    for text in licences.iter().filter(|text| text.len() <= LONGEST_QUOTED).chain(&files(package, &["NOTICE"])) {
+        let lines: Vec<&str> =
+            text.lines().map(str::trim).filter(|line| !notice.credit.iter().any(|known| known == line)).collect();
         let paragraphs = lines.split(|line| line.is_empty()).map(|lines| lines.join(" "));
         // A title such as "The MIT License" would keep equal terms apart.
-        let is_title =
-            |paragraph: &String| paragraph.len() < 30 && paragraph.to_lowercase().contains("licen");
+        let is_title = |paragraph: &String| paragraph.len() < 30 && paragraph.to_lowercase().contains("licen");
         notice.terms.extend(paragraphs.filter(|paragraph| !paragraph.is_empty() && !is_title(paragraph)));
     }
     if notice.terms.is_empty() && package.license.is_some() {
@@ -70,10 +62,11 @@ fn is_copyright(line: &str) -> bool {
 /// The text of the files beside a manifest whose names start with one of `prefixes`, in the order of their names.
 fn files(package: &Package, prefixes: &[&str]) -> Vec<String> {
     let entries = package.manifest_path.parent().and_then(|dir| dir.read_dir_utf8().ok());
-    let named =
-        entries.into_iter().flatten().flatten().filter(|entry| {
-            prefixes.iter().any(|prefix| entry.file_name().to_uppercase().starts_with(prefix))
-        });
+    let named = entries
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| prefixes.iter().any(|prefix| entry.file_name().to_uppercase().starts_with(prefix)));
     let mut paths: Vec<_> = named.map(|entry| entry.into_path()).collect();
     paths.sort();
     paths.iter().filter_map(|path| std::fs::read_to_string(path).ok()).collect()

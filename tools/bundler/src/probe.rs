@@ -47,16 +47,13 @@ impl Function<'_> {
 
 impl Probe {
     pub fn run(rustc: &Rustc, dir: &Path, text: &Text, edition: Edition) -> Result<Result<Self, Report>> {
-        let report =
-            rustc.compile(dir, text.as_str(), edition, &FLAGS.split_whitespace().collect::<Vec<_>>())?;
+        let report = rustc.compile(dir, text.as_str(), edition, &FLAGS.split_whitespace().collect::<Vec<_>>())?;
         if !report.compiled {
             return Ok(Err(report));
         }
         let flagged = |lints: &'static [&str]| {
             let said = report.diagnostics.iter().filter(|diagnostic| lints.contains(&code(diagnostic)));
-            said.flat_map(|diagnostic| &diagnostic.spans)
-                .filter(|span| span.is_primary)
-                .filter_map(byte_range)
+            said.flat_map(|diagnostic| &diagnostic.spans).filter(|span| span.is_primary).filter_map(byte_range)
         };
         let llvm = std::fs::read(dir.join("Main.ll"))?;
         let llvm = String::from_utf8_lossy(&llvm);
@@ -72,17 +69,14 @@ impl Probe {
                 .collect();
             Lines::of(text.as_str(), |number| numbers.contains(&number) || !is_understood)
         };
-        let mut names: Vec<String> =
-            functions.values().map(|function| without_numbers(function.name)).collect();
+        let mut names: Vec<String> = functions.values().map(|function| without_numbers(function.name)).collect();
         names.sort_unstable();
         Ok(Ok(Self {
             dead: flagged(&["dead_code"]).map(|span| span.start).collect(),
             unused: flagged(&["unused_imports", "unused_macros"]).collect(),
             functions: names,
             with_code: lines_of(&|_| true),
-            with_destructors: lines_of(&|function| {
-                function.uses.iter().any(|symbol| effects.contains(symbol))
-            }),
+            with_destructors: lines_of(&|function| function.uses.iter().any(|symbol| effects.contains(symbol))),
         }))
     }
 }
@@ -108,9 +102,7 @@ impl Lines {
 fn read_functions(llvm: &str) -> HashMap<&str, Function<'_>> {
     let records: HashMap<&str, &str> =
         llvm.lines().filter(|line| line.starts_with('!')).filter_map(|line| line.split_once(" = ")).collect();
-    let record = |line: &str, name: &str| {
-        field(line, name).and_then(|id| records.get(id).copied()).unwrap_or_default()
-    };
+    let record = |line: &str, name: &str| field(line, name).and_then(|id| records.get(id).copied()).unwrap_or_default();
     let number = |record: &str| field(record, "line: ").and_then(|number| number.parse::<usize>().ok());
 
     let mut functions = HashMap::from([(VTABLES, Function::default())]);
@@ -120,16 +112,12 @@ fn read_functions(llvm: &str) -> HashMap<&str, Function<'_>> {
             let about = record(line, "!dbg ");
             let name = about.split('"').nth(1).unwrap_or_default();
             let is_ours = record(about, " file: ").split('"').nth(1) == Some(SOURCE);
-            let uses =
-                Vec::from_iter((name.starts_with("drop_") && name.contains("dyn ")).then_some(VTABLES));
+            let uses = Vec::from_iter((name.starts_with("drop_") && name.contains("dyn ")).then_some(VTABLES));
             current = symbols(line).next().unwrap_or_default();
-            functions.insert(
-                current,
-                Function { name, lines: Vec::from_iter(number(about).filter(|_| is_ours)), uses },
-            );
+            functions
+                .insert(current, Function { name, lines: Vec::from_iter(number(about).filter(|_| is_ours)), uses });
         } else if line.starts_with(' ') || line.starts_with("@vtable") {
-            let Some(function) = functions.get_mut(if line.starts_with(' ') { current } else { VTABLES })
-            else {
+            let Some(function) = functions.get_mut(if line.starts_with(' ') { current } else { VTABLES }) else {
                 continue;
             };
             function.uses.extend(symbols(line));
@@ -158,9 +146,7 @@ fn destructors_with_effects<'l>(functions: &HashMap<&'l str, Function<'l>>) -> H
             let has_effect = match function.is_ours() {
                 true => function.name == "drop" || function.name.starts_with("drop<"),
                 false if !function.name.starts_with("drop") && symbol != VTABLES => false,
-                false => {
-                    function.name.contains("Writer<") || function.uses.iter().any(|used| found.contains(used))
-                }
+                false => function.name.contains("Writer<") || function.uses.iter().any(|used| found.contains(used)),
             };
             found.extend(has_effect.then_some(symbol));
         }

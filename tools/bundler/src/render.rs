@@ -29,15 +29,11 @@ impl Layout<'_> {
     /// `allowed` names lints to switch off for the whole file.
     pub fn render(&self, text: &Text, allowed: &BTreeSet<String>) -> Result<Rendered> {
         let sections = sections(text, self.crates)?;
-        let edition = format!(
-            "Submit as Rust {}. The solution comes first, then any libraries that it uses.",
-            self.edition
-        );
-        let mut file = Text::from(
-            self.header.iter().chain([&edition]).map(|line| comment(line)).collect::<String>() + "\n",
-        );
-        let allow = (!allowed.is_empty())
-            .then(|| format!("#![allow({})]", Vec::from_iter(allowed.clone()).join(", ")));
+        let edition =
+            format!("Submit as Rust {}. The solution comes first, then any libraries that it uses.", self.edition);
+        let mut file =
+            Text::from(self.header.iter().chain([&edition]).map(|line| comment(line)).collect::<String>() + "\n");
+        let allow = (!allowed.is_empty()).then(|| format!("#![allow({})]", Vec::from_iter(allowed.clone()).join(", ")));
         file.push(with_crate_attribute(&text.slice(sections[0].span.clone()).trimmed(), allow)?.then("\n"));
         let solution_end = file.len();
         let mut sizes = vec![(self.crates[sections[0].krate].package.name.to_string(), file.len())];
@@ -46,7 +42,7 @@ impl Layout<'_> {
         for section in &sections[1..] {
             let (krate, start) = (&self.crates[section.krate], file.len());
             let name = krate.package.name.as_str();
-            file.push(format!("\n// {}\n", "-".repeat(60)));
+            file.push("\n// ---- Library ----\n");
             match &self.notices[section.krate] {
                 Some(Notice { credit, terms }) => {
                     credit.iter().for_each(|line| file.push(comment(line)));
@@ -74,8 +70,7 @@ impl Layout<'_> {
 
 /// One line of comment. A line break would end it, and rustc refuses characters that reorder text.
 fn comment(text: &str) -> String {
-    let is_unsafe =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     format!("// {}\n", text.replace(is_unsafe, " "))
 }
 

@@ -27,8 +27,7 @@ pub struct Report {
 impl Rustc {
     /// The judge's compiler if there is one, and otherwise the one that Cargo uses.
     pub fn new(program: Option<&Path>, flags: Vec<String>) -> Result<Self> {
-        let program =
-            program.map_or_else(|| std::env::var_os("RUSTC").unwrap_or("rustc".into()).into(), PathBuf::from);
+        let program = program.map_or_else(|| std::env::var_os("RUSTC").unwrap_or("rustc".into()).into(), PathBuf::from);
         // It runs in another folder, where only a bare name or an absolute path still finds it.
         let program = if program.components().count() > 1 { std::path::absolute(program)? } else { program };
         Ok(Self { program, flags })
@@ -36,8 +35,7 @@ impl Rustc {
 
     fn run(&self, dir: &Path, arguments: &[&str]) -> Result<Output> {
         let mut command = Command::new(&self.program);
-        for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CARGO"))
-        {
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CARGO")) {
             command.env_remove(name);
         }
         let output = command.current_dir(dir).args(&self.flags).args(arguments).output();
@@ -48,23 +46,15 @@ impl Rustc {
     pub fn ask(&self, dir: &Path, question: &[&str]) -> Result<String> {
         let output = self.run(dir, question)?;
         let complaint = String::from_utf8_lossy(&output.stderr);
-        ensure!(
-            output.status.success(),
-            "`{} {}` failed: {complaint}",
-            self.program.display(),
-            self.flags.join(" ")
-        );
+        ensure!(output.status.success(), "`{} {}` failed: {complaint}", self.program.display(), self.flags.join(" "));
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
     pub fn compile(&self, dir: &Path, source: &str, edition: Edition, more: &[&str]) -> Result<Report> {
         std::fs::write(dir.join(SOURCE), source)?;
-        let output = self.run(
-            dir,
-            &[&[SOURCE, "--edition", &edition.to_string(), "--error-format=json"], more].concat(),
-        )?;
-        let mut report =
-            Report { compiled: output.status.success(), diagnostics: Vec::new(), other: String::new() };
+        let output =
+            self.run(dir, &[&[SOURCE, "--edition", &edition.to_string(), "--error-format=json"], more].concat())?;
+        let mut report = Report { compiled: output.status.success(), diagnostics: Vec::new(), other: String::new() };
         for line in String::from_utf8_lossy(&output.stderr).lines() {
             match serde_json::from_str(line) {
                 Ok(diagnostic) => report.diagnostics.push(diagnostic),

@@ -24,16 +24,9 @@ pub struct Shrunk {
     pub notes: Vec<String>,
 }
 
-pub fn shrink(
-    job: &Job,
-    linked: &Text,
-    crates: &[Crate],
-    dir: &Path,
-    sources: &mut Sources,
-) -> Result<Shrunk> {
+pub fn shrink(job: &Job, linked: &Text, crates: &[Crate], dir: &Path, sources: &mut Sources) -> Result<Shrunk> {
     let rustc = Rustc::new(None, job.options.cfg_flags())?;
-    let host =
-        rustc.ask(dir, &["--print=cfg", "-Cdebug-assertions=off"])?.lines().map(String::from).collect();
+    let host = rustc.ask(dir, &["--print=cfg", "-Cdebug-assertions=off"])?.lines().map(String::from).collect();
     let libraries = crates.iter().map(|krate| krate.module.as_str()).collect();
     let mut pruner = Pruner { libraries, host, needed_traits: BTreeSet::new() };
 
@@ -59,8 +52,7 @@ pub fn shrink(
                 let texts = refine(text, probe, &mut pruner, &mut notes, |text| {
                     (job.progress)(&format!("pruning: {} bytes", text.len()));
                     Ok(Probe::run(&rustc, dir, text, edition)?.map_err(|report| {
-                        let messages =
-                            report.errors().map(|error| error.rendered.clone().unwrap_or_default());
+                        let messages = report.errors().map(|error| error.rendered.clone().unwrap_or_default());
                         (report.describe(text, sources), messages.collect())
                     }))
                 })?;
@@ -68,9 +60,7 @@ pub fn shrink(
             }
             Ok((text, _)) => {
                 let kept = if grain == Grain::Modules { "modules" } else { "crates" };
-                notes.push(format!(
-                    "kept whole {kept}, because the file did not compile with less:\n{failure}"
-                ));
+                notes.push(format!("kept whole {kept}, because the file did not compile with less:\n{failure}"));
                 return Ok(Shrunk { texts: vec![text], edition, notes });
             }
             Err((broken, report)) => {
@@ -129,22 +119,17 @@ fn refine(
         // An impl whose code never runs may still satisfy a bound, or steer inference. Spare the traits that the
         // errors name, and failing that, all of them.
         retries += 1;
-        let spared = [suspects.as_str(), text.as_str()]
-            .into_iter()
-            .skip(usize::from(retries > MOST_RETRIES))
-            .any(|source| {
+        let spared =
+            [suspects.as_str(), text.as_str()].into_iter().skip(usize::from(retries > MOST_RETRIES)).any(|source| {
                 let known = pruner.needed_traits.len();
-                pruner
-                    .needed_traits
-                    .extend(source.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from));
+                pruner.needed_traits.extend(source.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from));
                 pruner.needed_traits.len() > known
                     && pruner
                         .prune(&text, Grain::Items, Some(&probe))
                         .is_ok_and(|other| other.text.len() > smaller.len())
             });
         if !spared {
-            notes
-                .push(format!("kept some unused code, because the file did not hold without it:\n{failure}"));
+            notes.push(format!("kept some unused code, because the file did not hold without it:\n{failure}"));
             break;
         }
     }

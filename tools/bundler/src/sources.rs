@@ -57,8 +57,7 @@ impl Sources {
     /// Both count from 1.
     pub fn line_and_column(&self, origin: Origin) -> (usize, usize) {
         let file = self.file(origin);
-        let before =
-            String::from_utf8_lossy(&file.content.as_bytes()[..(origin.get() - file.first) as usize]);
+        let before = String::from_utf8_lossy(&file.content.as_bytes()[..(origin.get() - file.first) as usize]);
         (before.split('\n').count(), before.chars().rev().take_while(|&c| c != '\n').count() + 1)
     }
 
@@ -74,21 +73,11 @@ impl Sources {
 
     fn describe(&self, origin: Origin) -> String {
         let (file, (line, column)) = (self.file(origin), self.line_and_column(origin));
-        format!(
-            "{}:{line}:{column} (crate `{}`)",
-            self.relative(origin).unwrap_or(&file.path).display(),
-            file.package
-        )
+        format!("{}:{line}:{column} (crate `{}`)", self.relative(origin).unwrap_or(&file.path).display(), file.package)
     }
 
     /// Refuses any bundle that keeps this byte of `text`.
-    pub fn forbid(
-        &mut self,
-        text: &Text,
-        offset: usize,
-        cause: impl Into<String>,
-        way_round: impl Into<String>,
-    ) {
+    pub fn forbid(&mut self, text: &Text, offset: usize, cause: impl Into<String>, way_round: impl Into<String>) {
         self.record(text, offset, cause.into(), Some(way_round.into()));
     }
 

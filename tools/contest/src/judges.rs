@@ -18,12 +18,7 @@ pub struct Profile {
 /// With no judge, any edition and any size will do.
 impl Default for Profile {
     fn default() -> Self {
-        Self {
-            editions: Vec::new(),
-            flags: vec!["-O".into()],
-            source_limit_bytes: None,
-            source_limit_characters: None,
-        }
+        Self { editions: Vec::new(), flags: vec!["-O".into()], source_limit_bytes: None, source_limit_characters: None }
     }
 }
 
@@ -33,10 +28,8 @@ impl Profile {
         type Table = std::collections::BTreeMap<String, Map<String, Value>>;
         let mut profiles: Table = toml::from_str(include_str!("../judges.toml"))?;
         let changes = workspace.get("judges").map(Table::deserialize).transpose();
-        for (judge, keys) in changes
-            .context("in [workspace.metadata.judges] of the workspace's Cargo.toml")?
-            .into_iter()
-            .flatten()
+        for (judge, keys) in
+            changes.context("in [workspace.metadata.judges] of the workspace's Cargo.toml")?.into_iter().flatten()
         {
             profiles.entry(judge).or_default().extend(keys);
         }
@@ -57,8 +50,7 @@ impl Profile {
         ];
         for (size, limit, unit) in sizes {
             if let Some(limit) = limit.filter(|&limit| size > limit) {
-                let parts: String =
-                    bundle.sizes.iter().map(|(name, size)| format!("\n{size:>9} {name}")).collect();
+                let parts: String = bundle.sizes.iter().map(|(name, size)| format!("\n{size:>9} {name}")).collect();
                 bail!("the file has {size} {unit}, and the judge takes {limit}. Bytes by crate:{parts}");
             }
         }
@@ -73,21 +65,15 @@ mod tests {
 
     #[test]
     fn a_workspace_overrides_one_key_or_adds_a_judge() {
-        let settings = json!({"judges": {"kattis": {"source-limit-bytes": 9}, "ours": {"editions": [2018]}, "bad": {"limit": 1}}});
+        let settings =
+            json!({"judges": {"kattis": {"source-limit-bytes": 9}, "ours": {"editions": [2018]}, "bad": {"limit": 1}}});
         let kattis = Profile::find("kattis", &settings).unwrap();
         assert_eq!((kattis.editions, kattis.source_limit_bytes), (vec![Edition::E2021], Some(9)));
         assert_eq!(
             Profile::find("ours", &settings).unwrap(),
             Profile { editions: vec![Edition::E2018], ..Profile::default() }
         );
-        assert!(
-            format!("{:#}", Profile::find("bad", &settings).unwrap_err()).contains("unknown field `limit`")
-        );
-        assert!(
-            Profile::find("nowhere", &settings)
-                .unwrap_err()
-                .to_string()
-                .contains("kattis, library-checker, ours")
-        );
+        assert!(format!("{:#}", Profile::find("bad", &settings).unwrap_err()).contains("unknown field `limit`"));
+        assert!(Profile::find("nowhere", &settings).unwrap_err().to_string().contains("kattis, library-checker, ours"));
     }
 }

@@ -29,10 +29,7 @@ pub fn error(error: &anyhow::Error) {
 
 /// Text from outside as one line that cannot steer a terminal, end a comment or reorder what follows.
 pub fn one_line(text: &str) -> String {
-    text.replace(
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}'),
-        " ",
-    )
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}'), " ")
 }
 
 /// A heading with indented text, or nothing if there is no text.

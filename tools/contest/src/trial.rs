@@ -17,9 +17,7 @@ pub fn judge<'p>(package: &Package, problem: &'p Problem, program: Vec<OsString>
         bail!(missing);
     }
     contest_judge::UNENFORCED.into_iter().for_each(print::warning);
-    let jury = (problem.metadata.checker == Some(Checker::Jury))
-        .then(|| workspace::build_jury(package))
-        .transpose()?;
+    let jury = (problem.metadata.checker == Some(Checker::Jury)).then(|| workspace::build_jury(package)).transpose()?;
     Ok(Judge { problem, program, limits: Limits::of(&problem.metadata), jury })
 }
 
@@ -34,10 +32,7 @@ pub fn missing_helper(problem: &Problem) -> Result<Option<String>> {
         let program = problem.dir.join(&problem.command(setting)?[0]);
         if setting.split(' ').next().is_some_and(|first| first.contains('/')) && !program.exists() {
             let path = std::path::PathBuf::from_iter(program.components());
-            return Ok(Some(format!(
-                "the problem needs its {role}, and there is none at {}",
-                path.display()
-            )));
+            return Ok(Some(format!("the problem needs its {role}, and there is none at {}", path.display())));
         }
     }
     Ok(None)
@@ -65,10 +60,7 @@ pub fn run_cases(judge: &Judge, cases: &[Case], mut tell: impl FnMut(Outcome)) -
             }
             Ok(report) => {
                 let details = if done - passed < DETAILED { details(case, &report) } else { String::new() };
-                Outcome {
-                    passed: false,
-                    text: format!("{name}  {}\n  {}{details}", figures(&report), report.reason),
-                }
+                Outcome { passed: false, text: format!("{name}  {}\n  {}{details}", figures(&report), report.reason) }
             }
             Err(error) => Outcome { passed: false, text: format!("{name}  not judged: {error:#}") },
         };
@@ -82,10 +74,8 @@ pub fn run_cases(judge: &Judge, cases: &[Case], mut tell: impl FnMut(Outcome)) -
 pub fn figures(report: &Report) -> String {
     let code = style(format!("{:3}", report.verdict.code())).bold();
     let code = if report.verdict == Verdict::Accepted { code.green() } else { code.red() };
-    let memory = report
-        .usage
-        .memory
-        .map_or_else(|| "-".into(), |bytes| format!("{:.1}", bytes as f64 / f64::from(1 << 20)));
+    let memory =
+        report.usage.memory.map_or_else(|| "-".into(), |bytes| format!("{:.1}", bytes as f64 / f64::from(1 << 20)));
     format!("{code} {:>5} ms {memory:>6} MiB", report.usage.time.as_millis())
 }
 

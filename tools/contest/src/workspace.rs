@@ -30,10 +30,7 @@ impl Workspace {
     fn read(manifest: Option<&Path>, command: &mut MetadataCommand) -> Result<Self> {
         let mut here = std::env::current_dir()?;
         if let Some(manifest) = manifest {
-            ensure!(
-                manifest.is_file(),
-                WrongCall(format!("--manifest-path: {} is not a file", manifest.display()))
-            );
+            ensure!(manifest.is_file(), WrongCall(format!("--manifest-path: {} is not a file", manifest.display())));
             command.manifest_path(manifest);
             here = manifest.canonicalize()?.with_file_name("");
         }
@@ -63,16 +60,12 @@ impl Workspace {
     /// Finds the package that the user means, and reads it as a problem.
     pub fn select(&self, selection: &Selection) -> Result<(&Package, Problem)> {
         let all = self.programs();
-        let matching = |test: &dyn Fn(&Package) -> bool| {
-            all.iter().copied().filter(|package| test(package)).collect::<Vec<_>>()
-        };
+        let matching =
+            |test: &dyn Fn(&Package) -> bool| all.iter().copied().filter(|package| test(package)).collect::<Vec<_>>();
         let holding = |place: &Path| {
-            let holds = |package: &&Package| {
-                folder(package).canonicalize().is_ok_and(|folder| place.starts_with(folder))
-            };
-            Vec::from_iter(
-                all.iter().copied().filter(holds).max_by_key(|package| package.manifest_path.as_str().len()),
-            )
+            let holds =
+                |package: &&Package| folder(package).canonicalize().is_ok_and(|folder| place.starts_with(folder));
+            Vec::from_iter(all.iter().copied().filter(holds).max_by_key(|package| package.manifest_path.as_str().len()))
         };
         let guesses = match selection.problem.as_deref() {
             Some(name) => {
@@ -92,16 +85,12 @@ impl Workspace {
             ([package], _) => return Ok((package, Problem::load(folder(package))?)),
             ([], Some(name)) => (format!("no problem matches `{name}`"), matching(&is_problem)),
             ([], None) => ("name a problem, or run this in its folder".into(), matching(&is_problem)),
-            (_, name) => {
-                (format!("`{}` matches several problems", name.as_deref().unwrap_or_default()), found.clone())
-            }
+            (_, name) => (format!("`{}` matches several problems", name.as_deref().unwrap_or_default()), found.clone()),
         };
         let candidates = if candidates.is_empty() { all } else { candidates };
-        let mut lines: Vec<String> =
-            candidates.iter().take(LISTED).map(|package| package.name.to_string()).collect();
+        let mut lines: Vec<String> = candidates.iter().take(LISTED).map(|package| package.name.to_string()).collect();
         lines.extend(
-            (candidates.len() > LISTED)
-                .then(|| format!("and {} more; see `contest list`", candidates.len() - LISTED)),
+            (candidates.len() > LISTED).then(|| format!("and {} more; see `contest list`", candidates.len() - LISTED)),
         );
         bail!(WrongCall(format!("{complaint}. The candidates are:\n  {}", lines.join("\n  "))))
     }
@@ -122,12 +111,8 @@ pub fn binary<'p>(package: &'p Package, name: Option<&str>) -> Result<&'p Target
     let wanted = name.or(package.default_run.as_deref()).or(only).unwrap_or(&package.name);
     all.iter().copied().find(|target| target.name == wanted).ok_or_else(|| {
         let names: Vec<&str> = all.iter().map(|target| target.name.as_str()).collect();
-        WrongCall(format!(
-            "`{}` has no binary `{wanted}`. Choose one with --bin: {}",
-            package.name,
-            names.join(", ")
-        ))
-        .into()
+        WrongCall(format!("`{}` has no binary `{wanted}`. Choose one with --bin: {}", package.name, names.join(", ")))
+            .into()
     })
 }
 

@@ -18,12 +18,7 @@ fn a_failing_case_writes_nothing_and_names_the_older_file() {
     let older = project.read("target/submissions/p.rs");
 
     project.write("src/main.rs", DOUBLE.replace("2 *", "3 *"));
-    let said = [
-        "two  WA",
-        "expected `4`, found `6`",
-        "--no-cases",
-        "An older target/submissions/p.rs is still there",
-    ];
+    let said = ["two  WA", "expected `4`, found `6`", "--no-cases", "An older target/submissions/p.rs is still there"];
     project.contest(&["bundle"]).exits(1).says(&said);
     assert_eq!(project.read("target/submissions/p.rs"), older);
     assert!(project.contest(&["bundle", "--no-cases", "-o", "-"]).ok().stdout.contains("3 *"));
@@ -71,8 +66,7 @@ fn the_size_limit_comes_from_a_profile_that_the_workspace_can_change() {
 #[test]
 fn a_title_stays_a_comment_and_the_bytes_stay_the_same() {
     let metadata = r#"title = "a\nfn main() {} */ \u202E""#;
-    let bundles =
-        [(); 2].map(|()| Project::problem(metadata, DOUBLE).contest(&["bundle", "-o", "-"]).ok().stdout);
+    let bundles = [(); 2].map(|()| Project::problem(metadata, DOUBLE).contest(&["bundle", "-o", "-"]).ok().stdout);
     assert!(bundles[0].starts_with("// p: a fn main() {} */  \n// Submit as Rust 2021."), "{}", bundles[0]);
     assert_eq!(bundles[0], bundles[1]);
 }
@@ -106,21 +100,15 @@ fn a_binary_is_chosen_by_name() {
 fn a_git_dependency_loses_its_comments_and_keeps_its_notice() {
     let project = Project::problem("", "fn main() { println!(\"{}\", remote::ONE) }");
     let remote = Project::empty();
-    remote.write(
-        "Cargo.toml",
-        "[package]\nname = 'remote'\nversion = '2.0.0'\nedition = '2021'\nlicense = 'Zlib'",
-    );
-    remote
-        .write("src/lib.rs", "// Copyright 2026 The remote project\n\n// An aside.\npub const ONE: u8 = 1;");
-    let commit =
-        ["-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "--quiet", "--message=Add"];
+    remote.write("Cargo.toml", "[package]\nname = 'remote'\nversion = '2.0.0'\nedition = '2021'\nlicense = 'Zlib'");
+    remote.write("src/lib.rs", "// Copyright 2026 The remote project\n\n// An aside.\npub const ONE: u8 = 1;");
+    let commit = ["-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "--quiet", "--message=Add"];
     for arguments in [&["init", "--quiet"][..], &["add", "."], &commit] {
         run(remote.command("git").args(arguments)).ok();
     }
     let url = format!("file://{}", remote.path("").display()).replace(' ', "%20");
     project.append("Cargo.toml", &format!("[dependencies]\nremote = {{ git = '{url}' }}"));
-    let bundled =
-        run(project.command(CONTEST).args(["bundle", "-o", "-"]).env("CARGO_HOME", project.path("home")));
+    let bundled = run(project.command(CONTEST).args(["bundle", "-o", "-"]).env("CARGO_HOME", project.path("home")));
     let source = bundled.ok().says(&["// remote 2.0.0 (Zlib)\n// Copyright 2026 The remote project"]).stdout;
     assert!(!source.contains("An aside"), "{source}");
 }
@@ -134,13 +122,8 @@ fn the_judges_compiler_and_the_clipboard_are_outside_programs() {
         &format!("echo \"$@ [$CARGO_PKG_NAME]\" >> '{}'\nexec rustc \"$@\"", project.path("calls").display()),
     );
     project.contest(&["bundle", "--rustc", "bin/old-rustc"]).ok();
-    assert!(
-        project.read("calls").contains("-O --cfg ONLINE_JUDGE Main.rs --edition 2021 --error-format=json []")
-    );
-    project
-        .contest(&["bundle", "--rustc", "bin/absent"])
-        .exits(1)
-        .says(&["cannot run the compiler", "bin/absent"]);
+    assert!(project.read("calls").contains("-O --cfg ONLINE_JUDGE Main.rs --edition 2021 --error-format=json []"));
+    project.contest(&["bundle", "--rustc", "bin/absent"]).exits(1).says(&["cannot run the compiler", "bin/absent"]);
 
     let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
     let copy = || run(project.command(CONTEST).args(["bundle", "--copy"]).env("PATH", &path)).ok();

@@ -21,11 +21,8 @@ fn submission_holds(name: &str) {
     assert!(cases.len() > 10);
     for case in cases {
         let ran = run(judge.command(judge.path("Main")).stdin(File::open(&case.input).unwrap()));
-        let printed = if ran.code == Some(1) {
-            format!("{}refused: {}", ran.stdout, ran.stderr)
-        } else {
-            ran.ok().stdout
-        };
+        let printed =
+            if ran.code == Some(1) { format!("{}refused: {}", ran.stdout, ran.stderr) } else { ran.ok().stdout };
         let snapshot = problem.snapshots_dir(&checkout()).join(case.snapshot_name() + ".snap");
         let snapshot = std::fs::read_to_string(snapshot).unwrap();
         assert_eq!(printed.trim(), snapshot.splitn(3, "---\n").last().unwrap().trim(), "{}", case.name);

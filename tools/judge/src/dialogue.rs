@@ -41,23 +41,18 @@ pub fn talk(judge: &Judge, interactor: &[OsString], stderr: File, scratch: &Path
     let ((program_in, to_program), (from_program, program_out)) = (pipe()?, pipe()?);
     let ((interactor_in, to_interactor), (from_interactor, interactor_out)) = (pipe()?, pipe()?);
     let ours = Streams { stdin: program_in.into(), stdout: program_out.into(), stderr: stderr.into() };
-    let theirs = Streams {
-        stdin: interactor_in.into(),
-        stdout: interactor_out.into(),
-        stderr: File::create(&remarks)?.into(),
-    };
+    let theirs =
+        Streams { stdin: interactor_in.into(), stdout: interactor_out.into(), stderr: File::create(&remarks)?.into() };
     let their_limits = Limits { time: judge.limits.time.saturating_add(GRACE), ..Limits::HELPER };
 
     let record = Record::default();
     let (usage, partner, flooded) = std::thread::scope(|scope| {
-        let partner =
-            scope.spawn(|| run(interactor, Some(&judge.problem.dir), theirs, their_limits, scratch));
+        let partner = scope.spawn(|| run(interactor, Some(&judge.problem.dir), theirs, their_limits, scratch));
         let flooded = scope.spawn(|| record.relay(Side::Program, from_program, to_interactor));
         scope.spawn(|| record.relay(Side::Interactor, from_interactor, to_program));
         (run(&judge.program, None, ours, judge.limits, scratch), partner.join(), flooded.join())
     });
-    let partner =
-        partner.map_err(|_| anyhow!("a thread panicked"))?.context("the interactor itself failed")?;
+    let partner = partner.map_err(|_| anyhow!("a thread panicked"))?.context("the interactor itself failed")?;
     let mut usage = usage?;
     if flooded.unwrap_or(false) {
         usage.exceeded = Some(Limit::Output);
@@ -68,9 +63,7 @@ pub fn talk(judge: &Judge, interactor: &[OsString], stderr: File, scratch: &Path
     let mut objection = None;
     if !has_failed || record.ended_first.get() == Some(&Side::Interactor) {
         let ruling = testlib_ruling("interactor", &partner, &remarks);
-        if let Ruling::Wrong(reason) =
-            ruling.map_err(|error| anyhow!("{error}\ndialogue:\n{}", record.transcript()))?
-        {
+        if let Ruling::Wrong(reason) = ruling.map_err(|error| anyhow!("{error}\ndialogue:\n{}", record.transcript()))? {
             objection = Some(reason);
         }
     }
@@ -100,9 +93,7 @@ impl Record {
         if said.len() > 2 * SHOWN + 1 {
             said.remove(SHOWN);
         }
-        match said
-            .last_mut()
-            .filter(|(speaker, text)| *speaker == side && !text.ends_with(b"\n") && text.len() < WIDTH)
+        match said.last_mut().filter(|(speaker, text)| *speaker == side && !text.ends_with(b"\n") && text.len() < WIDTH)
         {
             Some((_, unfinished)) => unfinished.extend(bytes),
             None => said.push((side, bytes.into())),

@@ -84,12 +84,8 @@ impl Judge<'_> {
         let (input, answer) = case.plain_files(scratch)?;
         let (output, errors) = (File::create(&stdout)?, File::create(&stderr)?);
 
-        let interactor = self
-            .problem
-            .metadata
-            .interactor
-            .as_ref()
-            .filter(|_| !matches!(case.expected, Expected::Refusal(_)));
+        let interactor =
+            self.problem.metadata.interactor.as_ref().filter(|_| !matches!(case.expected, Expected::Refusal(_)));
         let (usage, objection, dialogue) = match interactor {
             Some(setting) => {
                 let interactor = with_files(self.problem.command(setting)?, [&input, &stdout, &answer]);
@@ -97,11 +93,8 @@ impl Judge<'_> {
                 (talk.usage, talk.objection, Some(talk.transcript))
             }
             None => {
-                let streams = Streams {
-                    stdin: File::open(&input)?.into(),
-                    stdout: output.into(),
-                    stderr: errors.into(),
-                };
+                let streams =
+                    Streams { stdin: File::open(&input)?.into(), stdout: output.into(), stderr: errors.into() };
                 (run(&self.program, None, streams, self.limits, scratch)?, None, None)
             }
         };
@@ -110,15 +103,13 @@ impl Judge<'_> {
         let (verdict, reason) = match (objection, exceeded(&usage, &complaint)) {
             (Some(objection), _) => (Verdict::WrongAnswer, objection),
             (None, Some(limit)) => (Verdict::Exceeded(limit), self.limits.describe(limit)),
-            (None, None) => match self.rule(
-                case,
-                Finished { status: usage.status, stdout: &stdout, stderr: &stderr },
-                scratch,
-            )? {
-                Ruling::Right => (Verdict::Accepted, String::new()),
-                Ruling::Wrong(reason) => (Verdict::WrongAnswer, reason),
-                Ruling::Crashed(reason) => (Verdict::RuntimeError, reason),
-            },
+            (None, None) => {
+                match self.rule(case, Finished { status: usage.status, stdout: &stdout, stderr: &stderr }, scratch)? {
+                    Ruling::Right => (Verdict::Accepted, String::new()),
+                    Ruling::Wrong(reason) => (Verdict::WrongAnswer, reason),
+                    Ruling::Crashed(reason) => (Verdict::RuntimeError, reason),
+                }
+            }
         };
         Ok(Report { verdict, reason, usage, stdout: excerpt(&stdout)?, stderr: complaint, dialogue })
     }
@@ -139,13 +130,9 @@ impl Judge<'_> {
                 Checker::Testlib(setting) => self.problem.command(setting)?,
             };
             let remarks = scratch.join("remarks");
-            let streams = Streams {
-                stdin: Stdio::null(),
-                stdout: Stdio::null(),
-                stderr: File::create(&remarks)?.into(),
-            };
-            let usage =
-                run(&with_files(command, files), Some(&self.problem.dir), streams, Limits::HELPER, scratch);
+            let streams =
+                Streams { stdin: Stdio::null(), stdout: Stdio::null(), stderr: File::create(&remarks)?.into() };
+            let usage = run(&with_files(command, files), Some(&self.problem.dir), streams, Limits::HELPER, scratch);
             testlib_ruling("checker", &usage.context("the checker itself failed")?, &remarks)
         })
     }

@@ -142,9 +142,7 @@ mod tests {
             assert_eq!(generate(&mut Choices::replay(choices.recorded().to_vec())), items);
             seen.extend(items);
         }
-        assert!(
-            seen.iter().all(|(_, small, negative)| (3..=5).contains(small) && (-9..=-7).contains(negative))
-        );
+        assert!(seen.iter().all(|(_, small, negative)| (3..=5).contains(small) && (-9..=-7).contains(negative)));
         assert!([i64::MIN, 0, i64::MAX].iter().all(|end| seen.iter().any(|item| item.0 == *end)));
     }
 

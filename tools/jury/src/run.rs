@@ -59,9 +59,7 @@ impl Solution {
 
     fn check(&self, checker: &Checker, files: [&Path; 3], remarks: &Path) -> Result<Ruling> {
         match checker {
-            Checker::Jury => {
-                protocol::check(self.jury.context("the checker needs `Suite::with_jury`")?, files)
-            }
+            Checker::Jury => protocol::check(self.jury.context("the checker needs `Suite::with_jury`")?, files),
             Checker::Testlib(setting) => {
                 let status = finish(start(self.testlib(setting, files, remarks)?.stdin(Stdio::null()))?)?;
                 Ruling::from_testlib("checker", status, remarks)

@@ -22,13 +22,8 @@ pub enum Attempt {
 pub fn shrink(failing: Vec<u64>, attempt: impl FnMut(&[u64]) -> Result<Attempt>) -> Result<Vec<u64>> {
     let mut search = Search { best: failing, attempt, tried: HashMap::new(), stopped: false };
     // Cheap steps come first, and the dearer ones wait until those have nothing left to gain.
-    let steps = [
-        Search::delete_halves,
-        Search::delete_items,
-        Search::lower_each,
-        Search::lower_counts,
-        Search::lower_pairs,
-    ];
+    let steps =
+        [Search::delete_halves, Search::delete_items, Search::lower_each, Search::lower_counts, Search::lower_pairs];
     let mut step = 0;
     while step < steps.len() && !search.stopped {
         let before = search.best.clone();
@@ -181,14 +176,10 @@ mod tests {
     #[test]
     fn lists_and_counted_loops_shrink_to_the_minimum() {
         let list = |choices: &mut Choices| choices.list(0..=99, |choices| choices.int(-1000..=1000));
-        let counted =
-            |choices: &mut Choices| (0..choices.len(0..=99)).map(|_| choices.int(-1000..=1000)).collect();
+        let counted = |choices: &mut Choices| (0..choices.len(0..=99)).map(|_| choices.int(-1000..=1000)).collect();
         for generate in [list, counted] {
             assert_eq!(smallest(generate, |values| values.iter().any(|&value| value < -500)), [-501]);
-            assert_eq!(
-                smallest(generate, |values| values.windows(2).any(|w| w[0] == w[1] && w[0] > 9)),
-                [10, 10]
-            );
+            assert_eq!(smallest(generate, |values| values.windows(2).any(|w| w[0] == w[1] && w[0] > 9)), [10, 10]);
         }
     }
 

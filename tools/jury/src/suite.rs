@@ -20,10 +20,7 @@ const RUNS: u64 = 500;
 #[macro_export]
 macro_rules! suite {
     () => {
-        $crate::Suite::new(
-            env!("CARGO_MANIFEST_DIR"),
-            env!(concat!("CARGO_BIN_EXE_", env!("CARGO_PKG_NAME"))),
-        )
+        $crate::Suite::new(env!("CARGO_MANIFEST_DIR"), env!(concat!("CARGO_BIN_EXE_", env!("CARGO_PKG_NAME"))))
     };
 }
 
@@ -48,8 +45,7 @@ impl Suite {
 
     /// Runs the tests. `assert_snapshot` gets a name and an output that is known to be right.
     pub fn run(self, assert_snapshot: fn(&str, &str)) -> ExitCode {
-        let trials =
-            self.trials(assert_snapshot).unwrap_or_else(|error| vec![trial("problem", || Err(error))]);
+        let trials = self.trials(assert_snapshot).unwrap_or_else(|error| vec![trial("problem", || Err(error))]);
         libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
     }
 
@@ -82,8 +78,7 @@ impl Suite {
             }));
         }
         trials.push(trial("every_snapshot_has_a_case", move || no_stale_snapshots(&snapshots, &cases)));
-        if let Some(jury) = self.jury.filter(|jury| !jury.generate(&mut Choices::random(SEED, 0)).is_empty())
-        {
+        if let Some(jury) = self.jury.filter(|jury| !jury.generate(&mut Choices::random(SEED, 0)).is_empty()) {
             let also = solution.clone();
             trials.push(trial("jury::random_inputs", move || {
                 (0..RUNS).try_for_each(|run| agree(&also, jury, Request::Random { seed: SEED, run }))
@@ -102,8 +97,7 @@ fn agree(solution: &Solution, jury: &dyn Jury, request: Request) -> Result<()> {
     let (scratch, reply) = (tempfile::tempdir()?, request.reply(jury));
     let case = reply.write_case(scratch.path())?;
     if !reply.input.is_empty() && solution.problem.can_grade(&case) {
-        let advice =
-            || format!("`contest stress {} --seed {SEED}` finds and shrinks this", solution.problem.name);
+        let advice = || format!("`contest stress {} --seed {SEED}` finds and shrinks this", solution.problem.name);
         solution.pass(&case).with_context(advice)?;
     }
     Ok(())
@@ -114,11 +108,7 @@ fn no_stale_snapshots(dir: &Path, cases: &[Case]) -> Result<()> {
         let path = entry?.path();
         let has_case = cases.iter().any(|case| path.file_stem() == Some(case.snapshot_name().as_ref()));
         let is_snapshot = path.extension() == Some("snap".as_ref());
-        ensure!(
-            has_case || !is_snapshot,
-            "{} has no case; restore the case, or run `contest accept`",
-            path.display()
-        );
+        ensure!(has_case || !is_snapshot, "{} has no case; restore the case, or run `contest accept`", path.display());
     }
     Ok(())
 }

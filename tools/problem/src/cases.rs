@@ -50,9 +50,8 @@ impl Case {
 /// Its answer is `NAME.out` or `NAME.ans`, beside it or in the `out` folder that matches its `in` folder.
 pub fn find_cases(dir: &Path) -> Result<Vec<Case>> {
     ensure!(dir.is_dir(), "{} is not a folder of cases", dir.display());
-    let is_shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-    };
+    let is_shown =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
     let mut cases = Vec::new();
     for entry in WalkDir::new(dir).follow_links(true).into_iter().filter_entry(is_shown) {
         let input = entry.with_context(|| format!("cannot list {}", dir.display()))?.into_path();
@@ -60,9 +59,7 @@ pub fn find_cases(dir: &Path) -> Result<Vec<Case>> {
             let stem = input.strip_prefix(dir)?.with_extension("");
             let parts: Vec<_> = stem.iter().map(|part| part.to_string_lossy()).collect();
             let top = usize::from(
-                parts.len() == 2
-                    && parts[0] == "in"
-                    && !dir.join(&*parts[1]).with_added_extension("in").exists(),
+                parts.len() == 2 && parts[0] == "in" && !dir.join(&*parts[1]).with_added_extension("in").exists(),
             );
             cases.push(Case { name: parts[top..].join("/"), expected: expected(&input)?, input });
         }
@@ -73,13 +70,10 @@ pub fn find_cases(dir: &Path) -> Result<Vec<Case>> {
 
 fn expected(input: &Path) -> Result<Expected> {
     let mut places = vec![input.to_owned()];
-    if let (Some(folder), Some(file)) =
-        (input.parent().filter(|folder| folder.ends_with("in")), input.file_name())
-    {
+    if let (Some(folder), Some(file)) = (input.parent().filter(|folder| folder.ends_with("in")), input.file_name()) {
         places.push(folder.with_file_name("out").join(file));
     }
-    let find =
-        |extension| places.iter().map(|place| place.with_extension(extension)).find(|path| path.is_file());
+    let find = |extension| places.iter().map(|place| place.with_extension(extension)).find(|path| path.is_file());
     // Where both exist, `.ans` is the jury's and `.out` is often left by a run.
     Ok(match (find("ans").or_else(|| find("out")), find("err")) {
         (Some(answer), Some(refusal)) => {
@@ -98,8 +92,7 @@ mod tests {
     #[test]
     fn the_three_layouts_come_in_natural_order() {
         let dir = tempfile::tempdir().unwrap();
-        let files =
-            "10.in 10.out 2.in 2.err a.b.in secret/1.in secret/1.ans in/x.in out/x.out ._2.in notes.txt";
+        let files = "10.in 10.out 2.in 2.err a.b.in secret/1.in secret/1.ans in/x.in out/x.out ._2.in notes.txt";
         for file in files.split(' ').map(|file| dir.path().join(file)) {
             std::fs::create_dir_all(file.parent().unwrap()).unwrap();
             std::fs::write(file, "").unwrap();

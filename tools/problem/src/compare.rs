@@ -19,10 +19,7 @@ pub(crate) fn first_difference(
         if !equal && !tolerance.is_some_and(|tolerance| is_close(&output, &answer, tolerance)) {
             let same = output.piece.iter().zip(&answer.piece).take_while(|(a, b)| a == b).count();
             let (expected, found) = (answer.show(same), output.show(same));
-            return Ok(Some(format!(
-                "line {} of the output: expected {expected}, found {found}",
-                output.line
-            )));
+            return Ok(Some(format!("line {} of the output: expected {expected}, found {found}", output.line)));
         }
         if answer.piece.is_empty() {
             return Ok(None);
@@ -47,12 +44,7 @@ struct Tokens<R> {
 
 impl<R: Read> Tokens<R> {
     fn new(reader: R) -> Self {
-        Self {
-            reader: BufReader::with_capacity(1 << 16, reader),
-            piece: Vec::new(),
-            continued: false,
-            line: 1,
-        }
+        Self { reader: BufReader::with_capacity(1 << 16, reader), piece: Vec::new(), continued: false, line: 1 }
     }
 
     fn advance(&mut self) -> io::Result<()> {
@@ -97,12 +89,7 @@ impl<R: Read> Tokens<R> {
         let end = self.piece.len().min(start + 60);
         let dots = |cut| if cut { "..." } else { "" };
         let text = String::from_utf8_lossy(&self.piece[start..end]);
-        format!(
-            "`{}{}{}`",
-            dots(start > 0 || self.continued),
-            text.escape_debug(),
-            dots(end < self.piece.len())
-        )
+        format!("`{}{}{}`", dots(start > 0 || self.continued), text.escape_debug(), dots(end < self.piece.len()))
     }
 }
 
@@ -118,18 +105,9 @@ mod tests {
     fn only_tokens_matter() {
         assert_eq!(difference("1 2 \r\n\n3", "1\n2\n3\n", None), None);
         assert_eq!(difference("", "\n", None), None);
-        assert_eq!(
-            difference("1\n03", "1 3", None).unwrap(),
-            "line 2 of the output: expected `3`, found `03`"
-        );
-        assert_eq!(
-            difference("1", "1 3", None).unwrap(),
-            "line 1 of the output: expected `3`, found the end"
-        );
-        assert_eq!(
-            difference("1 3", "1", None).unwrap(),
-            "line 1 of the output: expected the end, found `3`"
-        );
+        assert_eq!(difference("1\n03", "1 3", None).unwrap(), "line 2 of the output: expected `3`, found `03`");
+        assert_eq!(difference("1", "1 3", None).unwrap(), "line 1 of the output: expected `3`, found the end");
+        assert_eq!(difference("1 3", "1", None).unwrap(), "line 1 of the output: expected the end, found `3`");
     }
 
     #[test]

@@ -47,9 +47,7 @@ impl Ruling {
 impl Problem {
     /// Whether anything can tell a right run of `case` from a wrong one.
     pub fn can_grade(&self, case: &Case) -> bool {
-        case.expected != Expected::Unknown
-            || self.metadata.checker.is_some()
-            || self.metadata.interactor.is_some()
+        case.expected != Expected::Unknown || self.metadata.checker.is_some() || self.metadata.interactor.is_some()
     }
 
     /// Rules on a run of `case`. If the problem has a checker, `check` runs it on the input, the output and the
@@ -63,11 +61,7 @@ impl Problem {
         run: Finished,
         check: impl FnOnce(&Checker, [&Path; 3]) -> Result<Ruling>,
     ) -> Result<Ruling> {
-        ensure!(
-            self.can_grade(case),
-            "{} has no answer, and the problem has no checker",
-            case.input.display()
-        );
+        ensure!(self.can_grade(case), "{} has no answer, and the problem has no checker", case.input.display());
         if let Expected::Refusal(line) = &case.expected {
             return grade_refusal(text::read_text(line)?.trim(), run);
         }
@@ -82,8 +76,7 @@ impl Problem {
             }
             (None, Expected::Answer(answer)) if self.metadata.interactor.is_none() => {
                 let output = std::fs::File::open(run.stdout)?;
-                let difference =
-                    compare::first_difference(output, text::open(answer)?, self.metadata.tolerance)?;
+                let difference = compare::first_difference(output, text::open(answer)?, self.metadata.tolerance)?;
                 Ok(difference.map_or(Ruling::Right, Ruling::Wrong))
             }
             // The interactor has already accepted the dialogue.

@@ -33,8 +33,7 @@ impl Problem {
     /// Reads the manifest in `dir`. An error names the manifest and the line.
     pub fn load(dir: &Path) -> Result<Self> {
         let path = dir.join("Cargo.toml");
-        let (name, metadata) =
-            metadata::parse(&read_text(&path)?).with_context(|| format!("in {}", path.display()))?;
+        let (name, metadata) = metadata::parse(&read_text(&path)?).with_context(|| format!("in {}", path.display()))?;
         Ok(Self { name, dir: dir.into(), metadata })
     }
 
@@ -57,13 +56,9 @@ impl Problem {
     ///
     /// The setting is a file in the problem's folder, or words as a shell would split them. Nothing expands.
     pub fn command(&self, setting: &str) -> Result<Vec<OsString>> {
-        let words =
-            if self.dir.join(setting).is_file() { Some(vec![setting.into()]) } else { shlex::split(setting) };
+        let words = if self.dir.join(setting).is_file() { Some(vec![setting.into()]) } else { shlex::split(setting) };
         let Some((program, arguments)) = words.as_deref().and_then(<[String]>::split_first) else {
-            bail!(
-                "{}: `{setting}` is not a command; check its quotes",
-                self.dir.join("Cargo.toml").display()
-            );
+            bail!("{}: `{setting}` is not a command; check its quotes", self.dir.join("Cargo.toml").display());
         };
         let local = self.dir.join(program);
         let program = if local.is_file() { local.into() } else { program.into() };

@@ -64,10 +64,7 @@ pub(crate) fn parse(manifest: &str) -> Result<(String, Metadata)> {
 
     let Package { name, metadata: Tables { problem } } = toml::from_str::<Manifest>(manifest)?.package;
     if let Some(tolerance) = problem.tolerance {
-        ensure!(
-            (0.0..f64::INFINITY).contains(&tolerance),
-            "`tolerance` must be 0 or more, found {tolerance}"
-        );
+        ensure!((0.0..f64::INFINITY).contains(&tolerance), "`tolerance` must be 0 or more, found {tolerance}");
         ensure!(problem.checker.is_none(), "`tolerance` has no effect beside `checker`; remove one of them");
     }
     Ok((name, problem))

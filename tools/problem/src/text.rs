@@ -31,10 +31,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<String> {
     let mut bytes = Vec::new();
-    open(path)?
-        .take(limit)
-        .read_to_end(&mut bytes)
-        .with_context(|| format!("cannot read {}", path.display()))?;
+    open(path)?.take(limit).read_to_end(&mut bytes).with_context(|| format!("cannot read {}", path.display()))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
@@ -46,11 +43,8 @@ pub fn excerpt(path: &Path) -> Result<String> {
     let text = read_at_most(path, BYTES)?;
     let mut lines = Vec::new();
     for line in text.lines().take(LINES) {
-        let mut shown: String = line
-            .chars()
-            .take(WIDTH)
-            .map(|c| if c.is_control() && c != '\t' { '\u{FFFD}' } else { c })
-            .collect();
+        let mut shown: String =
+            line.chars().take(WIDTH).map(|c| if c.is_control() && c != '\t' { '\u{FFFD}' } else { c }).collect();
         if line.chars().nth(WIDTH).is_some() {
             shown += " ...";
         }

@@ -45,13 +45,11 @@ pub fn find(crates: &[Crate], taken: &mut BTreeSet<String>) -> Result<Vec<Export
     for (index, krate) in crates.iter().enumerate().filter(|(_, krate)| krate.role != Role::Solution) {
         each_definition(&krate.text, |item, name| {
             // Two definitions of one name are alternatives, so together they are taken to cover every target.
-            if let Some(twin) = exports.iter_mut().find(|export| export.krate == index && export.name == name)
-            {
+            if let Some(twin) = exports.iter_mut().find(|export| export.krate == index && export.name == name) {
                 return twin.conditions.clear();
             }
             let conditions = item.attributes().filter(|(_, attribute)| attribute.at(0) == "cfg");
-            let conditions =
-                conditions.map(|(all, _)| format!("{} ", &krate.text.as_str()[all.span()])).collect();
+            let conditions = conditions.map(|(all, _)| format!("{} ", &krate.text.as_str()[all.span()])).collect();
             let unique = super::unused(&format!("{}_{name}", krate.module), taken);
             exports.push(Export { krate: index, name: name.into(), unique, conditions });
         })?;
@@ -86,25 +84,13 @@ pub fn rename(
         }
         let mut versions = Vec::new();
         for caller in survey.callers_of(&name, index, crates) {
-            versions.push(expanded_by(
-                &name,
-                &rules,
-                &crates[caller],
-                &survey.macros_seen_by(caller),
-                sources,
-            )?);
+            versions.push(expanded_by(&name, &rules, &crates[caller], &survey.macros_seen_by(caller), sources)?);
         }
         if versions.windows(2).any(|pair| pair[0].as_str() != pair[1].as_str()) {
             let cause = format!("`{name}!` means different things in the crates that expand it");
-            sources.forbid(
-                text,
-                span.start,
-                cause,
-                "write `$crate` for `crate`, and keep `cfg` and `env!` outside it",
-            );
+            sources.forbid(text, span.start, cause, "write `$crate` for `crate`, and keep `cfg` and `env!` outside it");
         } else if survey.private_macros[index].contains(&name) && crates[index].role != Role::Solution {
-            let cause =
-                format!("the crate has an exported macro and a private one that are both called `{name}`");
+            let cause = format!("the crate has an exported macro and a private one that are both called `{name}`");
             sources.forbid(text, span.start, cause, "rename the private one");
         }
         edits.replace(span, versions.pop().unwrap_or(rules));
@@ -116,9 +102,10 @@ pub fn rename(
 fn qualify_calls(rules: &Text, krate: &Crate) -> Result<Text> {
     let mut edits = Edits::default();
     walk(&lex(rules.as_str())?, &mut |tokens, index, _| {
-        if tokens.call_at(index).is_some_and(|name| {
-            !is_std_macro(name) || krate.text.as_str().contains(&format!("macro_rules! {name} "))
-        }) && tokens.before(index, 1) != "::"
+        if tokens
+            .call_at(index)
+            .is_some_and(|name| !is_std_macro(name) || krate.text.as_str().contains(&format!("macro_rules! {name} ")))
+            && tokens.before(index, 1) != "::"
         {
             edits.insert(tokens[index].start, format!("$crate::{}::", krate.module));
         }
@@ -141,9 +128,7 @@ fn expanded_by(
     edits.replace(0..opening.len(), "");
     walk(&lex(text.as_str())?, &mut |tokens, index, _| {
         // The paths that linking wrote start with a `crate` that has no origin.
-        if (tokens.at(index), tokens.at(index + 1)) == ("crate", "::")
-            && text.origin(tokens[index].start).is_some()
-        {
+        if (tokens.at(index), tokens.at(index + 1)) == ("crate", "::") && text.origin(tokens[index].start).is_some() {
             edits.replace(tokens[index].span(), root_of(caller));
         }
     });

@@ -46,8 +46,7 @@ pub fn link(crates: &mut [Crate], sources: &mut Sources) -> Result<Text> {
 fn name_modules(crates: &mut [Crate], survey: &Survey) -> Result<BTreeSet<String>> {
     let Some((solution, libraries)) = crates.split_last_mut() else { return Ok(BTreeSet::new()) };
     let tokens = lex(solution.text.as_str())?;
-    let mut taken: BTreeSet<String> =
-        all_tokens(&tokens).filter_map(Token::ident).map(String::from).collect();
+    let mut taken: BTreeSet<String> = all_tokens(&tokens).filter_map(Token::ident).map(String::from).collect();
     taken.extend(solution.externs.keys().cloned().chain(["std", "core", "alloc"].map(String::from)));
     for (index, library) in libraries.iter_mut().enumerate().rev() {
         let known_as = solution.externs.iter().find(|(_, target)| **target == index).map(|(name, _)| name);
@@ -61,8 +60,7 @@ fn name_modules(crates: &mut [Crate], survey: &Survey) -> Result<BTreeSet<String
 
 /// Takes the first free name of `name`, `name_2`, `name_3` and so on.
 fn unused(name: &str, taken: &mut BTreeSet<String>) -> String {
-    let mut candidates =
-        std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
+    let mut candidates = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
     candidates.find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
 }
 
@@ -76,10 +74,7 @@ fn without_crate_attributes(text: &Text, role: Role, limits: &mut Vec<u64>) -> R
         match (attribute.at(0), role) {
             ("recursion_limit", _) => {
                 limits.extend(
-                    attribute
-                        .get(2)
-                        .and_then(|limit| limit.string()?.parse::<u64>().ok())
-                        .map(|limit| limit.max(128)),
+                    attribute.get(2).and_then(|limit| limit.string()?.parse::<u64>().ok()).map(|limit| limit.max(128)),
                 );
                 edits.delete(text.as_str(), span);
             }

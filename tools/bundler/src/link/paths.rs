@@ -13,13 +13,7 @@ pub fn root_of(krate: &Crate) -> String {
     if krate.role == Role::Solution { "crate".into() } else { format!("crate::{}", krate.module) }
 }
 
-pub fn rewrite(
-    text: &Text,
-    krate: &Crate,
-    crates: &[Crate],
-    survey: &Survey,
-    sources: &mut Sources,
-) -> Result<Text> {
+pub fn rewrite(text: &Text, krate: &Crate, crates: &[Crate], survey: &Survey, sources: &mut Sources) -> Result<Text> {
     let tokens = lex(text.as_str())?;
     let (root, is_library) = (root_of(krate), krate.role != Role::Solution);
     let renamed = super::scope::extern_crate_names(&tokens);
@@ -55,8 +49,7 @@ pub fn rewrite(
             "use" if krate.edition == Edition::E2015 => start_imports_at(&root, &tokens[index..], &mut edits),
             _ => {}
         }
-        let proc_macro =
-            token.ident().and_then(|name| krate.externs.get(name)).map(|&target| &crates[target]);
+        let proc_macro = token.ident().and_then(|name| krate.externs.get(name)).map(|&target| &crates[target]);
         if let Some(target) = proc_macro.filter(|target| target.role == Role::ProcMacro)
             && (tokens.at(index + 1) == "::" || tokens.before(index, 1) == "crate")
         {
@@ -73,9 +66,7 @@ fn starts_a_path(tokens: &[Token], index: usize) -> bool {
     let continues = match tokens.get(index.wrapping_sub(1)) {
         Some(before) if before.kind == Kind::Ident => !is_keyword(before.text),
         // `<T>::name` continues a path, where `impl<T> ::name::Trait` starts one.
-        Some(before) if before.kind == Kind::Meta || before.text == ">" => {
-            before.end() == tokens[index].start
-        }
+        Some(before) if before.kind == Kind::Meta || before.text == ">" => before.end() == tokens[index].start,
         // So does the end of a macro's repetition, as in `$($part)::+`.
         _ => tokens.before(index, 2) == "$" || tokens.before(index, 3) == "$",
     };

@@ -7,8 +7,7 @@ use super::paths::root_of;
 use super::survey::{Survey, bound_names};
 use crate::graph::{Crate, Role};
 use crate::syntax::{
-    Item, ItemKind, Kind, Token, Tokens, UseTree, all_tokens, inner_attributes_len, is_std_macro, items, lex,
-    walk,
+    Item, ItemKind, Kind, Token, Tokens, UseTree, all_tokens, inner_attributes_len, is_std_macro, items, lex, walk,
 };
 use crate::text::{Edits, Text};
 use anyhow::Result;
@@ -19,13 +18,7 @@ pub fn extern_crate_names<'a>(root: &[Token<'a>]) -> Vec<&'a str> {
     items(root).iter().filter(|item| item.kind == ItemKind::ExternCrate).filter_map(Item::ident).collect()
 }
 
-pub fn add_imports(
-    text: &Text,
-    index: usize,
-    crates: &[Crate],
-    exports: &[Export],
-    survey: &Survey,
-) -> Result<Text> {
+pub fn add_imports(text: &Text, index: usize, crates: &[Crate], exports: &[Export], survey: &Survey) -> Result<Text> {
     let tokens = lex(text.as_str())?;
     let krate = &crates[index];
     let mut scope = Scope {
@@ -82,11 +75,8 @@ impl<'a> Scope<'_, 'a> {
             let Some(item) = item.filter(|item| item.span().start >= done) else { return };
             done = item.span().end;
             let (original, name) = (item.core.at(2), item.ident().unwrap_or("_"));
-            let target = if original == "self" {
-                Some(self.index)
-            } else {
-                self.krate().externs.get(original).copied()
-            };
+            let target =
+                if original == "self" { Some(self.index) } else { self.krate().externs.get(original).copied() };
             if place.depth == 0 && !matches!(name, "std" | "core" | "_") {
                 self.externs.insert(name, target.map_or(Extern::Sysroot(original), Extern::Crate));
             }
@@ -94,13 +84,10 @@ impl<'a> Scope<'_, 'a> {
             let macro_use = item.attributes().find(|(_, attribute)| attribute.at(0) == "macro_use");
             if let Some((all, attribute)) = macro_use.filter(|_| target.is_some() || !is_solution) {
                 self.edits.delete(self.text.as_str(), all.span());
-                let is_listed = |name: &str| {
-                    attribute.len() == 1 || attribute.inside(1).iter().any(|listed| listed.text == name)
-                };
-                let offered = self
-                    .exports
-                    .iter()
-                    .filter(|export| target.is_some_and(|target| self.offers(target, export)));
+                let is_listed =
+                    |name: &str| attribute.len() == 1 || attribute.inside(1).iter().any(|listed| listed.text == name);
+                let offered =
+                    self.exports.iter().filter(|export| target.is_some_and(|target| self.offers(target, export)));
                 let offered: Vec<_> = offered.filter(|export| is_listed(&export.name)).collect();
                 self.macro_use.extend(offered);
             }
@@ -147,18 +134,14 @@ impl<'a> Scope<'_, 'a> {
 
         let mut lines = Vec::new();
         let mut own_imports = Vec::new();
-        for (&name, &target) in
-            self.externs.iter().filter(|(name, _)| is_named(name) && !declared.contains(name))
-        {
+        for (&name, &target) in self.externs.iter().filter(|(name, _)| is_named(name) && !declared.contains(name)) {
             match target {
                 Extern::Crate(target) if self.survey.binds_type(tokens, name) => {
                     own_imports.push((name, root_of(&self.crates[target])));
                 }
                 _ if self.survey.binds_type(tokens, name) || self.survey.a_glob_may_bind(tokens, name) => {}
                 Extern::Crate(target) if is_solution_root && self.crates[target].module == name => {}
-                Extern::Crate(target) => {
-                    lines.push(format!("use {};", self.import(&self.crates[target], name)))
-                }
+                Extern::Crate(target) => lines.push(format!("use {};", self.import(&self.crates[target], name))),
                 Extern::Sysroot(original) if original == name => lines.push(format!("extern crate {name};")),
                 Extern::Sysroot(original) => lines.push(format!("extern crate {original} as {name};")),
             }
@@ -166,19 +149,14 @@ impl<'a> Scope<'_, 'a> {
 
         let imported = bound_names(tokens, |item, _| item.kind == ItemKind::Use);
         let own = self.exports.iter().filter(|export| export.krate == self.index);
-        let defined_here: Vec<_> = items(tokens)
-            .iter()
-            .filter(|item| item.kind == ItemKind::MacroRules)
-            .filter_map(Item::ident)
-            .collect();
+        let defined_here: Vec<_> =
+            items(tokens).iter().filter(|item| item.kind == ItemKind::MacroRules).filter_map(Item::ident).collect();
         let mut added = BTreeSet::new();
         // Of two `#[macro_use]` crates with one macro name, the later wins.
         for export in own.chain(self.macro_use.iter().rev().copied()) {
             let Export { name, unique, conditions, .. } = export;
-            let (is_own, position) =
-                (export.krate == self.index, self.textual.iter().position(|known| known == name));
-            let is_shadowed =
-                position.is_some_and(|at| at < inherited || !defined_here.contains(&name.as_str()));
+            let (is_own, position) = (export.krate == self.index, self.textual.iter().position(|known| known == name));
+            let is_shadowed = position.is_some_and(|at| at < inherited || !defined_here.contains(&name.as_str()));
             if is_own && braces.is_none() {
                 lines.push(format!("{conditions}pub use crate::{unique} as {name};"));
                 added.insert(name);
@@ -220,12 +198,9 @@ impl<'a> Scope<'_, 'a> {
                     // A block's macros end with it, unless it is a function's and exports them.
                     if tokens.before(index, 1) != "!" {
                         let own = |name: &&str| {
-                            self.exports
-                                .iter()
-                                .any(|export| export.krate == self.index && export.name == *name)
+                            self.exports.iter().any(|export| export.krate == self.index && export.name == *name)
                         };
-                        let exported: Vec<_> =
-                            self.textual.split_off(before).into_iter().filter(own).collect();
+                        let exported: Vec<_> = self.textual.split_off(before).into_iter().filter(own).collect();
                         self.textual.extend(exported);
                     }
                 }
@@ -263,14 +238,11 @@ impl<'a> Scope<'_, 'a> {
         for name in leaking.iter().filter(|name| is_std_macro(name) && !is_imported(name)) {
             self.edits.insert(
                 start,
-                format!(
-                    "\nmacro_rules! {name} {{ ($($all:tt)*) => {{ ::std::{name}! {{ $($all)* }} }}; }}\n"
-                ),
+                format!("\nmacro_rules! {name} {{ ($($all:tt)*) => {{ ::std::{name}! {{ $($all)* }} }}; }}\n"),
             );
         }
         walk(self.root, &mut |tokens, index, place| {
-            if let Some(name) =
-                tokens.call_at(index).filter(|name| leaking.contains(*name) && !own.contains(*name))
+            if let Some(name) = tokens.call_at(index).filter(|name| leaking.contains(*name) && !own.contains(*name))
                 && (!is_std_macro(name) || is_imported(name))
                 && tokens.before(index, 1) != "::"
                 && !place.exported

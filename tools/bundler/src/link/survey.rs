@@ -55,14 +55,10 @@ impl Survey {
             survey.add(&tokens);
             survey.add_module(&krate.target.name.replace('-', "_"), &tokens);
             if krate.role == Role::Solution {
-                walk(&tokens, &mut |_, _, place| {
-                    survey.solution_macros.extend(place.definition.map(String::from))
-                });
+                walk(&tokens, &mut |_, _, place| survey.solution_macros.extend(place.definition.map(String::from)));
                 survey.solution_names = bound_names(&tokens, |_, _| true);
-                let is_its_own =
-                    |name: &str| survey.binds_type(&tokens, name) || survey.a_glob_may_bind(&tokens, name);
-                survey.solution_types =
-                    krate.externs.keys().filter(|name| is_its_own(name)).cloned().collect();
+                let is_its_own = |name: &str| survey.binds_type(&tokens, name) || survey.a_glob_may_bind(&tokens, name);
+                survey.solution_types = krate.externs.keys().filter(|name| is_its_own(name)).cloned().collect();
             }
         }
         Ok(survey)
@@ -71,9 +67,10 @@ impl Survey {
     fn add(&mut self, tokens: &[Token]) {
         let [mut private, mut used, mut passed_on] = <[Names; 3]>::default();
         walk(tokens, &mut |tokens, index, place| {
-            if let Some(name) = place.definition.filter(|_| {
-                tokens.call_at(index) == Some("stringify") && !place.in_attribute && !place.for_stderr
-            }) {
+            if let Some(name) = place
+                .definition
+                .filter(|_| tokens.call_at(index) == Some("stringify") && !place.in_attribute && !place.for_stderr)
+            {
                 self.stringifiers.insert(name.into());
             }
             if let (Some(name), "", 0) = (place.definition, tokens.before(index, 1), index) {
@@ -82,23 +79,17 @@ impl Survey {
             let Some(word) = tokens.ident_at(index) else { return };
             match (tokens.before(index, 2), tokens.before(index, 1)) {
                 ("macro_rules", "!") | (_, "fn" | "const" | "static") => self.other_names.insert(word.into()),
-                (_, "mod" | "struct" | "enum" | "union" | "trait" | "type") => {
-                    self.type_names.insert(word.into())
+                (_, "mod" | "struct" | "enum" | "union" | "trait" | "type") => self.type_names.insert(word.into()),
+                _ if place.exported => {
+                    self.in_exported.entry(place.definition.unwrap_or_default().into()).or_default().insert(word.into())
                 }
-                _ if place.exported => self
-                    .in_exported
-                    .entry(place.definition.unwrap_or_default().into())
-                    .or_default()
-                    .insert(word.into()),
                 _ => used.insert(word.into()),
             };
             if place.definition.is_some() {
                 self.in_macros.insert(word.into());
             }
             match Item::parse(&tokens[index..]).filter(|_| word == "pub") {
-                Some(item) if item.kind == ItemKind::ExternCrate => {
-                    passed_on.extend([item.core.at(2).into()])
-                }
+                Some(item) if item.kind == ItemKind::ExternCrate => passed_on.extend([item.core.at(2).into()]),
                 Some(item) if item.kind == ItemKind::Use => {
                     let leaves = UseTree::of(&item).leaves();
                     let lone = leaves.iter().filter(|leaf| leaf.path.len() == 1 && leaf.name != "*");
@@ -114,12 +105,8 @@ impl Survey {
     }
 
     fn add_module(&mut self, name: &str, tokens: &[Token]) {
-        let mut module = Module {
-            name: name.into(),
-            has_children: false,
-            types: BTreeMap::new(),
-            globs: glob_origins(tokens),
-        };
+        let mut module =
+            Module { name: name.into(), has_children: false, types: BTreeMap::new(), globs: glob_origins(tokens) };
         for item in items(tokens) {
             if let (ItemKind::Module, Some(name), Some(body)) = (item.kind, item.ident(), item.body()) {
                 module.has_children = true;
@@ -128,9 +115,9 @@ impl Survey {
             let may_be_type = |item: &Item, _: &str| {
                 !matches!(item.kind, ItemKind::Function | ItemKind::Value | ItemKind::ExternCrate)
             };
-            module.types.extend(
-                bound_names(item.tokens, may_be_type).into_iter().map(|name| (name, !item.is_private())),
-            );
+            module
+                .types
+                .extend(bound_names(item.tokens, may_be_type).into_iter().map(|name| (name, !item.is_private())));
         }
         self.modules.push(module);
     }
@@ -139,8 +126,7 @@ impl Survey {
     ///
     /// A wrong yes only makes the bundle fail to compile, where a wrong no could change its meaning.
     pub fn a_glob_may_bind(&self, module: &[Token], name: &str) -> bool {
-        self.type_names.contains(name)
-            && glob_origins(module).iter().any(|origin| self.may_offer(origin, name))
+        self.type_names.contains(name) && glob_origins(module).iter().any(|origin| self.may_offer(origin, name))
     }
 
     /// Whether a module's own items give `name` to a type or a module. A plain `extern crate name` does not count.
@@ -160,10 +146,8 @@ impl Survey {
         let mut next = 0;
         while let Some(&origin) = origins.get(next) {
             let is_relative = matches!(origin, "super" | "crate" | "self");
-            for module in self
-                .modules
-                .iter()
-                .filter(|module| module.name == origin || is_relative && module.has_children)
+            for module in
+                self.modules.iter().filter(|module| module.name == origin || is_relative && module.has_children)
             {
                 if module.types.get(name).is_some_and(|&is_public| is_public || is_relative) {
                     return true;
@@ -185,9 +169,11 @@ impl Survey {
     /// The crates that may expand an exported macro of `definer`, by its name or through other macros.
     pub fn callers_of(&self, name: &str, definer: usize, crates: &[Crate]) -> Vec<usize> {
         let mut names = vec![name];
-        while let Some((outer, _)) = self.in_exported.iter().find(|(outer, inside)| {
-            !names.contains(&outer.as_str()) && names.iter().any(|name| inside.contains(*name))
-        }) {
+        while let Some((outer, _)) = self
+            .in_exported
+            .iter()
+            .find(|(outer, inside)| !names.contains(&outer.as_str()) && names.iter().any(|name| inside.contains(*name)))
+        {
             names.push(outer);
         }
         let calls = |&krate: &usize| names.iter().any(|name| self.used[krate].contains(*name));
@@ -213,11 +199,9 @@ pub fn bound_names(module: &[Token], counts: impl Fn(&Item, &str) -> bool) -> Na
     for item in items(module) {
         if item.kind == ItemKind::Use {
             let leaves = UseTree::of(&item).leaves();
-            let counted =
-                leaves.iter().filter(|leaf| leaf.segments().last().is_some_and(|last| counts(&item, last)));
+            let counted = leaves.iter().filter(|leaf| leaf.segments().last().is_some_and(|last| counts(&item, last)));
             names.extend(counted.map(|leaf| leaf.name.into()));
-        } else if let Some(name) =
-            item.ident().filter(|name| item.kind != ItemKind::MacroRules && counts(&item, name))
+        } else if let Some(name) = item.ident().filter(|name| item.kind != ItemKind::MacroRules && counts(&item, name))
         {
             names.insert(name.into());
         }

@@ -34,10 +34,7 @@ pub struct Evidence {
 pub fn weigh(facts: &Facts, probe: Option<&Probe>, needed_traits: &BTreeSet<String>) -> Vec<Evidence> {
     let units = &facts.index.units;
     let Some(probe) = probe else {
-        return vec![
-            Evidence { threshold: Doubt::Checked, doubt: Doubt::Compiled, is_settled: false };
-            units.len()
-        ];
+        return vec![Evidence { threshold: Doubt::Checked, doubt: Doubt::Compiled, is_settled: false }; units.len()];
     };
     let is_dead = |id: UnitId| units[id].item.name.is_some_and(|name| probe.dead.contains(&name.start));
     let is_idle = |id: UnitId| {
@@ -45,8 +42,7 @@ pub fn weigh(facts: &Facts, probe: Option<&Probe>, needed_traits: &BTreeSet<Stri
             Some(call) => call.names.is_empty() && call.macros.is_empty() && !facts.headers[id].is_empty(),
             None => units[id].kind() == ItemKind::Impl,
         };
-        let is_needed =
-            |&id: &UnitId| units[id].item.ident().is_some_and(|name| needed_traits.contains(name));
+        let is_needed = |&id: &UnitId| units[id].item.ident().is_some_and(|name| needed_traits.contains(name));
         is_impls_alone
             && !units[id].is_hidden
             && facts.headers[id]

@@ -36,10 +36,8 @@ impl<'t, 'a> Expansion<'t, 'a> {
         while let Some(&part) = expansion.parts.get(next) {
             expansion.scan(part, &mut |expansion, path| {
                 let targets = resolver.resolve(index, index.units[call].module, path).targets.units;
-                let rules: Vec<_> = targets
-                    .into_iter()
-                    .filter(|&id| index.units[id].kind() == ItemKind::MacroRules)
-                    .collect();
+                let rules: Vec<_> =
+                    targets.into_iter().filter(|&id| index.units[id].kind() == ItemKind::MacroRules).collect();
                 expansion.is_open |= rules.is_empty();
                 for id in rules.into_iter().filter(|&id| expansion.followed.insert(id)) {
                     expansion.parts.push(index.units[id].item.core.inside(3));
@@ -47,13 +45,10 @@ impl<'t, 'a> Expansion<'t, 'a> {
             });
             next += 1;
         }
-        let given = expansion
-            .arguments
-            .iter()
-            .filter(|name| !PRELUDE.split_whitespace().any(|known| known == **name));
-        expansion.names.extend(given.filter(|name| {
-            expansion.is_open || expansion.names_types && !name.starts_with(char::is_lowercase)
-        }));
+        let given = expansion.arguments.iter().filter(|name| !PRELUDE.split_whitespace().any(|known| known == **name));
+        expansion.names.extend(
+            given.filter(|name| expansion.is_open || expansion.names_types && !name.starts_with(char::is_lowercase)),
+        );
         expansion
     }
 
@@ -103,9 +98,7 @@ impl<'t, 'a> Expansion<'t, 'a> {
                 self.is_open = true;
             }
             (ItemKind::MacroRules, _) => self.macros.extend(item.ident()),
-            (ItemKind::Type | ItemKind::Trait, Some(name)) if name.kind == Kind::Meta => {
-                self.names_types = true
-            }
+            (ItemKind::Type | ItemKind::Trait, Some(name)) if name.kind == Kind::Meta => self.names_types = true,
             (_, Some(name)) if name.kind == Kind::Meta => self.is_open = true,
             _ => self.names.extend(item.ident().filter(|name| *name != "_")),
         }

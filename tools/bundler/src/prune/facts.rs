@@ -23,11 +23,9 @@ pub struct Facts<'t, 'a> {
 impl<'t, 'a> Facts<'t, 'a> {
     pub fn gather(mut index: Index<'t, 'a>) -> Self {
         let resolver = Resolver::new(&index);
-        let is_call =
-            |&id: &UnitId| index.units[id].kind() == ItemKind::MacroCall && index.units[id].owner.is_none();
+        let is_call = |&id: &UnitId| index.units[id].kind() == ItemKind::MacroCall && index.units[id].owner.is_none();
         let calls: Vec<UnitId> = (0..index.units.len()).filter(is_call).collect();
-        let expansions: HashMap<_, _> =
-            calls.iter().map(|&id| (id, Expansion::of(&index, &resolver, id))).collect();
+        let expansions: HashMap<_, _> = calls.iter().map(|&id| (id, Expansion::of(&index, &resolver, id))).collect();
         for id in calls {
             let module = index.units[id].module;
             expansions[&id].names.iter().for_each(|name| index.bind(module, name, id));
@@ -43,9 +41,7 @@ impl<'t, 'a> Facts<'t, 'a> {
         let headers = index.units.iter().enumerate().map(|(id, unit)| {
             let headers = Headers { index: &index, resolver: &resolver, module: unit.module };
             match (unit.kind(), expansions.get(&id)) {
-                (_, Some(call)) => {
-                    call.parts.iter().flat_map(|part| headers.within(part, &call.arguments)).collect()
-                }
+                (_, Some(call)) => call.parts.iter().flat_map(|part| headers.within(part, &call.arguments)).collect(),
                 (ItemKind::Impl, _) => vec![headers.of(&unit.item, &no_arguments)],
                 (ItemKind::Function | ItemKind::Value, _) => headers.within(unit.item.core, &no_arguments),
                 _ => Vec::new(),
@@ -69,9 +65,7 @@ impl<'t, 'a> Facts<'t, 'a> {
         let traits = owner.into_iter().flat_map(|owner| &self.headers[owner][0].traits);
         let candidates = traits.flat_map(|&id| units[id].members.iter().copied());
         candidates
-            .filter(|&id| {
-                units[id].item.ident().is_some() && units[id].item.ident() == units[member].item.ident()
-            })
+            .filter(|&id| units[id].item.ident().is_some() && units[id].item.ident() == units[member].item.ident())
             .collect()
     }
 }
@@ -80,11 +74,8 @@ fn methods<'a>(index: &Index<'_, 'a>, expansion: Option<&Expansion<'_, 'a>>, id:
     let unit = &index.units[id];
     let mut parts = expansion.filter(|call| call.has_traits).map_or_else(Vec::new, |call| call.parts.clone());
     // A macro in a trait may name methods after its arguments.
-    let members = unit
-        .members
-        .iter()
-        .filter(|_| unit.kind() == ItemKind::Trait)
-        .map(|&member| index.units[member].item);
+    let members =
+        unit.members.iter().filter(|_| unit.kind() == ItemKind::Trait).map(|&member| index.units[member].item);
     parts.extend(members.map(|member| member.name.map_or(member.core, std::slice::from_ref)));
     parts.into_iter().flat_map(all_tokens).filter_map(Token::ident).collect()
 }
@@ -93,8 +84,7 @@ fn methods<'a>(index: &Index<'_, 'a>, expansion: Option<&Expansion<'_, 'a>>, id:
 fn bind_nested_exports(index: &mut Index) {
     for id in 0..index.units.len() {
         let item = index.units[id].item;
-        if item.kind == ItemKind::Function && all_tokens(item.core).any(|token| token.text == "macro_export")
-        {
+        if item.kind == ItemKind::Function && all_tokens(item.core).any(|token| token.text == "macro_export") {
             walk(item.core, &mut |_, at, place| {
                 if let Some(name) = place.definition.filter(|_| place.exported && at == 0) {
                     index.bind(ROOT, name, id);

@@ -59,9 +59,8 @@ impl<'a> Headers<'_, '_, 'a> {
                 // What a macro's rule declares is no local: it lands in the module.
                 if token.text.starts_with('{') && !matches!(tokens.before(index, 1), "=>" | "!") {
                     let declares = |at: &usize| matches!(token.inner.at(*at), "struct" | "enum" | "trait");
-                    locals.extend(
-                        (0..token.inner.len()).filter(declares).filter_map(|at| token.inner.ident_at(at + 1)),
-                    );
+                    locals
+                        .extend((0..token.inner.len()).filter(declares).filter_map(|at| token.inner.ident_at(at + 1)));
                 }
                 self.search(&token.inner, arguments, locals, headers);
                 locals.truncate(known);
@@ -76,8 +75,7 @@ impl<'a> Headers<'_, '_, 'a> {
 
         let body = item.body().map_or(&[][..], |body| &body.inner);
         let is_other = |at: usize| {
-            matches!(body.at(at), "type" | "const" | "!")
-                || body.at(at).starts_with('$') && body.at(at + 1) == ""
+            matches!(body.at(at), "type" | "const" | "!") || body.at(at).starts_with('$') && body.at(at + 1) == ""
         };
         let mut header = Header {
             is_inherent: keyword.is_none(),
@@ -95,9 +93,8 @@ impl<'a> Headers<'_, '_, 'a> {
         self.needs(subject, &parameters, 0, &mut header.needs);
         // By the orphan rule, a macro's variable must then stand for one of the bundle's types.
         if header.needs.is_empty() && all_tokens(subject).any(|token| token.kind == Kind::Meta) {
-            let candidates = arguments
-                .iter()
-                .flat_map(|name| self.resolver.resolve(self.index, self.module, &[name]).targets.units);
+            let candidates =
+                arguments.iter().flat_map(|name| self.resolver.resolve(self.index, self.module, &[name]).targets.units);
             let candidates: BTreeSet<UnitId> = candidates.filter(|&id| self.is_type(id)).collect();
             if !candidates.is_empty()
                 && candidates
@@ -115,13 +112,7 @@ impl<'a> Headers<'_, '_, 'a> {
     }
 
     /// Adds what must exist for the types in `tokens` to exist.
-    fn needs(
-        &self,
-        tokens: &[Token<'a>],
-        parameters: &[&str],
-        depth: usize,
-        needs: &mut Vec<BTreeSet<UnitId>>,
-    ) {
+    fn needs(&self, tokens: &[Token<'a>], parameters: &[&str], depth: usize, needs: &mut Vec<BTreeSet<UnitId>>) {
         let mut in_projection = 0;
         for (index, token) in tokens.iter().enumerate() {
             // `<A as Trait>::Type` may stand for any type at all.
@@ -156,22 +147,14 @@ impl<'a> Headers<'_, '_, 'a> {
             }
             let targets = self.resolver.resolve(self.index, self.module, &path_at(tokens, index)).targets;
             let types: BTreeSet<UnitId> = targets.units.into_iter().filter(|&id| self.is_type(id)).collect();
-            let aliases: Vec<_> = types
-                .iter()
-                .map(|&id| &self.index.units[id])
-                .filter(|unit| unit.kind() == ItemKind::Alias)
-                .collect();
+            let aliases: Vec<_> =
+                types.iter().map(|&id| &self.index.units[id]).filter(|unit| unit.kind() == ItemKind::Alias).collect();
             match aliases[..] {
                 _ if targets.is_open || types.is_empty() => {}
                 [] => needs.push(types),
                 [alias] if types.len() == 1 && depth < 8 => {
                     let (parameters, aliased) = split_generics(&alias.item.core[2..]);
-                    Headers { module: alias.module, ..*self }.needs(
-                        &aliased[1..],
-                        &parameters,
-                        depth + 1,
-                        needs,
-                    );
+                    Headers { module: alias.module, ..*self }.needs(&aliased[1..], &parameters, depth + 1, needs);
                 }
                 _ => {}
             }
@@ -188,9 +171,7 @@ fn split_generics<'t, 'a>(tokens: &'t [Token<'a>]) -> (Vec<&'a str>, &'t [Token<
             ">" if depth == 1 => return (names, &tokens[index + 1..]),
             ">" => depth -= 1,
             name if depth == 1 && matches!(tokens.before(index, 1), "<" | "," | "const" | "*" | "+") => {
-                names.extend(
-                    (tokens.before(index, 1) != "+" || tokens.before(index, 2) == "(").then_some(name),
-                );
+                names.extend((tokens.before(index, 1) != "+" || tokens.before(index, 2) == "(").then_some(name));
             }
             _ => {}
         }

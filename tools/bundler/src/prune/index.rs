@@ -59,8 +59,7 @@ impl<'t, 'a> Index<'t, 'a> {
 
     /// Whether `attribute` is a `cfg` that this machine does not satisfy.
     pub fn hides(&self, attribute: &[Token]) -> bool {
-        let holds =
-            |predicate| cfg::evaluate(predicate, &|option| Some(self.host.contains(option))) == Some(true);
+        let holds = |predicate| cfg::evaluate(predicate, &|option| Some(self.host.contains(option))) == Some(true);
         attribute.at(0) == "cfg" && !attribute.inside(1).comma_separated().into_iter().all(holds)
     }
 
@@ -78,9 +77,7 @@ impl<'t, 'a> Index<'t, 'a> {
         let id = self.push(item, module, None, is_fixed);
         let body = item.body().map_or(&[][..], |body| &body.inner);
         match (item.kind, item.ident()) {
-            (ItemKind::MacroRules, Some(name)) if item.attribute("macro_export").is_some() => {
-                self.bind(ROOT, name, id)
-            }
+            (ItemKind::MacroRules, Some(name)) if item.attribute("macro_export").is_some() => self.bind(ROOT, name, id),
             (ItemKind::MacroRules, Some(name)) => self.bind_macro(module, name, id),
             (ItemKind::Foreign, _) => {
                 items(body).iter().filter_map(Item::ident).for_each(|name| self.bind(module, name, id))
@@ -92,32 +89,20 @@ impl<'t, 'a> Index<'t, 'a> {
             ItemKind::Module => {
                 let inner = self.modules.len();
                 let krate = if starts_crate { inner } else { self.modules[module].krate };
-                self.modules.push(Module {
-                    parent: Some(module),
-                    unit: Some(id),
-                    krate,
-                    ..Module::default()
-                });
+                self.modules.push(Module { parent: Some(module), unit: Some(id), krate, ..Module::default() });
                 self.units[id].inner = Some(inner);
                 self.units[id].is_hidden |= item.inner_attributes().any(|attribute| self.hides(attribute));
                 items(body).into_iter().for_each(|item| self.add(text, item, inner, false));
             }
             ItemKind::Impl | ItemKind::Trait => {
-                let members =
-                    items(body).into_iter().map(|member| self.push(member, module, Some(id), is_fixed));
+                let members = items(body).into_iter().map(|member| self.push(member, module, Some(id), is_fixed));
                 self.units[id].members = members.collect();
             }
             _ => {}
         }
     }
 
-    fn push(
-        &mut self,
-        item: Item<'t, 'a>,
-        module: ModuleId,
-        owner: Option<UnitId>,
-        is_fixed: bool,
-    ) -> UnitId {
+    fn push(&mut self, item: Item<'t, 'a>, module: ModuleId, owner: Option<UnitId>, is_fixed: bool) -> UnitId {
         let is_hidden = owner.or(self.modules[module].unit).is_some_and(|above| self.units[above].is_hidden)
             || item.attributes().any(|(_, attribute)| self.hides(attribute));
         self.units.push(Unit {

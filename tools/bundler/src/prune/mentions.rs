@@ -60,15 +60,12 @@ impl<'a> Scanner<'_, 'a> {
                 Kind::Group => {
                     if let Some(called) = tokens.call_at(index.wrapping_sub(2)) {
                         context.is_argument |= !is_std_macro(called);
-                        context.is_hidden |=
-                            called == "cfg_select" || self.conditional_macros.contains(called);
+                        context.is_hidden |= called == "cfg_select" || self.conditional_macros.contains(called);
                     }
                     self.descend(&token.inner, None, context, found);
                 }
                 Kind::Literal => captured(token.text).for_each(|name| _ = add(Mention::Path(vec![name]))),
-                Kind::Ident | Kind::Meta => {
-                    index += words(tokens, index, context, &mut |mention| _ = add(mention))
-                }
+                Kind::Ident | Kind::Meta => index += words(tokens, index, context, &mut |mention| _ = add(mention)),
                 _ if token.text == "::"
                     && tokens.at(index + 1).starts_with('$')
                     && tokens.at(index + 1) != "$crate" =>
@@ -83,12 +80,7 @@ impl<'a> Scanner<'_, 'a> {
 }
 
 /// Reads the path or the keyword at `index`, and returns how many more tokens belong to it.
-fn words<'a>(
-    tokens: &[Token<'a>],
-    index: usize,
-    context: Context,
-    add: &mut impl FnMut(Mention<'a>),
-) -> usize {
+fn words<'a>(tokens: &[Token<'a>], index: usize, context: Context, add: &mut impl FnMut(Mention<'a>)) -> usize {
     let path = path_at(tokens, index);
     let is_method = tokens.before(index, 1) == "." && tokens.before(index, 2) != ".";
     match (tokens.before(index, 1), path[0]) {
@@ -126,8 +118,7 @@ fn words<'a>(
 /// The segments of the path that starts at `index`.
 pub fn path_at<'a>(tokens: &[Token<'a>], index: usize) -> Vec<&'a str> {
     let mut path = vec![tokens.ident_at(index).unwrap_or(tokens.at(index))];
-    let next =
-        |len: usize| tokens.ident_at(index + 2 * len).filter(|_| tokens.at(index + 2 * len - 1) == "::");
+    let next = |len: usize| tokens.ident_at(index + 2 * len).filter(|_| tokens.at(index + 2 * len - 1) == "::");
     while let Some(segment) = next(path.len()) {
         path.push(segment);
     }
@@ -137,7 +128,5 @@ pub fn path_at<'a>(tokens: &[Token<'a>], index: usize) -> Vec<&'a str> {
 /// The names that a format string may capture, as in `{LIMIT:WIDTH$}`.
 fn captured(literal: &str) -> impl Iterator<Item = &str> {
     let braced = literal.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    braced
-        .flat_map(|inside| inside.split(|c: char| !c.is_alphanumeric() && c != '_'))
-        .filter(|name| !name.is_empty())
+    braced.flat_map(|inside| inside.split(|c: char| !c.is_alphanumeric() && c != '_')).filter(|name| !name.is_empty())
 }

@@ -62,8 +62,7 @@ fn sweep(text: &Text, index: &Index, kept: &[bool]) -> Text {
         let unit = &index.units[same_item[0]];
         let item = &unit.item;
         if same_item.iter().all(|&id| !kept[id]) {
-            let around =
-                unit.owner.or(index.modules[unit.module].unit).and_then(|id| index.units[id].item.body());
+            let around = unit.owner.or(index.modules[unit.module].unit).and_then(|id| index.units[id].item.body());
             let opening = around.map_or(0, |body| body.start + 1);
             edits.delete_item(text.as_str(), item.previous.unwrap_or(opening), item.span());
         } else if same_item.iter().any(|&id| !kept[id]) {

@@ -84,22 +84,18 @@ impl<'a> Search<'_, 'a> {
         let (facts, reached) = (self.facts, self.kept[id].unwrap_or(Doubt::Checked));
         let unit = &facts.index.units[id];
         unit.owner.into_iter().for_each(|owner| self.force(owner, reached));
-        facts.index.modules[unit.module]
-            .unit
-            .into_iter()
-            .for_each(|module| self.force(module, Doubt::Checked));
+        facts.index.modules[unit.module].unit.into_iter().for_each(|module| self.force(module, Doubt::Checked));
 
-        let is_for_other_targets =
-            unit.is_hidden || reached == Doubt::Hidden && !self.evidence[id].is_settled;
+        let is_for_other_targets = unit.is_hidden || reached == Doubt::Hidden && !self.evidence[id].is_settled;
         let doubt = if is_for_other_targets { Doubt::Hidden } else { self.evidence[id].doubt };
         if let Some(leaf) = &unit.leaf {
             self.path(&leaf.segments(), unit.module, doubt);
         } else if !matches!(unit.kind(), ItemKind::Module | ItemKind::MacroRules | ItemKind::ExternCrate) {
             // A macro's rules are followed from each call instead, since that is where their names are looked up.
             self.activate(unit.module, doubt);
-            let is_foreign = unit.owner.is_some_and(|owner| {
-                facts.headers[owner].first().is_none_or(|it| it.is_foreign || it.is_inherent)
-            });
+            let is_foreign = unit
+                .owner
+                .is_some_and(|owner| facts.headers[owner].first().is_none_or(|it| it.is_foreign || it.is_inherent));
             if unit.owner.is_some() && !is_foreign && (unit.is_fixed || facts.implemented(id).is_empty()) {
                 self.implemented.extend(unit.item.ident());
             }
@@ -131,21 +127,12 @@ impl<'a> Search<'_, 'a> {
                     Mention::Path(path) | Mention::Import(path) => {
                         // An import is checked even where nothing uses it.
                         let is_import = matches!(mention, Mention::Import(_));
-                        for target in self.path(
-                            path,
-                            module,
-                            if is_import { doubt.max(Doubt::Compiled) } else { doubt },
-                        ) {
+                        for target in
+                            self.path(path, module, if is_import { doubt.max(Doubt::Compiled) } else { doubt })
+                        {
                             let defines_macros = units[target].kind() == ItemKind::MacroRules
-                                || self
-                                    .facts
-                                    .expansions
-                                    .get(&target)
-                                    .is_some_and(|call| !call.macros.is_empty());
-                            if defines_macros
-                                && self.kept[target].is_some()
-                                && !expanded.contains(&(target, doubt))
-                            {
+                                || self.facts.expansions.get(&target).is_some_and(|call| !call.macros.is_empty());
+                            if defines_macros && self.kept[target].is_some() && !expanded.contains(&(target, doubt)) {
                                 expanded.push((target, doubt));
                             }
                             if let Some(inner) = units[target].inner.filter(|_| is_import) {
@@ -160,11 +147,7 @@ impl<'a> Search<'_, 'a> {
         }
         let Some(doubt) = anything else { return };
         let tokens = expanded.iter().flat_map(|&(source, _)| all_tokens(units[source].own_tokens()));
-        tokens
-            .filter_map(Token::ident)
-            .collect::<HashSet<_>>()
-            .into_iter()
-            .for_each(|name| self.anywhere(name, doubt));
+        tokens.filter_map(Token::ident).collect::<HashSet<_>>().into_iter().for_each(|name| self.anywhere(name, doubt));
     }
 
     /// Keeps what a path goes through, and returns where it leads.
@@ -224,9 +207,8 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn use_traits(&mut self) {
-        let used = |methods: &HashSet<&str>| {
-            methods.iter().filter_map(|method| self.members.get(method).copied()).max()
-        };
+        let used =
+            |methods: &HashSet<&str>| methods.iter().filter_map(|method| self.members.get(method).copied()).max();
         let doubts: HashMap<UnitId, Option<Doubt>> =
             self.facts.methods.iter().map(|(&id, methods)| (id, used(methods))).collect();
         for (module, name, id) in self.traits_in_scope.clone() {
@@ -245,34 +227,27 @@ impl<'a> Search<'_, 'a> {
         let as_holder = self.facts.headers[id].iter().filter_map(holds).max();
         let Some(owner) = unit.owner else {
             let is_inherent_impl = unit.kind() == ItemKind::Impl && self.facts.headers[id][0].is_inherent;
-            return if self.acts_by_itself(id) {
-                Some(in_kept_crate)
-            } else {
-                as_holder.filter(|_| !is_inherent_impl)
-            };
+            return if self.acts_by_itself(id) { Some(in_kept_crate) } else { as_holder.filter(|_| !is_inherent_impl) };
         };
         let is_named = matches!(unit.kind(), ItemKind::Function | ItemKind::Value);
         let by_name = unit.item.ident().and_then(|name| self.members.get(name).copied());
         let as_member = match self.facts.headers[owner].first() {
             Some(header) if header.is_inherent => {
                 // Where a target swaps one type for another, the same call means another method.
-                self.holds(header).and_then(|of_type| {
-                    if is_named { by_name.map(|doubt| doubt.max(of_type)) } else { Some(of_type) }
-                })
+                self.holds(header)
+                    .and_then(|of_type| if is_named { by_name.map(|doubt| doubt.max(of_type)) } else { Some(of_type) })
             }
             _ if self.kept[owner].is_none() => None,
             _ if unit.kind() != ItemKind::Function => Some(Doubt::Compiled),
             Some(_) => match &self.facts.implemented(id)[..] {
                 [] => self.kept[owner].max(Some(Doubt::Compiled)),
-                declared => declared
-                    .iter()
-                    .filter_map(|&id| self.kept[id])
-                    .max()
-                    .map(|doubt| doubt.max(Doubt::Compiled)),
+                declared => {
+                    declared.iter().filter_map(|&id| self.kept[id]).max().map(|doubt| doubt.max(Doubt::Compiled))
+                }
             },
-            None => by_name.max(
-                unit.item.ident().filter(|name| self.implemented.contains(name)).map(|_| Doubt::Compiled),
-            ),
+            None => {
+                by_name.max(unit.item.ident().filter(|name| self.implemented.contains(name)).map(|_| Doubt::Compiled))
+            }
         };
         as_member.max(as_holder)
     }
@@ -280,9 +255,8 @@ impl<'a> Search<'_, 'a> {
     /// Whether all that an impl needs is kept. The doubt is `Hidden` if another target reaches any of it.
     fn holds(&self, header: &Header) -> Option<Doubt> {
         let each = header.needs.iter().map(|any| any.iter().filter_map(|&id| self.kept[id]).max());
-        each.into_iter().try_fold(Doubt::Checked, |doubt, need| {
-            Some(if need? == Doubt::Hidden { Doubt::Hidden } else { doubt })
-        })
+        each.into_iter()
+            .try_fold(Doubt::Checked, |doubt, need| Some(if need? == Doubt::Hidden { Doubt::Hidden } else { doubt }))
     }
 
     /// Whether a unit has an effect just by being in a crate that is used.

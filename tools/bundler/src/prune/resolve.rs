@@ -81,9 +81,8 @@ impl Resolver {
             let outer = std::mem::take(&mut found.targets);
             let mut others =
                 outer.units.iter().map(|&id| index.units[id].kind()).filter(|&kind| kind != ItemKind::Module);
-            let has_members = others
-                .clone()
-                .any(|kind| !matches!(kind, ItemKind::Function | ItemKind::Value | ItemKind::MacroRules));
+            let has_members =
+                others.clone().any(|kind| !matches!(kind, ItemKind::Function | ItemKind::Value | ItemKind::MacroRules));
             if outer.is_open || has_members || outer.modules.is_empty() {
                 found.members_from.get_or_insert(position);
                 found.is_opaque |= others.any(|kind| kind == ItemKind::MacroCall);
@@ -105,9 +104,9 @@ impl Resolver {
                     let in_crate = index
                         .ancestors(scope)
                         .filter(|&outer| index.modules[outer].krate == index.modules[scope].krate);
-                    found.through.extend(
-                        in_crate.filter_map(|outer| index.modules[outer].macros.get(segment)).flatten(),
-                    );
+                    found
+                        .through
+                        .extend(in_crate.filter_map(|outer| index.modules[outer].macros.get(segment)).flatten());
                 }
                 for at in known..found.through.len() {
                     if index.units[found.through[at]].leaf.as_ref().is_none_or(|leaf| leaf.name != "*") {
@@ -124,15 +123,13 @@ impl Resolver {
     fn look_up(&self, index: &Index, scope: ModuleId, name: &str, found: &mut Resolution) {
         let binds = |module: ModuleId| {
             let bindings = index.modules[module].bindings.get(name).into_iter().flatten().copied();
-            bindings.filter(move |&id| {
-                !index.units[id].item.is_private() || self.sees_private(index, scope, module, id)
-            })
+            bindings
+                .filter(move |&id| !index.units[id].item.is_private() || self.sees_private(index, scope, module, id))
         };
         // A glob from an enum or from outside the bundle, which may hold the name.
         let may_hold = |glob: &UnitId| {
             let has_variant = |&id: &UnitId| {
-                index.units[id].inner.is_none()
-                    && all_tokens(index.units[id].item.core).any(|token| token.text == name)
+                index.units[id].inner.is_none() && all_tokens(index.units[id].item.core).any(|token| token.text == name)
             };
             self.targets[*glob].is_open || self.targets[*glob].units.iter().any(has_variant)
         };
@@ -142,13 +139,11 @@ impl Resolver {
         let is_certain = |&id: &UnitId| index.units[id].kind() != ItemKind::MacroCall;
         let is_bound = found.through[known..].iter().any(is_certain);
         for &glob in reached.iter().flat_map(|&module| &index.modules[module].globs) {
-            let mut behind =
-                self.targets[glob].modules.iter().flat_map(|&module| self.behind_globs(index, module));
+            let mut behind = self.targets[glob].modules.iter().flat_map(|&module| self.behind_globs(index, module));
             found.targets.is_open |= !is_bound && may_hold(&glob);
             if may_hold(&glob)
-                || behind.any(|module| {
-                    binds(module).next().is_some() || index.modules[module].globs.iter().any(may_hold)
-                })
+                || behind
+                    .any(|module| binds(module).next().is_some() || index.modules[module].globs.iter().any(may_hold))
             {
                 found.through.push(glob);
             }

@@ -39,10 +39,9 @@ impl<'t, 'a> UseTree<'t, 'a> {
 
     fn parse(tokens: &'t [Token<'a>]) -> Self {
         match tokens.split_last() {
-            Some((last, head)) if last.text.starts_with('{') => Self {
-                head,
-                branches: Some(last.inner.comma_separated().into_iter().map(Self::parse).collect()),
-            },
+            Some((last, head)) if last.text.starts_with('{') => {
+                Self { head, branches: Some(last.inner.comma_separated().into_iter().map(Self::parse).collect()) }
+            }
             _ => Self { head: tokens, branches: None },
         }
     }
@@ -68,12 +67,7 @@ impl<'t, 'a> UseTree<'t, 'a> {
             last = last.map(|last| if last.text == "self" { parent } else { last });
         }
         if let Some(last) = last.filter(|_| !above.is_empty()) {
-            leaves.push(Leaf {
-                path: above,
-                is_global,
-                name: last.ident().unwrap_or(last.text),
-                tokens: self.head,
-            });
+            leaves.push(Leaf { path: above, is_global, name: last.ident().unwrap_or(last.text), tokens: self.head });
         }
     }
 

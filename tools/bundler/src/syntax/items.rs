@@ -97,8 +97,7 @@ pub fn conditional_len(tokens: &[Token]) -> Option<usize> {
         _ => false,
     };
     let end = (start..tokens.len()).find(ends)?;
-    let is_block =
-        end == start && tokens.at(end) == "{" && !matches!(tokens.at(end + 1), "." | "?" | "," | ";");
+    let is_block = end == start && tokens.at(end) == "{" && !matches!(tokens.at(end + 1), "." | "?" | "," | ";");
     (tokens.at(end) == ";" && tokens[start].kind != Kind::Meta || is_block).then_some(end + 1)
 }
 
@@ -136,20 +135,11 @@ impl<'t, 'a> Item<'t, 'a> {
             _ => (ItemKind::MacroCall, None),
         };
         let name = match name_at {
-            Some(index) => {
-                Some(core.get(index).filter(|name| matches!(name.kind, Kind::Ident | Kind::Meta))?)
-            }
+            Some(index) => Some(core.get(index).filter(|name| matches!(name.kind, Kind::Ident | Kind::Meta))?),
             None => None,
         };
         let len = core_len(kind, core)?;
-        Some(Self {
-            kind,
-            tokens: &tokens[..at + len],
-            core: &core[..len],
-            name,
-            previous: None,
-            attributes_len,
-        })
+        Some(Self { kind, tokens: &tokens[..at + len], core: &core[..len], name, previous: None, attributes_len })
     }
 
     pub fn span(&self) -> Range<usize> {
@@ -187,8 +177,7 @@ impl<'t, 'a> Item<'t, 'a> {
 
     /// Whether it is a module whose macros stay in scope after it.
     pub fn has_macro_use(&self) -> bool {
-        self.attribute("macro_use").is_some()
-            || self.inner_attributes().any(|content| content.at(0) == "macro_use")
+        self.attribute("macro_use").is_some() || self.inner_attributes().any(|content| content.at(0) == "macro_use")
     }
 
     pub fn is_private(&self) -> bool {

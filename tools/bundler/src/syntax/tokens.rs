@@ -38,8 +38,7 @@ impl std::fmt::Display for LexError {
 impl std::error::Error for LexError {}
 
 pub fn lex(source: &str) -> Result<Vec<Token<'_>>, LexError> {
-    let stream =
-        source.parse().map_err(|error: proc_macro2::LexError| LexError(error.span().byte_range().start));
+    let stream = source.parse().map_err(|error: proc_macro2::LexError| LexError(error.span().byte_range().start));
     let mut start = 0;
     let lines = source.split('\n').map(|line| {
         start += line.len() + 1;
@@ -135,8 +134,7 @@ pub trait Tokens<'a> {
 
 impl<'a> Tokens<'a> for [Token<'a>] {
     fn at(&self, index: usize) -> &'a str {
-        self.get(index)
-            .map_or("", |token| if token.kind == Kind::Group { &token.text[..1] } else { token.text })
+        self.get(index).map_or("", |token| if token.kind == Kind::Group { &token.text[..1] } else { token.text })
     }
 
     fn before(&self, index: usize, distance: usize) -> &'a str {

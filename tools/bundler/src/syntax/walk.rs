@@ -52,9 +52,7 @@ fn descend<'t, 'a>(
             inner.call = Some(name);
             inner.for_stderr |=
                 matches!(name, "eprint" | "eprintln" | "panic" | "unreachable" | "todo" | "unimplemented");
-        } else if tokens.before(index, 1) == "#"
-            || (tokens.before(index, 2), tokens.before(index, 1)) == ("#", "!")
-        {
+        } else if tokens.before(index, 1) == "#" || (tokens.before(index, 2), tokens.before(index, 1)) == ("#", "!") {
             inner.in_attribute = true;
         }
         descend(&token.inner, inner, visit);

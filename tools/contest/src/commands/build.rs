@@ -16,8 +16,7 @@ pub fn build(manifest: Option<&Path>, selection: Selection) -> Result<ExitCode> 
 pub fn run(manifest: Option<&Path>, selection: &Selection) -> Result<ExitCode> {
     let workspace = Workspace::open(manifest)?;
     let binary = build_solution(workspace.select(selection)?.0)?;
-    let status =
-        Command::new(&binary).status().with_context(|| format!("cannot run {}", binary.display()))?;
+    let status = Command::new(&binary).status().with_context(|| format!("cannot run {}", binary.display()))?;
     let code = status.code().with_context(|| format!("the program ended with {status}"))?;
     Ok(ExitCode::from(u8::try_from(code).unwrap_or(1)))
 }

@@ -17,8 +17,7 @@ pub fn bundle(manifest: Option<&Path>, arguments: &cli::Bundle) -> Result<ExitCo
     let (package, problem) = workspace.select(&arguments.selection)?;
     let binary = workspace::binary(package, arguments.bin.as_deref())?;
     let is_main = workspace::binary(package, None).is_ok_and(|main| main == binary);
-    let name =
-        if is_main { format!("{}.rs", package.name) } else { format!("{}-{}.rs", package.name, binary.name) };
+    let name = if is_main { format!("{}.rs", package.name) } else { format!("{}-{}.rs", package.name, binary.name) };
     let default = workspace.metadata.target_directory.join("submissions").join(name);
     let path = files::shown(arguments.output.as_deref().unwrap_or(default.as_std_path()));
     let to_stdout = path == Path::new("-");
@@ -39,8 +38,7 @@ pub fn bundle(manifest: Option<&Path>, arguments: &cli::Bundle) -> Result<ExitCo
             .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
             .context("cannot write to stdout")?;
     } else {
-        let mut own =
-            bundle.inputs.iter().map(|input| input.as_path()).chain([package.manifest_path.as_std_path()]);
+        let mut own = bundle.inputs.iter().map(|input| input.as_path()).chain([package.manifest_path.as_std_path()]);
         let is_own = path
             .canonicalize()
             .is_ok_and(|path| own.any(|input| input.canonicalize().is_ok_and(|input| input == path)));
@@ -84,8 +82,7 @@ fn proven(
         rustc: arguments.rustc.clone(),
     };
     let progress = Progress::new();
-    let bundle =
-        contest_bundler::bundle(&workspace.metadata, package, binary, &options, &|step| progress.step(step))?;
+    let bundle = contest_bundler::bundle(&workspace.metadata, package, binary, &options, &|step| progress.step(step))?;
     drop(progress);
     bundle.notes.iter().for_each(print::note);
     profile.check_size(&bundle)?;
@@ -97,8 +94,7 @@ fn proven(
 }
 
 fn check_cases(package: &Package, problem: &Problem, bundle: &Bundle) -> Result<()> {
-    let (cases, ungraded): (Vec<_>, Vec<_>) =
-        problem.cases()?.into_iter().partition(|case| problem.can_grade(case));
+    let (cases, ungraded): (Vec<_>, Vec<_>) = problem.cases()?.into_iter().partition(|case| problem.can_grade(case));
     if !ungraded.is_empty() {
         print::warning(format_args!("skipped {} with no answer", print::count(ungraded.len(), "case")));
     }

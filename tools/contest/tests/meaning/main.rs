@@ -44,9 +44,8 @@ fn set_up<'c>(project: &Project, case: &'c str) -> Vec<(&'c str, &'c str)> {
             ["expect"] => expectations.extend(body.lines().filter_map(|line| line.split_once(' '))),
             [file] => project.append(file, &format!("{}\n", body.replace('␍', "\r"))),
             [name, edition, ref dependencies @ ..] => {
-                let mut manifest = format!(
-                    "[package]\nname = '{name}'\nversion = '1.2.3'\nedition = '{edition}'\n[dependencies]\n"
-                );
+                let mut manifest =
+                    format!("[package]\nname = '{name}'\nversion = '1.2.3'\nedition = '{edition}'\n[dependencies]\n");
                 for dependency in dependencies {
                     let (package, alias) = dependency.split_once('=').unwrap_or((dependency, dependency));
                     manifest += &format!("{alias} = {{ package = '{package}', path = '../{package}' }}\n");
@@ -63,15 +62,12 @@ fn set_up<'c>(project: &Project, case: &'c str) -> Vec<(&'c str, &'c str)> {
 fn check(case: &str) {
     let project = Project::empty();
     let expectations = set_up(&project, case);
-    let expected =
-        |kind: &'static str| expectations.iter().filter(move |line| line.0 == kind).map(|line| line.1);
-    let reference =
-        run(project.command(env!("CARGO")).args(["run", "--release", "--quiet", "--package", "app"])).ok();
+    let expected = |kind: &'static str| expectations.iter().filter(move |line| line.0 == kind).map(|line| line.1);
+    let reference = run(project.command(env!("CARGO")).args(["run", "--release", "--quiet", "--package", "app"])).ok();
     assert!(!reference.stdout.is_empty(), "the case prints nothing");
 
     let judge = expected("judge").flat_map(|name| ["--judge", name]);
-    let bundled =
-        project.contest(&["bundle", "app", "-o", "Main.rs"].into_iter().chain(judge).collect::<Vec<_>>());
+    let bundled = project.contest(&["bundle", "app", "-o", "Main.rs"].into_iter().chain(judge).collect::<Vec<_>>());
     if expected("refused").next().is_some() {
         bundled.exits(1).says(&expected("refused").chain(["Way round"]).collect::<Vec<_>>());
         return assert!(!project.path("Main.rs").exists());
@@ -88,6 +84,5 @@ fn check(case: &str) {
     for text in expected("drops").chain([folder.to_str().unwrap(), ".cargo"]) {
         assert!(!source.contains(text), "kept `{text}`:\n{source}");
     }
-    expected("bytes")
-        .for_each(|most| assert!(source.len() <= most.parse().unwrap(), "{} bytes", source.len()));
+    expected("bytes").for_each(|most| assert!(source.len() <= most.parse().unwrap(), "{} bytes", source.len()));
 }

@@ -53,10 +53,9 @@ pub fn run(
     // The other end of a pipe sees it close only once our copy is closed too.
     drop(supervisor);
     let status = child.wait()?;
-    let measured: Result<Measured, String> = serde_json::from_slice(&fs::read(&report)?)
-        .with_context(|| format!("its supervisor ended with {status}"))?;
-    let Measured { status, time, processor_time, memory, exceeded } =
-        measured.map_err(|error| anyhow!(error))?;
+    let measured: Result<Measured, String> =
+        serde_json::from_slice(&fs::read(&report)?).with_context(|| format!("its supervisor ended with {status}"))?;
+    let Measured { status, time, processor_time, memory, exceeded } = measured.map_err(|error| anyhow!(error))?;
     Ok(Usage {
         status: ExitStatus::from_raw(status),
         time,
@@ -113,8 +112,7 @@ fn supervise(command: &[OsString], orders: &Orders) -> io::Result<Measured> {
         reap(pid, 0, &mut measured);
     }
     measured.time = elapsed.max(measured.processor_time);
-    measured.exceeded =
-        measured.exceeded.or(limits.broken_by(measured.time, measured.memory, largest_output()));
+    measured.exceeded = measured.exceeded.or(limits.broken_by(measured.time, measured.memory, largest_output()));
     Ok(measured)
 }
 
@@ -159,10 +157,7 @@ fn confine(limits: Limits) -> io::Result<()> {
 fn await_child(signals: &libc::sigset_t) -> bool {
     let timeout = libc::timespec { tv_sec: 0, tv_nsec: POLL.as_nanos() as _ };
     // SAFETY: both pointers are to live values, and the null one is optional.
-    matches!(
-        unsafe { libc::sigtimedwait(signals, std::ptr::null_mut(), &raw const timeout) },
-        -1 | libc::SIGCHLD
-    )
+    matches!(unsafe { libc::sigtimedwait(signals, std::ptr::null_mut(), &raw const timeout) }, -1 | libc::SIGCHLD)
 }
 
 /// Collects one child that has ended. Returns its id, 0 if all still run, or `None` if there are none.
@@ -206,14 +201,9 @@ fn descendants() -> Vec<Process> {
         // The fields follow the program's name, which may hold any bytes.
         let stat = String::from_utf8_lossy(&fs::read(entry.path().join("stat")).ok()?).into_owned();
         let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
-        Some(Process {
-            id,
-            parent: fields.get(1)?.parse().ok()?,
-            memory: fields.get(21)?.parse::<u64>().ok()? * page,
-        })
+        Some(Process { id, parent: fields.get(1)?.parse().ok()?, memory: fields.get(21)?.parse::<u64>().ok()? * page })
     };
-    let mut others: Vec<Process> =
-        fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect();
+    let mut others: Vec<Process> = fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect();
     let (mut found, mut parents) = (Vec::new(), vec![std::process::id() as i32]);
     while let Some(parent) = parents.pop() {
         for child in others.extract_if(.., |process| process.parent == parent) {

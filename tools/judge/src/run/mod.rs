@@ -110,8 +110,7 @@ pub fn run(
     scratch: &Path,
 ) -> Result<Usage> {
     let program = command.first().context("the command is empty")?;
-    platform::run(command, dir, streams, limits, scratch)
-        .with_context(|| format!("cannot run `{}`", program.display()))
+    platform::run(command, dir, streams, limits, scratch).with_context(|| format!("cannot run `{}`", program.display()))
 }
 
 /// Supervises a program and exits, if [`run`] started this process for that. Otherwise it does nothing.

@@ -7,9 +7,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-pub const UNENFORCED: Option<&str> = Some(
-    "on this platform, memory is neither measured nor limited, and a program's own children are not stopped",
-);
+pub const UNENFORCED: Option<&str> =
+    Some("on this platform, memory is neither measured nor limited, and a program's own children are not stopped");
 
 pub fn supervise_if_asked() {}
 
@@ -30,8 +29,7 @@ pub fn run(
     let started = Instant::now();
     loop {
         let (ended, time) = (child.try_wait()?, started.elapsed());
-        let sizes =
-            ["stdout", "stderr"].map(|name| scratch.join(name).metadata().map_or(0, |file| file.len()));
+        let sizes = ["stdout", "stderr"].map(|name| scratch.join(name).metadata().map_or(0, |file| file.len()));
         let exceeded = limits.broken_by(time, 0, sizes[0].max(sizes[1]));
         if ended.is_some() || exceeded.is_some() {
             child.kill()?;
