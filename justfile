@@ -6,6 +6,36 @@ set positional-arguments
 default:
     @just --list --unsorted
 
+# Start a problem's crate from a name, a URL or --from PAYLOAD.json
+[no-cd]
+@new *args:
+    cargo contest new "$@"
+
+# Start a crate for each problem that Competitive Companion sends
+[no-cd]
+@listen *args:
+    cargo contest listen "$@"
+
+# Show the problems and their state
+[no-cd]
+@list *args:
+    cargo contest list "$@"
+
+# Judge a problem's solution on its cases
+[no-cd]
+@test *args:
+    cargo contest test "$@"
+
+# Find an input that fails, shrink it, and save it as a case
+[no-cd]
+@stress *args:
+    cargo contest stress "$@"
+
+# Record a problem's snapshots, once every case passes
+[no-cd]
+@accept *args:
+    cargo contest accept "$@"
+
 # Build a problem's release binary and its file to paste, and print both paths
 [no-cd]
 @build *args:
@@ -33,6 +63,10 @@ test-all *args:
 # Fuzz the reader under AddressSanitizer; needs cargo-fuzz
 fuzz seconds="60":
     RUSTC_BOOTSTRAP=1 cargo fuzz run --fuzz-dir shared-io/fuzz reader -- -max_total_time="$1"
+
+# Install from git and from the packages, and try the result on a new project
+check-install:
+    .ci/check-install
 
 # Check formatting, clippy and the docs, with warnings denied
 lint:

@@ -31,8 +31,10 @@ impl Layout<'_> {
         let sections = sections(text, self.crates)?;
         let edition =
             format!("Submit as Rust {}. The solution comes first, then any libraries that it uses.", self.edition);
-        let mut file =
-            Text::from(self.header.iter().chain([&edition]).map(|line| comment(line)).collect::<String>() + "\n");
+        // The author may have opened the solution with the same lines.
+        let header =
+            self.header.iter().filter(|line| !text.as_str()[sections[0].span.clone()].contains(&comment(line)));
+        let mut file = Text::from(header.chain([&edition]).map(|line| comment(line)).collect::<String>() + "\n");
         let allow = (!allowed.is_empty()).then(|| format!("#![allow({})]", Vec::from_iter(allowed.clone()).join(", ")));
         file.push(with_crate_attribute(&text.slice(sections[0].span.clone()).trimmed(), allow)?.then("\n"));
         let solution_end = file.len();

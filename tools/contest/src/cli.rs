@@ -2,6 +2,7 @@
 
 use clap::{Args, Parser, Subcommand};
 use std::fmt;
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 /// Bundle, judge, stress-test and scaffold competitive programming solutions.
@@ -23,6 +24,28 @@ pub enum Command {
     /// Write the one file to paste, once it compiles and passes the cases
     #[command(after_help = "Example:\n  contest bundle 22238 --judge codeforces --copy")]
     Bundle(Bundle),
+    /// Judge the solution on its cases, under the problem's limits
+    #[command(after_help = "Example:\n  contest test 19639 --cases ~/samples --cmd 'python3 greedy.py'")]
+    Test(Test),
+    /// Find an input that fails, shrink it, and save it as a case
+    #[command(after_help = "Example:\n  contest stress 22238 --seed 7 --runs 5000")]
+    Stress(Stress),
+    /// Record the snapshots and mark the problem solved, once every case passes
+    #[command(after_help = "Example:\n  contest accept 20057")]
+    Accept(Selection),
+    /// Start a problem's crate
+    #[command(after_help = "Example:\n  contest new https://www.acmicpc.net/problem/1000")]
+    New(New),
+    /// Start a crate for each problem that Competitive Companion sends
+    #[command(after_help = "Example:\n  contest listen --port 10045")]
+    Listen {
+        /// The port on this machine; 0 takes any free one
+        #[arg(long, default_value_t = 10043, value_name = "N")]
+        port: u16,
+    },
+    /// Show each problem's title, judge, cases and state
+    #[command(after_help = "Example:\n  contest list | grep unsolved")]
+    List,
     /// Build the release binary and the file to paste, and print both paths
     #[command(after_help = "Example:\n  contest build 22238")]
     Build(Selection),
@@ -59,6 +82,57 @@ pub struct Bundle {
     /// Do not run the problem's cases on the file
     #[arg(long)]
     pub no_cases: bool,
+}
+
+/// What is judged, and under which limits.
+#[derive(Args, Default)]
+pub struct Subject {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Judge this shell command instead of the solution
+    #[arg(long, value_name = "CMD")]
+    pub cmd: Option<String>,
+    /// The time limit [default: the metadata's, or 2000]
+    #[arg(long, value_name = "MS")]
+    pub time_limit: Option<NonZeroU64>,
+    /// The memory limit [default: the metadata's, or 256]
+    #[arg(long, value_name = "MB")]
+    pub memory_limit: Option<NonZeroU64>,
+}
+
+#[derive(Args)]
+pub struct Test {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// The folder of cases [default: the problem's own]
+    #[arg(long, value_name = "DIR")]
+    pub cases: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Stress {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// The seed of the inputs [default: a new one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How many random inputs to try [default: 1000, or as many as two minutes allow]
+    #[arg(long, value_name = "N")]
+    pub runs: Option<NonZeroU64>,
+    /// Save a failing input to this file, instead of as a case
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct New {
+    /// The crate's name, or the problem's address. Nothing is downloaded
+    #[arg(value_name = "NAME-OR-URL")]
+    pub name: Option<String>,
+    /// A problem as Competitive Companion sends it
+    #[arg(long, value_name = "PAYLOAD.json")]
+    pub from: Option<PathBuf>,
 }
 
 /// An error in the call itself, which exits with 2.

@@ -1,8 +1,10 @@
 //! Writing files so that a failure loses nothing.
 
 use anyhow::{Context, Result};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+use toml_edit::{DocumentMut, Table, TableLike};
 
 /// Replaces the file in one step, making its folder if need be.
 pub fn replace(path: &Path, content: &str) -> Result<()> {
@@ -19,6 +21,44 @@ pub fn replace(path: &Path, content: &str) -> Result<()> {
         fs::rename(scratch.path().join("new"), &path)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes a file that must not exist yet.
+pub fn create(path: &Path, content: &str) -> Result<()> {
+    let write = || -> io::Result<()> {
+        fs::create_dir_all(std::path::absolute(path)?.with_file_name(""))?;
+        fs::File::create_new(path)?.write_all(content.as_bytes())
+    };
+    write().with_context(|| format!("cannot create {}", path.display()))
+}
+
+/// Adds a case under the first name of `prefix-1`, `prefix-2` and so on that no file in `dir` has, and returns
+/// the path of its input.
+pub fn add_case(dir: &Path, prefix: &str, input: &str, answer: Option<&str>) -> Result<PathBuf> {
+    let is_free = |stem: &PathBuf| {
+        ["in", "out", "ans", "err"].iter().all(|end| stem.with_extension(end).symlink_metadata().is_err())
+    };
+    let stem = (1..).map(|number| dir.join(format!("{prefix}-{number}"))).find(is_free).context("no free name")?;
+    create(&stem.with_extension("in"), input)?;
+    answer.map_or(Ok(()), |answer| create(&stem.with_extension("out"), answer))?;
+    Ok(stem.with_extension("in"))
+}
+
+/// Changes the `[package.metadata.problem]` table of a manifest's text, keeping all else as it was typed.
+pub fn edit_metadata(manifest: &str, change: impl FnOnce(&mut dyn TableLike)) -> Result<String> {
+    let mut document: DocumentMut = manifest.parse()?;
+    let mut table: &mut dyn TableLike = document.as_table_mut();
+    for key in ["package", "metadata", "problem"] {
+        let mut new = Table::new();
+        new.set_implicit(key != "problem");
+        table = table
+            .entry(key)
+            .or_insert(new.into())
+            .as_table_like_mut()
+            .with_context(|| format!("`{key}` is not a table"))?;
+    }
+    change(table);
+    Ok(document.to_string())
 }
 
 /// The path from the current folder if it lies below it, for printing.

@@ -4,8 +4,10 @@ mod cli;
 mod clipboard;
 mod commands;
 mod files;
+mod http;
 mod judges;
 mod print;
+mod scaffold;
 mod trial;
 mod workspace;
 
@@ -19,6 +21,12 @@ fn main() -> ExitCode {
     let manifest = manifest_path.as_deref();
     let result = match command {
         Command::Bundle(arguments) => commands::bundle::bundle(manifest, &arguments),
+        Command::Test(arguments) => commands::test::test(manifest, &arguments),
+        Command::Stress(arguments) => commands::stress::stress(manifest, &arguments),
+        Command::Accept(problem) => commands::accept::accept(manifest, &problem),
+        Command::New(arguments) => commands::new::new(manifest, &arguments),
+        Command::Listen { port } => commands::listen::listen(manifest, port),
+        Command::List => commands::list::list(manifest),
         Command::Build(problem) => commands::build::build(manifest, problem),
         Command::Run(problem) => commands::build::run(manifest, &problem),
     };

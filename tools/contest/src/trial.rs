@@ -1,15 +1,43 @@
 //! Judging a program on cases, and telling the results. `bundle`, `test`, `stress` and `accept` share this.
 
-use crate::{print, workspace};
+use crate::cli::{Subject, WrongCall};
+use crate::print;
+use crate::workspace::{self, Workspace};
 use anyhow::{Result, bail};
 use cargo_metadata::Package;
 use console::{Alignment, measure_text_width, pad_str, style};
 use contest_judge::{Judge, Limits, Report, Verdict};
 use contest_problem::{Case, Checker, Problem, excerpt};
 use std::ffi::OsString;
+use std::path::Path;
 
 /// Only the first few failures are shown in full.
 const DETAILED: usize = 3;
+
+/// Finds the problem that the user means, with the limits that they gave.
+pub fn select<'w>(workspace: &'w Workspace, subject: &Subject) -> Result<(&'w Package, Problem)> {
+    let (package, mut problem) = workspace.select(&subject.selection)?;
+    let metadata = &mut problem.metadata;
+    metadata.time_limit_ms = subject.time_limit.or(metadata.time_limit_ms);
+    metadata.memory_limit_mb = subject.memory_limit.or(metadata.memory_limit_mb);
+    Ok((package, problem))
+}
+
+/// The user's command, or else the solution's release binary. A shell is started only for a command that needs
+/// one, so that a missing program is an error rather than a verdict.
+pub fn program(package: &Package, command: Option<&str>) -> Result<Vec<OsString>> {
+    let Some(command) = command else { return Ok(vec![workspace::build_solution(package)?.into()]) };
+    let words = shlex::split(command).filter(|words| !words.is_empty());
+    let needs_shell = |first: &str| first.contains('=') || command.contains(|c| "|&;<>()$`*?~\n".contains(c));
+    Ok(match words {
+        _ if command.contains(std::path::is_separator) && Path::new(command).is_file() => vec![command.into()],
+        Some(words) if cfg!(unix) && (needs_shell(&words[0]) || matches!(&*words[0], "exit" | "exec" | "cd")) => {
+            vec!["sh".into(), "-c".into(), command.into()]
+        }
+        Some(words) => words.into_iter().map(OsString::from).collect(),
+        None => bail!(WrongCall(format!("--cmd: `{command}` is not a command; check its quotes"))),
+    })
+}
 
 /// Sets up a judge for the program, building the problem's jury if that is its checker.
 pub fn judge<'p>(package: &Package, problem: &'p Problem, program: Vec<OsString>) -> Result<Judge<'p>> {

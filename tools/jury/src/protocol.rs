@@ -1,7 +1,7 @@
 //! How `contest` talks to a problem's jury program.
 //!
 //! `jury check INPUT OUTPUT ANSWER` is a testlib checker. With no arguments, the program reads one [`Request`]
-//! from stdin and writes one [`Reply`] to stdout, both as JSON.
+//! from stdin and writes one [`Reply`] as the last line of stdout, both as JSON.
 
 use crate::{Choices, Jury};
 use anyhow::{Result, bail};
@@ -87,7 +87,7 @@ fn respond(jury: &dyn Jury, arguments: &[PathBuf]) -> Result<Ruling> {
     match arguments {
         [] => {
             let request: Request = serde_json::from_reader(io::stdin().lock())?;
-            println!("{}", serde_json::to_string(&request.reply(jury))?);
+            println!("\n{}", serde_json::to_string(&request.reply(jury))?);
             Ok(Ruling::Right)
         }
         [verb, input, output, answer] if verb.as_os_str() == "check" => check(jury, [input, output, answer]),

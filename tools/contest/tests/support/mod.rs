@@ -13,7 +13,10 @@ pub fn checkout() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().into()
 }
 
-pub struct Project(TempDir);
+pub struct Project {
+    dir: TempDir,
+    target: Option<PathBuf>,
+}
 
 #[derive(Debug)]
 pub struct Ran {
@@ -24,7 +27,7 @@ pub struct Ran {
 
 impl Project {
     pub fn empty() -> Self {
-        Self(tempfile::Builder::new().prefix("project ").tempdir().unwrap())
+        Self { dir: tempfile::Builder::new().prefix("project ").tempdir().unwrap(), target: None }
     }
 
     /// One package named `p`, with these lines in its problem table.
@@ -36,8 +39,28 @@ impl Project {
         project
     }
 
+    /// A copy of this workspace, as a fresh clone has it, but with only the problems whose names hold `problem`.
+    /// The copies share a target folder, so that dependencies are built once.
+    pub fn clone_with(problem: &str) -> Self {
+        let project = Self { target: Some(Path::new(env!("CARGO_TARGET_TMPDIR")).join("clones")), ..Self::empty() };
+        let is_wanted = |entry: &walkdir::DirEntry| {
+            let (name, folder) = (entry.file_name().to_string_lossy(), entry.path().with_file_name(""));
+            let is_other = (folder.ends_with("crates") || folder.ends_with("snapshots")) && !name.contains(problem);
+            entry.depth() == 0 || !is_other && !matches!(&*name, "target" | ".git" | "fuzz")
+        };
+        for entry in walkdir::WalkDir::new(checkout()).into_iter().filter_entry(is_wanted).map(Result::unwrap) {
+            if entry.file_type().is_file() {
+                project.write(
+                    entry.path().strip_prefix(checkout()).unwrap().to_str().unwrap(),
+                    fs::read(entry.path()).unwrap(),
+                );
+            }
+        }
+        project
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.dir.path().join(name)
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -70,8 +93,10 @@ impl Project {
 
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).stdin(Stdio::null()).env_remove("INSTA_WORKSPACE_ROOT");
-        command.env("CARGO_TARGET_DIR", self.path("target")).env("CARGO_TERM_COLOR", "never");
+        command.current_dir(self.dir.path()).stdin(Stdio::null()).env_remove("INSTA_WORKSPACE_ROOT");
+        command
+            .env("CARGO_TARGET_DIR", self.target.clone().unwrap_or_else(|| self.path("target")))
+            .env("CARGO_TERM_COLOR", "never");
         command
     }
 

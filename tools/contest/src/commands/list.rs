@@ -1,0 +1,46 @@
+//! `contest list`.
+
+use crate::print;
+use crate::workspace::{self, Workspace};
+use anyhow::Result;
+use console::{Alignment, measure_text_width, pad_str};
+use contest_problem::Problem;
+use std::path::Path;
+use std::process::ExitCode;
+
+pub fn list(manifest: Option<&Path>) -> Result<ExitCode> {
+    let workspace = Workspace::open(manifest)?;
+    let mut rows = vec![["problem", "judge", "cases", "state", "title"].map(String::from)];
+    for package in workspace.programs().into_iter().filter(|package| workspace::is_problem(package)) {
+        rows.push(row(workspace::folder(package), workspace.root()).unwrap_or_else(|error| {
+            print::warning(format_args!("{error:#}"));
+            [package.name.as_str(), "-", "-", "broken", ""].map(String::from)
+        }));
+    }
+    let widths =
+        [0, 1, 2, 3, 4].map(|column| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0));
+    for row in &rows {
+        let cells: Vec<_> =
+            row.iter().zip(widths).map(|(cell, width)| pad_str(cell, width, Alignment::Left, None)).collect();
+        print::result(cells.join("  ").trim_end());
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn row(dir: &Path, root: &Path) -> Result<[String; 5]> {
+    let problem = Problem::load(dir)?;
+    let (cases, snapshots) = (problem.cases()?, problem.snapshots_dir(root));
+    let state = match cases.iter().all(|case| snapshots.join(case.snapshot_name() + ".snap").exists()) {
+        _ if problem.metadata.unsolved => "unsolved",
+        true if !cases.is_empty() => "accepted",
+        _ => "needs accept",
+    };
+    let text = |value: Option<String>| print::one_line(value.as_deref().unwrap_or("-"));
+    Ok([
+        problem.name,
+        text(problem.metadata.judge),
+        cases.len().to_string(),
+        state.into(),
+        text(problem.metadata.title),
+    ])
+}

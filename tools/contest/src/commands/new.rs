@@ -1,0 +1,17 @@
+//! `contest new`.
+
+use crate::scaffold::{self, Draft};
+use crate::{cli, workspace::Workspace};
+use anyhow::{Context, Result};
+use std::path::Path;
+use std::process::ExitCode;
+
+pub fn new(manifest: Option<&Path>, arguments: &cli::New) -> Result<ExitCode> {
+    let draft = match &arguments.from {
+        Some(path) => Draft::from_payload(contest_problem::read_text(path)?.as_bytes())
+            .with_context(|| format!("in {}", path.display()))?,
+        None => Draft::from_name_or_url(arguments.name.as_deref().unwrap_or_default())?,
+    };
+    scaffold::add(&Workspace::open(manifest)?, &draft)?;
+    Ok(ExitCode::SUCCESS)
+}

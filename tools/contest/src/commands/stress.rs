@@ -1,0 +1,188 @@
+//! `contest stress`.
+
+use crate::print::{self, Progress};
+use crate::workspace::{self, Workspace};
+use crate::{cli, files, trial};
+use anyhow::{Context, Result, ensure};
+use contest_judge::{Judge, Limit, Limits, Report, Streams, Verdict};
+use contest_jury::protocol::{Reply, Request};
+use contest_jury::{Attempt, shrink};
+use contest_problem::{Expected, Problem, excerpt, read_text};
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+const RUNS: u64 = 1000;
+/// How long the search takes at most without `--runs`, and how long shrinking does.
+const SEARCH_TIME: Duration = Duration::from_secs(120);
+const SHRINK_TIME: Duration = Duration::from_secs(30);
+
+struct Failure {
+    test: Reply,
+    report: Report,
+}
+
+struct Session<'s> {
+    judge: Judge<'s>,
+    jury: PathBuf,
+    scratch: &'s Path,
+    progress: Progress,
+}
+
+pub fn stress(manifest: Option<&Path>, arguments: &cli::Stress) -> Result<ExitCode> {
+    let workspace = Workspace::open(manifest)?;
+    let (package, problem) = trial::select(&workspace, &arguments.subject)?;
+    let jury = workspace::build_jury(package)?;
+    let judge = trial::judge(package, &problem, trial::program(package, arguments.subject.cmd.as_deref())?)?;
+    let scratch = tempfile::Builder::new().prefix("contest-").tempdir()?;
+    let session = Session { judge, jury, scratch: scratch.path(), progress: Progress::new() };
+
+    let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
+    let failure = match session.search(seed, arguments.runs.map(u64::from))? {
+        Ok(summary) => {
+            drop(session);
+            print::result(format_args!("no failure with seed {seed} in {summary}"));
+            return Ok(ExitCode::SUCCESS);
+        }
+        Err(failure) => session.shrink(failure)?,
+    };
+    drop(session);
+
+    let Failure { test, report } = &failure;
+    let case = test.write_case(scratch.path())?;
+    let expected = if let Expected::Answer(path) = &case.expected { excerpt(path)? } else { String::new() };
+    let answers = print::section("expected", &expected) + &print::section("output", &report.stdout);
+    print::result(format_args!(
+        "{}  with seed {seed}\n  {}{}{answers}",
+        trial::figures(report),
+        report.reason,
+        trial::details(&case, report)
+    ));
+    print::result(save(test, &problem, arguments.output.as_deref())?);
+    Ok(ExitCode::FAILURE)
+}
+
+impl Session<'_> {
+    /// Returns what was tried, or the first failure.
+    fn search(&self, seed: u64, runs: Option<u64>) -> Result<Result<String, Failure>> {
+        let (started, total, mut done) = (Instant::now(), runs.unwrap_or(RUNS), 0);
+        while done < total && (runs.is_some() || started.elapsed() < SEARCH_TIME) {
+            let line = format!("run {} of {total}, seed {seed}", done + 1);
+            if done % total.div_ceil(10) == 0 {
+                self.progress.step(line)
+            } else {
+                self.progress.detail(line)
+            }
+            let test = self
+                .ask(&Request::Random { seed, run: done })
+                .with_context(|| format!("in run {} with seed {seed}", done + 1))?;
+            ensure!(
+                !test.input.is_empty(),
+                "{} generates no input yet",
+                files::shown(&self.judge.problem.dir.join("jury.rs")).display()
+            );
+            let report = self.judge(&test)?;
+            if report.verdict != Verdict::Accepted {
+                return Ok(Err(Failure { test, report }));
+            }
+            done += 1;
+        }
+        self.progress.step("the largest input");
+        let (test, tried) = (self.ask(&Request::Largest(seed))?, print::count(done as usize, "random input"));
+        if test.input.is_empty() {
+            return Ok(Ok(tried));
+        }
+        let report = self.judge(&test)?;
+        let checked = if self.judge.problem.can_grade(&test.write_case(self.scratch)?) { "" } else { " (limits only)" };
+        Ok(match report.verdict {
+            Verdict::Accepted => Ok(format!("{tried} and the largest{checked}: {}", trial::figures(&report))),
+            _ => Err(Failure { test, report }),
+        })
+    }
+
+    /// A smaller input counts only if it gets the same verdict, so that one bug is not traded for another.
+    fn shrink(&self, mut best: Failure) -> Result<Failure> {
+        let (started, verdict) = (Instant::now(), best.report.verdict);
+        // Just over a limit, an input would pass or fail by chance.
+        let is_clear = |report: &Report| verdict != Verdict::Exceeded(Limit::Time) || !report.usage.status.success();
+        self.progress.step(format_args!("{}; shrinking {} bytes", verdict.code(), best.test.input.len()));
+        let mut known = HashMap::from([(best.test.input.clone(), true)]);
+        shrink(best.test.choices.clone(), |choices| {
+            if started.elapsed() > SHRINK_TIME {
+                return Ok(Attempt::Stop);
+            }
+            // A generator that rejects and retries may never finish on simplified choices.
+            let Some(test) = self.ask(&Request::Replay(choices.into())).ok().filter(|test| !test.input.is_empty())
+            else {
+                return Ok(Attempt::Passes(choices.len()));
+            };
+            let made = test.choices.clone();
+            let fails = match known.get(&test.input) {
+                Some(&fails) => fails,
+                None => {
+                    let report = self.judge(&test)?;
+                    let fails = report.verdict == verdict && is_clear(&report);
+                    known.insert(test.input.clone(), fails);
+                    if fails && measure(&test.input) <= measure(&best.test.input) {
+                        self.progress.detail(format_args!("{}; shrinking {} bytes", verdict.code(), test.input.len()));
+                        best = Failure { test, report };
+                    }
+                    fails
+                }
+            };
+            Ok(if fails { Attempt::Fails(made) } else { Attempt::Passes(made.len()) })
+        })?;
+        Ok(best)
+    }
+
+    fn ask(&self, request: &Request) -> Result<Reply> {
+        let [question, reply, remarks] = ["request", "reply", "remarks"].map(|name| self.scratch.join(name));
+        fs::write(&question, serde_json::to_vec(request)?)?;
+        let streams = Streams {
+            stdin: File::open(question)?.into(),
+            stdout: File::create(&reply)?.into(),
+            stderr: File::create(&remarks)?.into(),
+        };
+        let usage = contest_judge::run(&[self.jury.clone().into()], None, streams, Limits::HELPER, self.scratch)?;
+        let end = usage.exceeded.map_or_else(|| usage.status.to_string(), |limit| format!("over its {limit} limit"));
+        ensure!(usage.status.success(), "the jury itself failed ({end}):\n{}", excerpt(&remarks)?);
+        // Whatever jury.rs prints for itself comes before the reply.
+        serde_json::from_str(read_text(&reply)?.lines().last().unwrap_or_default())
+            .context("the jury's reply cannot be read")
+    }
+
+    fn judge(&self, test: &Reply) -> Result<Report> {
+        let case = test.write_case(self.scratch)?;
+        self.judge.judge(&case).map_err(|error| {
+            anyhow::anyhow!("{error:#}{}", print::section("input", &excerpt(&case.input).unwrap_or_default()))
+        })
+    }
+}
+
+/// How much there is to read: tokens first, then bytes.
+fn measure(input: &str) -> (usize, usize) {
+    (input.split_whitespace().count(), input.len())
+}
+
+/// Saves the failure without touching any case that exists, and says where it is.
+fn save(test: &Reply, problem: &Problem, path: Option<&Path>) -> Result<String> {
+    if let Some(path) = path {
+        let is_case = path.exists()
+            && (path.extension() == Some("in".as_ref()) && path.with_extension("out").exists()
+                || path
+                    .canonicalize()
+                    .is_ok_and(|path| problem.cases_dir().canonicalize().is_ok_and(|cases| path.starts_with(cases))));
+        ensure!(!is_case, "{} is a case already, so nothing was saved; choose another file with -o", path.display());
+        files::replace(path, &test.input)?;
+        return Ok(format!("saved to {}", path.display()));
+    }
+    if let Some(case) =
+        problem.cases()?.iter().find(|case| read_text(&case.input).is_ok_and(|input| input == test.input))
+    {
+        return Ok(format!("this is already the case {}", files::shown(&case.input).display()));
+    }
+    let path = files::add_case(&problem.cases_dir(), "stress", &test.input, test.answer.as_deref())?;
+    Ok(format!("saved as {}", files::shown(&path).display()))
+}

@@ -1,0 +1,93 @@
+//! What a problem's URL says about it.
+
+use url::Url;
+
+#[derive(Debug, PartialEq)]
+pub struct Address {
+    /// The judge's profile, if it is a built-in one.
+    pub judge: Option<&'static str>,
+    /// The site and the problem, as words for a crate's name.
+    pub words: String,
+    /// Equal for two spellings of one page.
+    pub key: String,
+    /// Whether the page is known to hold one problem, whatever its title in this language.
+    pub is_exact: bool,
+}
+
+impl Address {
+    /// `None` unless the text is a web address.
+    pub fn parse(text: &str) -> Option<Self> {
+        let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+        let host = url.host_str()?.trim_start_matches("www.");
+        let decode =
+            |segment: &str| url::form_urlencoded::parse(segment.as_bytes()).map(|(name, _)| name).collect::<String>();
+        let path: Vec<String> = url.path_segments()?.filter(|segment| !segment.is_empty()).map(decode).collect();
+        let path: Vec<&str> = path.iter().map(String::as_str).collect();
+
+        let sites = [
+            ("acmicpc.net", "boj"),
+            ("boj.kr", "boj"),
+            ("codeforces.com", "codeforces"),
+            ("atcoder.jp", "atcoder"),
+            ("judge.yosupo.jp", "library-checker"),
+            ("kattis.com", "kattis"),
+            ("dmoj.ca", "dmoj"),
+        ];
+        let is_at = |domain: &str| host == domain || host.ends_with(&format!(".{domain}"));
+        let judge = sites.into_iter().find(|(domain, _)| is_at(domain)).map(|(_, judge)| judge);
+        let id = match (judge, &path[..]) {
+            (Some("boj"), [id] | ["problem", id]) if id.parse::<u32>().is_ok() => Some((*id).to_owned()),
+            (Some("boj"), ["contest", "problem", contest, index]) => Some(format!("contest {contest} {index}")),
+            (
+                Some("codeforces"),
+                ["problemset", "problem", contest, index] | [.., "contest" | "gym", contest, "problem", index],
+            ) => Some(format!("{contest} {}", index.to_lowercase())),
+            (Some("atcoder"), [.., "tasks", id]) | (Some("kattis"), [.., "problems", id]) => Some((*id).to_owned()),
+            (Some("library-checker" | "dmoj"), ["problem", id]) => Some((*id).to_owned()),
+            _ => None,
+        };
+        if let Some((judge, id)) = judge.zip(id) {
+            let words = format!("{judge} {id}");
+            return Some(Self { judge: Some(judge), key: words.clone(), words, is_exact: true });
+        }
+
+        let query: Vec<String> = url
+            .query_pairs()
+            .filter(|(name, _)| !matches!(&**name, "locale" | "lang"))
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect();
+        let is_id = |word: &&str| word.len() <= 16 && word.contains(|c: char| c.is_ascii_digit());
+        let values = query.iter().filter_map(|pair| pair.split('=').nth(1));
+        let mut ids: Vec<&str> = path.iter().copied().chain(values).filter(is_id).collect();
+        ids.extend(path.last().filter(|last| !is_id(last) && !last.starts_with("problem") && !last.contains('.')));
+        let site = judge
+            .or_else(|| host.rsplit('.').skip(1).find(|label| label.len() > 3 || host.matches('.').count() == 1))
+            .unwrap_or(host);
+        let key = format!("{host}/{}?{}#{}", path.join("/"), query.join("&"), url.fragment().unwrap_or_default());
+        Some(Self { judge, words: format!("{site} {}", ids.join(" ")), key, is_exact: false })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_judge_and_the_id_come_from_the_url() {
+        for (url, judge, words, is_exact) in [
+            ("https://www.acmicpc.net/problem/2557", Some("boj"), "boj 2557", true),
+            ("http://boj.kr/2557/", Some("boj"), "boj 2557", true),
+            ("https://codeforces.com/problemset/problem/4/A?locale=ru", Some("codeforces"), "codeforces 4 a", true),
+            ("https://m1.codeforces.com/contest/4/problem/A", Some("codeforces"), "codeforces 4 a", true),
+            ("https://codeforces.com/contest/4/problems", Some("codeforces"), "codeforces 4", false),
+            ("https://atcoder.jp/contests/dp/tasks/dp_a", Some("atcoder"), "atcoder dp_a", true),
+            ("https://open.kattis.com/problems/hello", Some("kattis"), "kattis hello", true),
+            ("https://notkattis.com/problems/two%20sum", None, "notkattis two sum", false),
+            ("https://acm.example.ac.kr/problem.php?id=7", None, "example 7", false),
+        ] {
+            let address = Address::parse(url).unwrap();
+            assert_eq!((address.judge, address.words.as_str(), address.is_exact), (judge, words, is_exact));
+        }
+        assert_eq!(Address::parse("file:///problem/1"), None);
+    }
+}

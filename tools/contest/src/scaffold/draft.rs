@@ -1,0 +1,162 @@
+//! A problem that has no crate yet.
+
+use super::address::Address;
+use crate::cli::WrongCall;
+use anyhow::{Context, Result, bail, ensure};
+use contest_problem::{Metadata, Problem};
+use serde::Deserialize;
+use std::num::NonZeroU64;
+
+/// With its prefix, a name stays short enough to type and for any file system.
+const LONGEST_NAME: usize = 56;
+
+#[derive(Debug, Default)]
+pub struct Draft {
+    /// The name to give the crate if it is free.
+    pub name: String,
+    pub metadata: Metadata,
+    pub samples: Vec<Sample>,
+    /// What the user must be told that we cannot do.
+    pub caveats: Vec<String>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Sample {
+    pub input: String,
+    pub output: Option<String>,
+}
+
+/// What Competitive Companion sends. Anything but the name may be missing or `null`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Payload {
+    name: String,
+    group: Option<String>,
+    url: Option<String>,
+    interactive: Option<bool>,
+    memory_limit: Option<f64>,
+    time_limit: Option<f64>,
+    tests: Option<Vec<Sample>>,
+    input: Option<Channel>,
+    output: Option<Channel>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Channel {
+    file_name: Option<String>,
+    pattern: Option<String>,
+    r#type: Option<String>,
+}
+
+impl Draft {
+    pub fn from_name_or_url(text: &str) -> Result<Self> {
+        let looks_like_url = text.split_once('/').is_some_and(|(host, _)| host.trim_matches('.').contains('.'));
+        let url = if looks_like_url && !text.contains("://") { format!("https://{text}") } else { text.to_owned() };
+        if let Some(address) = Address::parse(&url) {
+            let metadata = Metadata { url: Some(url), judge: address.judge.map(String::from), ..Metadata::default() };
+            return Ok(Self { name: crate_name(&address.words), metadata, ..Self::default() });
+        }
+        if text.contains("://") || !text.contains(char::is_alphanumeric) {
+            bail!(WrongCall(format!("`{}` is neither a name nor an http address", text.escape_debug())));
+        }
+        let is_valid = text.starts_with(char::is_alphabetic)
+            && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
+        let name = if is_valid && crate_name(text) == text.replace('_', "-") { text.into() } else { crate_name(text) };
+        Ok(Self { name, metadata: Metadata { title: Some(text.into()), ..Metadata::default() }, ..Self::default() })
+    }
+
+    pub fn from_payload(json: &[u8]) -> Result<Self> {
+        let payload: Payload =
+            serde_json::from_slice(json).context("this is not a problem from Competitive Companion")?;
+        let url = payload.url.filter(|url| !url.is_empty());
+        ensure!(url.is_some() || !payload.name.trim().is_empty(), "the problem has neither a name nor a URL");
+        let address = url.as_deref().and_then(Address::parse);
+        let mut caveats = Vec::new();
+        let mut limit = |value: Option<f64>, key: &str| {
+            let limit = value.and_then(|value| NonZeroU64::new(value.min(1e15).round() as u64));
+            caveats.extend(limit.is_none().then(|| format!("a limit is unknown; set `{key}` in its Cargo.toml")));
+            limit
+        };
+        let mut metadata = Metadata {
+            judge: address.as_ref().and_then(|address| address.judge).map(String::from),
+            time_limit_ms: limit(payload.time_limit, "time-limit-ms"),
+            memory_limit_mb: limit(payload.memory_limit, "memory-limit-mb"),
+            url,
+            ..Metadata::default()
+        };
+        if payload.interactive == Some(true) {
+            metadata.interactor = Some("./interactor".into());
+            caveats.push("it is interactive, and its samples are dialogues. To test it, put a testlib interactor in its folder as `interactor`".into());
+        }
+        for (channel, usual, verb) in [(payload.input, "stdin", "reads"), (payload.output, "stdout", "writes")] {
+            if let Some(channel) = channel.filter(|channel| channel.r#type.as_ref().is_some_and(|kind| kind != usual)) {
+                let file = channel.file_name.or(channel.pattern).unwrap_or_default();
+                caveats.push(format!("the judge has it use file IO: it {verb} the file {file}. The crate and its tests use {usual}, so change that before you submit"));
+            }
+        }
+        let prefix = address.map(|address| address.words).or(payload.group).unwrap_or_default();
+        let name = crate_name(&joined(&prefix, &payload.name));
+        metadata.title = Some(payload.name);
+        Ok(Self { name, metadata, samples: payload.tests.unwrap_or_default(), caveats })
+    }
+
+    /// Whether `problem` is this one. A page may hold several problems, which only their titles tell apart.
+    pub fn is(&self, problem: &Problem) -> bool {
+        let (ours, theirs) = (&self.metadata, &problem.metadata);
+        let same_title = ours.title.is_none() || theirs.title.is_none() || ours.title == theirs.title;
+        match [ours, theirs].map(|metadata| metadata.url.as_deref().and_then(Address::parse)) {
+            [Some(a), Some(b)] => a.key == b.key && (a.is_exact || same_title),
+            _ => ours.url == theirs.url && same_title && problem.name.starts_with(&self.name),
+        }
+    }
+}
+
+fn words(text: &str) -> Vec<String> {
+    let ascii = deunicode::deunicode(&text.replace('+', " plus ")).to_lowercase().replace('\'', "");
+    ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
+/// The words of both, without those that end the first and start the second, as in "4 A" and "A. Watermelon".
+fn joined(prefix: &str, title: &str) -> String {
+    let (prefix, title) = (words(prefix), words(title));
+    let repeats = |&len: &usize| prefix.ends_with(&title[..len]) || prefix.last() == Some(&title[..len].concat());
+    let shared = (0..=title.len()).rfind(repeats).unwrap_or(0);
+    [&prefix[..], &title[shared..]].concat().join(" ")
+}
+
+/// A name that Cargo and every file system take.
+fn crate_name(text: &str) -> String {
+    let mut name = words(text).join("-");
+    while name.len() > LONGEST_NAME {
+        name.truncate(name.rfind('-').unwrap_or(LONGEST_NAME));
+    }
+    let reserved = "alloc aux build con core deps examples incremental nul prn proc-macro self std super test crate";
+    let is_port =
+        name.len() == 4 && (name.starts_with("com") || name.starts_with("lpt")) && name.ends_with(char::is_numeric);
+    match name.starts_with(char::is_alphabetic) && !is_port && !reserved.split(' ').any(|word| word == name) {
+        true => name,
+        false => format!("problem-{name}").trim_end_matches('-').into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_short_plain_and_do_not_repeat_themselves() {
+        let named = |title: &str, url: &str| {
+            Draft::from_payload(serde_json::json!({"name": title, "url": url}).to_string().as_bytes()).unwrap().name
+        };
+        assert_eq!(named("A. Watermelon", "https://codeforces.com/contest/4/problem/A"), "codeforces-4-a-watermelon");
+        assert_eq!(named("A + B", "https://dmoj.ca/problem/aplusb"), "dmoj-aplusb");
+        assert_eq!(named("../Ёж/\"x\"\n", "https://boj.kr/5"), "boj-5-yozh-x");
+        assert!(named(&"long ".repeat(99), "https://boj.kr/5").len() <= LONGEST_NAME);
+        for (text, name) in
+            [("two_sum", "two_sum"), ("Two Sum!", "two-sum"), ("1000", "problem-1000"), ("deps", "problem-deps")]
+        {
+            assert_eq!(Draft::from_name_or_url(text).unwrap().name, name);
+        }
+    }
+}

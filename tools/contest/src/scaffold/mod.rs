@@ -1,0 +1,134 @@
+//! Giving a problem its crate.
+
+mod address;
+mod draft;
+mod template;
+
+pub use draft::Draft;
+
+use crate::workspace::{self, Workspace};
+use crate::{files, print};
+use anyhow::{Context, Result, bail, ensure};
+use contest_problem::{Metadata, Problem, read_text};
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use toml_edit::{TableLike, Value};
+
+pub fn ensure_possible(workspace: &Workspace) -> Result<()> {
+    let manifest: toml::Value = toml::from_str(&read_text(&workspace.root().join("Cargo.toml"))?)?;
+    let declared = ["workspace", "dependencies", "shared-io"].iter().try_fold(&manifest, |table, key| table.get(key));
+    ensure!(
+        declared.is_some(),
+        "a new crate needs a workspace that has shared-io in its [workspace.dependencies], and {} has not. \
+         Run this in the contest workspace, or point --manifest-path at it",
+        workspace.root().display()
+    );
+    Ok(())
+}
+
+/// Makes the problem's crate, or adds what is missing to the one that it has.
+pub fn add(workspace: &Workspace, draft: &Draft) -> Result<()> {
+    ensure_possible(workspace)?;
+    let packages = workspace.programs().into_iter().filter(|package| workspace::is_problem(package));
+    // A problem whose other settings are broken still owns its URL.
+    let identity = |package: &cargo_metadata::Package| {
+        let text = |key: &str| package.metadata["problem"][key].as_str().map(String::from);
+        let metadata = Metadata { title: text("title"), url: text("url"), ..Metadata::default() };
+        Problem { name: package.name.to_string(), dir: workspace::folder(package).into(), metadata }
+    };
+    let (dir, news) = match packages.map(identity).find(|problem| draft.is(problem)) {
+        Some(problem) => (problem.dir.clone(), update(&problem, draft)?),
+        None => (create(workspace, draft)?, format!("created, with {}", print::count(draft.samples.len(), "sample"))),
+    };
+    print::result(format_args!("{}: {news}", files::shown(&dir).display()));
+    draft.caveats.iter().for_each(|caveat| print::warning(print::one_line(caveat)));
+    Ok(())
+}
+
+fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
+    let (root, crates) = (workspace.root(), workspace.root().join("crates"));
+    // A package that shares a dependency's name would make every `cargo -p` of it ambiguous.
+    let packages = workspace.metadata.packages.iter();
+    let used = packages
+        .flat_map(|package| package.dependencies.iter().map(|used| used.name.as_str()).chain([package.name.as_str()]));
+    let taken: HashSet<String> = used.map(|name| name.replace('_', "-")).collect();
+    let is_free =
+        |name: &String| !taken.contains(&name.replace('_', "-")) && crates.join(name).symlink_metadata().is_err();
+    let numbered = (2..).map(|number| format!("{}-{number}", draft.name));
+    let name = [draft.name.clone()].into_iter().chain(numbered).find(is_free).context("no free name")?;
+    let is_typed = draft.metadata.url.is_none() && draft.samples.is_empty() && draft.caveats.is_empty();
+    ensure!(name == draft.name || !is_typed, "the name `{}` is taken; choose another", draft.name);
+
+    // A folder in `crates/` without a manifest breaks the workspace, so the crate is made whole elsewhere.
+    let scratch = tempfile::Builder::new()
+        .prefix(".new-")
+        .tempdir_in(root)
+        .with_context(|| format!("cannot write in {}", root.display()))?;
+    let made = scratch.path().join(&name);
+    for (path, mut text) in template::render(root, &name, &draft.metadata)? {
+        if path == Path::new("Cargo.toml") {
+            let metadata = Metadata { unsolved: true, ..draft.metadata.clone() };
+            text = files::edit_metadata(&text, |table| add_missing(table, &metadata))
+                .context("in the template's Cargo.toml.in")?;
+        }
+        files::create(&made.join(path), &text)?;
+    }
+    fs::create_dir_all(made.join("cases"))?;
+    for sample in &draft.samples {
+        files::add_case(&made.join("cases"), "sample", &sample.input, sample.output.as_deref())?;
+    }
+    Problem::load(&made)?;
+
+    let dir = crates.join(&name);
+    fs::create_dir_all(&crates)
+        .and_then(|()| fs::rename(&made, &dir))
+        .with_context(|| format!("cannot create {}", dir.display()))?;
+    let joined = Workspace::open(Some(&root.join("Cargo.toml")))
+        .map(|now| now.programs().iter().any(|package| package.name == name));
+    if !matches!(joined, Ok(true)) {
+        fs::rename(&dir, &made)?;
+        joined.context("the new crate would break the workspace, so it was not kept")?;
+        bail!("a new crate would not be a member of the workspace; add \"crates/*\" to its `members`");
+    }
+    Ok(dir)
+}
+
+/// Adds the samples whose input no case has. Code and cases are never touched.
+fn update(problem: &Problem, draft: &Draft) -> Result<String> {
+    let tokens = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let cases = problem.cases()?;
+    let mut known: HashSet<String> =
+        cases.iter().map(|case| Ok(tokens(&read_text(&case.input)?))).collect::<Result<_>>()?;
+    let mut added = 0;
+    for sample in draft.samples.iter().filter(|sample| known.insert(tokens(&sample.input))) {
+        files::add_case(&problem.cases_dir(), "sample", &sample.input, sample.output.as_deref())?;
+        added += 1;
+    }
+    // A crate that was made from the URL alone learns the rest. After that, its settings are the user's.
+    if problem.metadata.title.is_none() && draft.metadata.title.is_some() {
+        let path = problem.dir.join("Cargo.toml");
+        files::replace(
+            &path,
+            &files::edit_metadata(&fs::read_to_string(&path)?, |table| add_missing(table, &draft.metadata))?,
+        )?;
+    }
+    Ok(format!("already there; added {}", print::count(added, "sample")))
+}
+
+fn add_missing(table: &mut dyn TableLike, metadata: &Metadata) {
+    let text = |value: &Option<String>| value.as_deref().map(Value::from);
+    let number = |value: Option<std::num::NonZeroU64>| value.map(|value| Value::from(value.get() as i64));
+    let entries = [
+        ("title", text(&metadata.title)),
+        ("url", text(&metadata.url)),
+        ("judge", text(&metadata.judge)),
+        ("time-limit-ms", number(metadata.time_limit_ms)),
+        ("memory-limit-mb", number(metadata.memory_limit_mb)),
+        ("interactor", text(&metadata.interactor)),
+        ("unsolved", metadata.unsolved.then(|| true.into())),
+    ];
+    for (key, value) in entries.into_iter().filter_map(|(key, value)| Some((key, value?))) {
+        table.entry(key).or_insert(value.into());
+    }
+}

@@ -1,0 +1,56 @@
+//! The files of a new crate.
+
+use crate::print;
+use anyhow::{Context, Result};
+use contest_problem::Metadata;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// Cargo would take a folder with a `Cargo.toml` for a package, and leave it out of ours.
+const SUFFIX: &str = "in";
+/// Where a workspace may keep its own template. A file there replaces the built-in one of that name.
+const FOLDERS: [&str; 2] = ["tools/contest/template", "template"];
+const BUILT_IN: [(&str, &str); 4] = [
+    ("Cargo.toml", include_str!("../../template/Cargo.toml.in")),
+    ("jury.rs", include_str!("../../template/jury.rs")),
+    ("src/main.rs", include_str!("../../template/src/main.rs")),
+    ("tests/cases.rs", include_str!("../../template/tests/cases.rs")),
+];
+
+/// Each file's path and text, with the placeholders filled in.
+pub fn render(root: &Path, name: &str, metadata: &Metadata) -> Result<BTreeMap<PathBuf, String>> {
+    let mut files: BTreeMap<PathBuf, String> =
+        BUILT_IN.iter().map(|&(path, text)| (path.into(), text.into())).collect();
+    for folder in FOLDERS.map(|folder| root.join(folder)).iter().filter(|folder| folder.is_dir()) {
+        for entry in walkdir::WalkDir::new(folder)
+            .into_iter()
+            .filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.path().is_dir()))
+        {
+            let entry = entry.with_context(|| format!("cannot list {}", folder.display()))?;
+            let path = entry.path().strip_prefix(folder)?;
+            let path = if path.with_extension("").ends_with("Cargo.toml") && path.extension() == Some(SUFFIX.as_ref()) {
+                path.with_extension("")
+            } else {
+                path.into()
+            };
+            files.insert(path, contest_problem::read_text(entry.path())?);
+        }
+    }
+    let values = [("name", Some(name)), ("url", metadata.url.as_deref())];
+    files
+        .values_mut()
+        .for_each(|text| *text = text.split_inclusive('\n').filter_map(|line| fill(line, &values)).collect());
+    Ok(files)
+}
+
+/// A line that needs a missing value is left out.
+fn fill(line: &str, values: &[(&str, Option<&str>)]) -> Option<String> {
+    values.iter().try_fold(line.to_owned(), |line, (key, value)| {
+        let placeholder = format!("{{{{{key}}}}}");
+        // Without these, a value is plain text in a comment and in a string alike.
+        let plain = |value| {
+            print::one_line(value).replace('"', "%22").replace('\\', "%5C").replace('*', "%2A").replace('\'', "%27")
+        };
+        if line.contains(&placeholder) { Some(line.replace(&placeholder, &plain((*value)?))) } else { Some(line) }
+    })
+}
