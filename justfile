@@ -62,7 +62,7 @@ test-all *args:
 
 # Fuzz the reader under AddressSanitizer; needs cargo-fuzz
 fuzz seconds="60":
-    RUSTC_BOOTSTRAP=1 cargo fuzz run --fuzz-dir shared-io/fuzz reader -- -max_total_time="$1"
+    RUSTC_BOOTSTRAP=1 cargo fuzz run --fuzz-dir shared-io/fuzz reader -- -max_len=400 -max_total_time="$1"
 
 # Install from git and from the packages, and try the result on a new project
 check-install:

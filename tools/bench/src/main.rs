@@ -36,15 +36,18 @@ struct Options {
 fn main() -> Result<()> {
     contest_judge::supervise_if_asked();
     let options = Options::parse();
-    let chosen: Vec<&Workload> = workloads::ALL.iter().filter(|workload| workload.name.contains(&options.filter)).collect();
+    let chosen: Vec<&Workload> =
+        workloads::ALL.iter().filter(|workload| workload.name.contains(&options.filter)).collect();
     let names: Vec<&str> = workloads::ALL.iter().map(|workload| workload.name).collect();
     ensure!(!chosen.is_empty(), "no workload matches `{}`; they are {}", options.filter, names.join(", "));
     let mut outsiders = Vec::new();
     for setting in &options.against {
         let parts = setting.split_once('=').filter(|(name, _)| names.contains(name));
-        let (name, command) = parts.with_context(|| format!("--against takes WORKLOAD=COMMAND, with one of {}", names.join(", ")))?;
+        let (name, command) =
+            parts.with_context(|| format!("--against takes WORKLOAD=COMMAND, with one of {}", names.join(", ")))?;
         let words = shlex::split(command).with_context(|| format!("check the quotes in `{command}`"))?;
-        outsiders.push((name, Contender { name: command.into(), command: words.into_iter().map(OsString::from).collect() }));
+        outsiders
+            .push((name, Contender { name: command.into(), command: words.into_iter().map(OsString::from).collect() }));
     }
 
     let scratch = tempfile::tempdir()?;
@@ -56,18 +59,25 @@ fn main() -> Result<()> {
             Ok(Contender { name: name.into(), command: vec![build(target, scratch.path())?.into(), argument.into()] })
         };
         let own: Result<Vec<Contender>> = match workload.kind {
-            Kind::Io(mode) => [("ours", "ours"), ("std idiom", "idiom"), ("proconio", "with-proconio")].iter().map(|(name, target)| program(name, target, mode)).collect(),
+            Kind::Io(mode) => [("ours", "ours"), ("std idiom", "idiom"), ("proconio", "with-proconio")]
+                .iter()
+                .map(|(name, target)| program(name, target, mode))
+                .collect(),
             Kind::Problem(number) => program("ours", number, "").map(|ours| vec![ours]),
         };
         let mut contenders = own?;
         contenders.insert(1, program(measure::FLOOR, "floor", &task.answer.len().to_string())?);
-        contenders.extend(outsiders.iter().filter(|(name, _)| *name == workload.name).map(|(_, outsider)| outsider.clone()));
-        let rows = measure::race(&task, &contenders, options.runs.into(), options.sink, scratch.path()).context(workload.name)?;
+        contenders
+            .extend(outsiders.iter().filter(|(name, _)| *name == workload.name).map(|(_, outsider)| outsider.clone()));
+        let rows = measure::race(&task, &contenders, options.runs.into(), options.sink, scratch.path())
+            .context(workload.name)?;
         print!("{}", report::table(workload.name, &rows));
         results.push((workload, rows));
     }
     print!("{}", report::growth(&results));
-    options.chart.map_or(Ok(()), |path| std::fs::write(&path, report::chart(&results)).with_context(|| format!("cannot write {}", path.display())))
+    options.chart.map_or(Ok(()), |path| {
+        std::fs::write(&path, report::chart(&results)).with_context(|| format!("cannot write {}", path.display()))
+    })
 }
 
 /// Bundles a problem or a contender, and compiles it as a judge would.
@@ -79,7 +89,9 @@ fn build(target: &str, dir: &Path) -> Result<PathBuf> {
         let mut bundle = Command::new(env!("CARGO"));
         bundle.current_dir(here.join("../..")).args(["--quiet", "contest", "bundle", "--no-cases", "-o"]).arg(&source);
         bundle.args(if target.starts_with(char::is_numeric) { &contender[4..] } else { &contender });
-        for command in [&mut bundle, Command::new("rustc").args(["-O", "--edition=2021", "-o"]).args([&binary, &source])] {
+        for command in
+            [&mut bundle, Command::new("rustc").args(["-O", "--edition=2021", "-o"]).args([&binary, &source])]
+        {
             let output = command.output()?;
             ensure!(output.status.success(), "cannot build {target}:\n{}", String::from_utf8_lossy(&output.stderr));
         }

@@ -46,7 +46,8 @@ pub fn race(task: &Task, contenders: &[Contender], runs: usize, sink: Sink, dir:
                 // The first round checks the output, and warms the caches.
                 let usage = run(task, contender, source, if round == 0 { Sink::File } else { sink }, dir)?;
                 match round {
-                    0 => check(task, contender, &fs::read_to_string(dir.join("output"))?).context(contender.name.clone())?,
+                    0 => check(task, contender, &fs::read_to_string(dir.join("output"))?)
+                        .context(contender.name.clone())?,
                     _ => usages[source as usize].push(usage),
                 }
             }
@@ -75,7 +76,13 @@ fn run(task: &Task, contender: &Contender, source: Source, sink: Sink, dir: &Pat
                 reader.into()
             }
         };
-        contest_judge::run(&contender.command, None, Streams { stdin, stdout, stderr: Stdio::inherit() }, Limits::HELPER, dir)
+        contest_judge::run(
+            &contender.command,
+            None,
+            Streams { stdin, stdout, stderr: Stdio::inherit() },
+            Limits::HELPER,
+            dir,
+        )
     })?;
     ensure!(usage.status.success(), "{} ended with {}", contender.name, usage.status);
     Ok(usage)

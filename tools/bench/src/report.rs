@@ -13,7 +13,12 @@ pub fn table(workload: &str, rows: &[Row]) -> String {
         let [file, pipe] = row.milliseconds;
         let ratios = |base: &Row| format!("{:.2} / {:.2}", file / base.milliseconds[0], pipe / base.milliseconds[1]);
         let peak = row.peak_bytes as f64 / f64::from(1 << 20);
-        format!("| {workload} | {} | {file:.2} | {pipe:.2} | {peak:.1} | {} | {} |\n", row.name, ratios(&rows[0]), ratios(&rows[1]))
+        format!(
+            "| {workload} | {} | {file:.2} | {pipe:.2} | {peak:.1} | {} | {} |\n",
+            row.name,
+            ratios(&rows[0]),
+            ratios(&rows[1])
+        )
     };
     rows.iter().map(line).collect()
 }
@@ -23,14 +28,18 @@ pub fn growth(results: &[(&Workload, Vec<Row>)]) -> String {
     let line = |(large, rows): &(&Workload, Vec<Row>)| {
         let name = large.name.strip_suffix(TENFOLD)?;
         let (_, base) = results.iter().find(|(workload, _)| workload.name == name)?;
-        Some(format!("\n{name}: ten times the input takes {:.1} times as long.\n", rows[0].milliseconds[0] / base[0].milliseconds[0]))
+        Some(format!(
+            "\n{name}: ten times the input takes {:.1} times as long.\n",
+            rows[0].milliseconds[0] / base[0].milliseconds[0]
+        ))
     };
     results.iter().filter_map(line).collect()
 }
 
 /// Bars of each contender's time from a file, scaled within each IO workload.
 pub fn chart(results: &[(&Workload, Vec<Row>)]) -> String {
-    let (mut body, mut y) = (String::from("<text x='12' y='22'>Median processor time from a file; shorter is faster</text>\n"), 30);
+    let (mut body, mut y) =
+        (String::from("<text x='12' y='22'>Median processor time from a file; shorter is faster</text>\n"), 30);
     for (workload, rows) in results.iter().filter(|(workload, _)| matches!(workload.kind, Kind::Io(_))) {
         y += 24;
         body += &format!("<text x='12' y='{y}' font-weight='bold'>{}</text>\n", workload.name);

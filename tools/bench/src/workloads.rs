@@ -43,8 +43,12 @@ pub const ALL: &[Workload] = &[
     workload("sum-signed", Kind::Io("signed"), || sum(1_200_000, -1_000_000_000..=1_000_000_000)),
     workload("20057", Kind::Problem("20057"), || judged(tornado::JURY, tornado::random_sand(&mut choices(), 499))),
     workload("20057-x10", Kind::Problem("20057"), || judged(tornado::JURY, tornado::random_sand(&mut choices(), 1579))),
-    workload("22238", Kind::Problem("22238"), || judged(darting_tower::JURY, darting_tower::one_ray(&mut choices(), 200_000))),
-    workload("22238-x10", Kind::Problem("22238"), || judged(darting_tower::JURY, darting_tower::one_ray(&mut choices(), 2_000_000))),
+    workload("22238", Kind::Problem("22238"), || {
+        judged(darting_tower::JURY, darting_tower::one_ray(&mut choices(), 200_000))
+    }),
+    workload("22238-x10", Kind::Problem("22238"), || {
+        judged(darting_tower::JURY, darting_tower::one_ray(&mut choices(), 2_000_000))
+    }),
     workload("22238-own-rays", Kind::Problem("22238"), own_rays),
     workload("19639", Kind::Problem("19639"), || game(100_000)),
     workload("19639-x10", Kind::Problem("19639"), || game(1_000_000)),
@@ -55,11 +59,18 @@ fn choices() -> Choices {
 }
 
 fn judged(jury: &dyn Jury, input: String) -> Task {
-    Task { answer: jury.largest_reference(&input).expect("each of our juries answers large inputs"), input, checker: None }
+    Task {
+        answer: jury.largest_reference(&input).expect("each of our juries answers large inputs"),
+        input,
+        checker: None,
+    }
 }
 
 fn game(size: usize) -> Task {
-    Task { checker: Some(battle_royale::JURY), ..judged(battle_royale::JURY, battle_royale::winnable(&mut choices(), size)) }
+    Task {
+        checker: Some(battle_royale::JURY),
+        ..judged(battle_royale::JURY, battle_royale::winnable(&mut choices(), size))
+    }
 }
 
 /// A million pairs. `range` gets a random number of digits for each pair.

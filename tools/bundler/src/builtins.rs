@@ -168,10 +168,11 @@ impl Pass<'_> {
             (_, _, "link", "(") if place.in_attribute && self.names_a_library(tokens.inside(index + 1)) => {
                 self.native(at)
             }
-            (_, _, "extern", _) if Item::parse(&tokens[index..]).is_some_and(|item| item.kind == ItemKind::Foreign) => {
-                if self.krate.script.as_ref().is_some_and(|script| !script.linked_libs.is_empty()) {
-                    self.native(at);
-                }
+            (_, _, "extern", _)
+                if self.krate.script.as_ref().is_some_and(|script| !script.linked_libs.is_empty())
+                    && Item::parse(&tokens[index..]).is_some_and(|item| item.kind == ItemKind::Foreign) =>
+            {
+                self.native(at);
             }
             ("#", "!", "[", _) if tokens.inside(index).at(0) == "feature" => {
                 self.sources.forbid(self.text, at, "`#![feature]` needs nightly Rust", "turn off what asks for it");

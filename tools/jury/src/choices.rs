@@ -26,7 +26,7 @@ impl Choices {
     pub fn random(seed: u64, run: u64) -> Self {
         let rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ run.wrapping_mul(0x9E37_79B9_7F4A_7C15));
         // Most bugs show on a few values, so two runs in three stay small however long the series is.
-        let size = (1 + run / 10).min(if run % 3 == 0 { 200 } else { 6 });
+        let size = (1 + run / 10).min(if run.is_multiple_of(3) { 200 } else { 6 });
         Self { source: Source::Random(rng), size, made: Vec::new() }
     }
 

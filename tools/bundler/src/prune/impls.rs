@@ -75,7 +75,7 @@ impl<'a> Headers<'_, '_, 'a> {
 
         let body = item.body().map_or(&[][..], |body| &body.inner);
         let is_other = |at: usize| {
-            matches!(body.at(at), "type" | "const" | "!") || body.at(at).starts_with('$') && body.at(at + 1) == ""
+            matches!(body.at(at), "type" | "const" | "!") || body.at(at).starts_with('$') && at + 1 == body.len()
         };
         let mut header = Header {
             is_inherent: keyword.is_none(),

@@ -28,13 +28,13 @@ pub fn reach(facts: &Facts, evidence: &[Evidence], grain: Grain) -> Vec<bool> {
             search.follow(id);
         }
         search.use_traits();
-        for id in 0..units.len() {
+        for (id, unit) in units.iter().enumerate() {
             let container = match grain {
                 Grain::Items => None,
-                Grain::Modules => search.active[units[id].module].filter(|_| units[id].inner.is_none()),
+                Grain::Modules => search.active[unit.module].filter(|_| unit.inner.is_none()),
                 Grain::Crates => search.crate_of(id),
             };
-            match container.filter(|_| facts.index.modules[units[id].module].krate != ROOT) {
+            match container.filter(|_| facts.index.modules[unit.module].krate != ROOT) {
                 Some(doubt) => search.force(id, doubt),
                 None => search.implied(id).into_iter().for_each(|doubt| search.keep(id, doubt)),
             }

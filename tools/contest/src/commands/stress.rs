@@ -169,11 +169,9 @@ fn measure(input: &str) -> (usize, usize) {
 /// Saves the failure without touching any case that exists, and says where it is.
 fn save(test: &Reply, problem: &Problem, path: Option<&Path>) -> Result<String> {
     if let Some(path) = path {
-        let is_case = path.exists()
-            && (path.extension() == Some("in".as_ref()) && path.with_extension("out").exists()
-                || path
-                    .canonicalize()
-                    .is_ok_and(|path| problem.cases_dir().canonicalize().is_ok_and(|cases| path.starts_with(cases))));
+        let is_in_cases = |path: PathBuf| problem.cases_dir().canonicalize().is_ok_and(|cases| path.starts_with(cases));
+        let has_answer = ["out", "ans"].iter().any(|end| path.with_extension(end).exists());
+        let is_case = path.canonicalize().is_ok_and(|path| has_answer || is_in_cases(path));
         ensure!(!is_case, "{} is a case already, so nothing was saved; choose another file with -o", path.display());
         files::replace(path, &test.input)?;
         return Ok(format!("saved to {}", path.display()));

@@ -92,7 +92,7 @@ fn supervise(command: &[OsString], orders: &Orders) -> io::Result<Measured> {
 
     let mut measured = Measured::default();
     let mut next_look = POLL;
-    while !reap(pid, libc::WNOHANG, &mut measured).is_some_and(|reaped| reaped == pid) {
+    while reap(pid, libc::WNOHANG, &mut measured) != Some(pid) {
         if started.elapsed() >= next_look {
             next_look = started.elapsed() + POLL;
             measured.memory = measured.memory.max(descendants().iter().map(|process| process.memory).sum());
