@@ -1,6 +1,6 @@
 //! Inputs for 19639, a search over every order, and a checker that replays one.
 
-use contest_jury::{line, numbers, Choices, Jury};
+use contest_jury::{Choices, Jury, line, numbers};
 use std::collections::HashSet;
 
 contest_jury::main!(BattleRoyale);

@@ -1,6 +1,6 @@
 //! Inputs for 20057, and a reference that turns the diagram itself and finds the spiral by looking left.
 
-use contest_jury::{line, numbers, Choices, Jury};
+use contest_jury::{Choices, Jury, line, numbers};
 
 contest_jury::main!(Tornado);
 

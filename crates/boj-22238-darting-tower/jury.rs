@@ -1,6 +1,6 @@
 //! Inputs for 22238, and a reference that tries every attack on every balloon.
 
-use contest_jury::{line, numbers, Choices, Jury};
+use contest_jury::{Choices, Jury, line, numbers};
 
 contest_jury::main!(DartingTower);
 

@@ -1,7 +1,7 @@
 //! The exact way to find a token: it copes with anything that a file or a paste can hold.
 
-use super::buffer::Buffer;
 use super::Result;
+use super::buffer::Buffer;
 
 fn is_zero_width(c: char) -> bool {
     matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}')

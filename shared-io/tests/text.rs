@@ -3,7 +3,7 @@
 mod support;
 
 use fastrand::Rng;
-use shared_io::{input, Fixed, Input, Output, Raw, Result};
+use shared_io::{Fixed, Input, Output, Raw, Result, input};
 use support::readers;
 
 enum Piece {

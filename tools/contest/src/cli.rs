@@ -73,7 +73,7 @@ pub struct Bundle {
     /// The binary, in a package that has several
     #[arg(long, value_name = "NAME")]
     pub bin: Option<String>,
-    /// Where to write the file, or - for stdout [default: target/submissions/<crate>.rs]
+    /// Where to write the file, or - for stdout [default: target/submissions/CRATE.rs]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Also put the file on the clipboard
