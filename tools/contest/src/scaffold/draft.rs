@@ -151,7 +151,7 @@ mod tests {
         };
         assert_eq!(named("A. Watermelon", "https://codeforces.com/contest/4/problem/A"), "codeforces-4-a-watermelon");
         assert_eq!(named("A + B", "https://dmoj.ca/problem/aplusb"), "dmoj-aplusb");
-        assert_eq!(named("../Ёж/\"x\"\n", "https://boj.kr/5"), "boj-5-yozh-x");
+        assert_eq!(named("../Жук/\"x\"\n", "https://boj.kr/5"), "boj-5-zhuk-x");
         assert!(named(&"long ".repeat(99), "https://boj.kr/5").len() <= LONGEST_NAME);
         for (text, name) in
             [("two_sum", "two_sum"), ("Two Sum!", "two-sum"), ("1000", "problem-1000"), ("deps", "problem-deps")]
