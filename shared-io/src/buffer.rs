@@ -100,7 +100,11 @@ impl Buffer {
 
 /// Sums that fit in a byte let the compiler count a whole vector at a time.
 fn count_lines(text: &[u8]) -> u64 {
-    let count = |run: &[u8]| run.iter().fold(0u8, |sum, &byte| sum + u8::from(byte == b'\n'));
-    let runs = text.chunks_exact(128);
-    u64::from(count(runs.remainder())) + runs.map(|run| u64::from(count(run))).sum::<u64>()
+    let in_run = |run: &[u8]| u64::from(run.iter().fold(0u8, |sum, &byte| sum + u8::from(byte == b'\n')));
+    let count = || text.chunks_exact(224).map(in_run).sum::<u64>() + in_run(text.chunks_exact(224).remainder());
+    #[cfg(target_arch = "x86_64")]
+    if let Some(lines) = super::x86::with_avx2(count) {
+        return lines;
+    }
+    count()
 }

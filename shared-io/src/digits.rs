@@ -1,4 +1,7 @@
-//! Integers to decimal, four digits at a time from a table.
+//! Integers to decimal: four digits at a time from a table, and long numbers by vector.
+
+#[cfg(target_arch = "x86_64")]
+use super::x86::digits::sixteen;
 
 /// Enough for a sign, twenty digits and the overhang of an eight-byte store.
 pub const ROOM: usize = 32;
@@ -16,41 +19,65 @@ static GROUPS: [u32; 10_000] = {
 };
 
 /// Writes the number at the start of `room`, and returns its length.
+///
+/// Once an `earlier` number has been long, short ones take its path too, so that a mix of lengths costs the
+/// processor few wrong guesses.
 #[inline(always)]
-pub fn write(room: &mut [u8; ROOM], negative: bool, n: u64) -> usize {
+pub fn write(room: &mut [u8; ROOM], negative: bool, n: u64, earlier: u64) -> usize {
     room[0] = b'-';
     let at = usize::from(negative);
-    if n < E8 {
-        trimmed(room, at, groups(n as u32))
+    if earlier | n < E8 {
+        trimmed(room, at, eight(n))
     } else if n < E8 * E8 {
-        let at = trimmed(room, at, groups((n / E8) as u32));
-        padded(room, at, n % E8)
+        let is_short = usize::from(n < E8);
+        let [high, low] = sixteen([n / E8, n][is_short], n % E8);
+        let at = trimmed(room, at, high);
+        put(room, at, low) - 8 * is_short
     } else {
-        let at = trimmed(room, at, [ZEROS as u32, GROUPS[(n / (E8 * E8)) as usize]]);
-        let at = padded(room, at, n / E8 - n / (E8 * E8) * E8);
-        padded(room, at, n % E8)
+        let top = n / (E8 * E8);
+        let [high, low] = sixteen(n / E8 - top * E8, n % E8);
+        let at = trimmed(room, at, u64::from(GROUPS[top as usize]) << 32 | ZEROS >> 32);
+        let at = put(room, at, high);
+        put(room, at, low)
     }
 }
 
-/// The eight digits of a number below 10^8.
+/// The digits of a number below 10^8, the first in the lowest byte.
 #[inline(always)]
-fn groups(n: u32) -> [u32; 2] {
-    [GROUPS[(n / 10_000) as usize], GROUPS[(n % 10_000) as usize]]
+fn eight(n: u64) -> u64 {
+    u64::from(GROUPS[n as u32 as usize / 10_000]) | u64::from(GROUPS[n as u32 as usize % 10_000]) << 32
+}
+
+/// The plain twin of the vector routine.
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+fn sixteen(high: u64, low: u64) -> [u64; 2] {
+    [eight(high), eight(low)]
 }
 
 /// Writes eight digits without their leading zeros, and returns where they end.
 #[inline(always)]
-fn trimmed(room: &mut [u8; ROOM], at: usize, [high, low]: [u32; 2]) -> usize {
-    let digits = u64::from(high) | u64::from(low) << 32;
+fn trimmed(room: &mut [u8; ROOM], at: usize, digits: u64) -> usize {
     let zero_bits = ((digits ^ ZEROS) | 1 << 56).trailing_zeros() & 56;
-    room[at..at + 8].copy_from_slice(&(digits >> zero_bits).to_le_bytes());
-    at + 8 - zero_bits as usize / 8
+    put(room, at, digits >> zero_bits) - zero_bits as usize / 8
 }
 
 #[inline(always)]
-fn padded(room: &mut [u8; ROOM], at: usize, n: u64) -> usize {
-    let [high, low] = groups(n as u32);
-    room[at..at + 4].copy_from_slice(&high.to_le_bytes());
-    room[at + 4..at + 8].copy_from_slice(&low.to_le_bytes());
+fn put(room: &mut [u8; ROOM], at: usize, digits: u64) -> usize {
+    room[at..at + 8].copy_from_slice(&digits.to_le_bytes());
     at + 8
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_twins_agree_on_each_side_of_every_carry() {
+        for n in (0..10_000).flat_map(|group| [group, group * 10_000, group * 10_000 + 9_999]) {
+            let (high, low) = (eight(n), eight(E8 - 1 - n));
+            assert_eq!(high.to_le_bytes(), format!("{n:08}").as_bytes());
+            assert_eq!(sixteen(n, E8 - 1 - n), [high, low]);
+        }
+    }
 }

@@ -31,6 +31,9 @@ mod text;
 mod tokens;
 mod utf16;
 mod writable;
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod x86;
 
 pub use error::{Error, Result};
 pub use input::Input;

@@ -18,6 +18,8 @@ const CAPACITY: usize = 1 << 16;
 pub struct Output {
     bytes: Box<[u8; CAPACITY]>,
     len: usize,
+    /// The integers written so far, merged by `|`.
+    earlier: u64,
     sink: Sink,
     failure: Option<io::Error>,
 }
@@ -51,7 +53,7 @@ impl Output {
 
     fn with_sink(sink: Sink) -> Self {
         let bytes = vec![0; CAPACITY].try_into().expect("the lengths are equal");
-        Self { bytes, len: 0, sink, failure: None }
+        Self { bytes, len: 0, earlier: 0, sink, failure: None }
     }
 
     /// Writes any [`Writable`] value, with nothing after it.
@@ -143,7 +145,8 @@ impl Output {
     pub(super) fn integer(&mut self, negative: bool, magnitude: u64) {
         let at = self.reserve(ROOM);
         let room = (&mut self.bytes[at..at + ROOM]).try_into().expect("the lengths are equal");
-        self.len = at + digits::write(room, negative, magnitude);
+        self.len = at + digits::write(room, negative, magnitude, self.earlier);
+        self.earlier |= magnitude;
     }
 
     #[inline]

@@ -36,10 +36,12 @@ macro_rules! integers {
         impl Readable for $int {
             #[inline(always)]
             fn read_from(input: &mut Input) -> Result<Self> {
-                match input.batch.take() {
-                    Some(value) => Ok(value),
-                    None => read_integer(input, Self::MIN, Self::MAX),
+                if let Some(value) = input.batch.take() {
+                    return Ok(value);
                 }
+                let read = read_integer(input, Self::MIN, Self::MAX);
+                input.batch.touch();
+                read
             }
         }
     )*};

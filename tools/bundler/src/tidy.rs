@@ -20,7 +20,8 @@ pub fn strip_docs(text: &Text) -> Result<Text> {
     Ok(text.edited(edits))
 }
 
-/// Closes up the gaps that pruning left, and removes a third party's comments. Literals are never touched.
+/// Closes up the gaps that pruning left, indents with tabs, and removes a third party's comments. Literals are never
+/// touched.
 pub fn close_gaps(text: &Text, role: Role) -> Result<Text> {
     let mut edits = Edits::default();
     gaps(&lex(text.as_str())?, 0, text.len(), &mut |start, end| {
@@ -35,13 +36,23 @@ pub fn close_gaps(text: &Text, role: Role) -> Result<Text> {
             let at_brace = text.as_str()[..start].ends_with('{') || text.as_str()[end..].starts_with('}');
             let blank_line = if gap.contains("\n\n") && !at_brace { "\n" } else { "" };
             let indent = &last[..last.len() - last.trim_start().len()];
-            edits.replace(start..end, format!("\n{blank_line}{indent}"));
+            edits.replace(start..end, format!("\n{blank_line}{}", with_tabs(indent)));
         } else {
-            let is_surplus = |&at: &usize| text.as_str().as_bytes()[at..end].starts_with(b"\n\n\n");
-            (start..end).filter(is_surplus).for_each(|at| edits.replace(at..at + 1, ""));
+            let mut lines: Vec<String> = gap.split('\n').map(with_tabs).collect();
+            let after_code = lines.remove(0);
+            let indent = lines.pop().unwrap_or_default();
+            lines.dedup_by(|line, before| line.is_empty() && before.is_empty());
+            lines.push(indent);
+            edits.replace(start..end, format!("{after_code}\n{}", lines.join("\n")));
         }
     });
     Ok(text.edited(edits))
+}
+
+/// Indentation is a sixth of a typical library, and judges count bytes.
+fn with_tabs(line: &str) -> String {
+    let rest = line.trim_start_matches("    ");
+    "\t".repeat((line.len() - rest.len()) / 4) + rest
 }
 
 fn gaps(tokens: &[Token], mut start: usize, end: usize, visit: &mut impl FnMut(usize, usize)) {
