@@ -83,7 +83,7 @@ impl Batch {
 
     fn scan(&mut self, text: &[u8]) -> usize {
         #[cfg(target_arch = "x86_64")]
-        if let Some(len) = self.use_vectors.then(|| super::x86::scan::scan(self, text)).flatten() {
+        if let Some(len) = super::x86::scan::scan(self, text) {
             return len;
         }
         self.scan_portably(text)

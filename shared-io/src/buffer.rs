@@ -58,8 +58,8 @@ impl Buffer {
         self.source = None;
     }
 
-    /// Waits for more input, and returns whether there may be some. Only a token or line that outgrows the
-    /// buffer makes it grow.
+    /// Waits for more input, and returns whether there may be some. The buffer doubles once for a long input,
+    /// where fewer reads repay the fresh pages. Beyond that, only a token or line that outgrows it makes it grow.
     pub fn fill(&mut self) -> Result<bool> {
         let Some(source) = &mut self.source else { return Ok(false) };
         if self.at > MARGIN {
@@ -68,7 +68,8 @@ impl Buffer {
             self.bytes.copy_within(self.at - 1..self.end, MARGIN - 1);
             (self.at, self.end) = (MARGIN, MARGIN + self.end - self.at);
         }
-        if self.end + MARGIN == self.bytes.len() {
+        let is_long = self.dropped_bytes > 1 << 21 && self.bytes.len() < 2 * CAPACITY;
+        if is_long || self.end + MARGIN == self.bytes.len() {
             self.bytes.resize(self.bytes.len() + CAPACITY, 0);
         }
         let limit = self.bytes.len() - MARGIN;
@@ -98,13 +99,23 @@ impl Buffer {
     }
 }
 
-/// Sums that fit in a byte let the compiler count a whole vector at a time.
 fn count_lines(text: &[u8]) -> u64 {
-    let in_run = |run: &[u8]| u64::from(run.iter().fold(0u8, |sum, &byte| sum + u8::from(byte == b'\n')));
-    let count = || text.chunks_exact(224).map(in_run).sum::<u64>() + in_run(text.chunks_exact(224).remainder());
     #[cfg(target_arch = "x86_64")]
-    if let Some(lines) = super::x86::with_avx2(count) {
-        return lines;
+    let (counted, text) = super::x86::lines::count(text);
+    #[cfg(not(target_arch = "x86_64"))]
+    let counted = 0;
+    // Sums that fit in a byte let the compiler count a whole vector at a time.
+    let in_run = |run: &[u8]| u64::from(run.iter().fold(0u8, |sum, &byte| sum + u8::from(byte == b'\n')));
+    counted + text.chunks(128).map(in_run).sum::<u64>()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn lines_are_counted_past_what_a_byte_holds() {
+        for len in [0, 31, 32, 33, 8159, 8160, 8192, 100_003] {
+            assert_eq!(super::count_lines(&vec![b'\n'; len]), len as u64);
+            assert_eq!(super::count_lines(&b"1\x8A\n".repeat(len)), len as u64);
+        }
     }
-    count()
 }

@@ -32,7 +32,7 @@ impl Error {
     /// Restates a bad token in terms of the field that it was read for. The field's range replaces its type's, as
     /// in "an integer in 0..=255".
     #[cold]
-    pub(super) fn in_field(self, name: &str, range: &dyn Debug) -> Self {
+    pub(super) fn in_field(self, name: &str, range: impl Debug) -> Self {
         let Fault::Token { line, expected, found } = &*self.0 else { return self };
         let kind = if expected.contains("..") { String::new() } else { format!("{expected} ") };
         Self::other(format!("line {line}: {name} must be {kind}in {range:?}, found {found}"))

@@ -78,16 +78,14 @@ impl Input {
     {
         match self.read() {
             Ok(value) if range.contains(&value) => Ok(value),
-            other => Err(self.bad_field(name, range, other)),
+            Ok(value) => Err(self.out_of_range(name, range, value)),
+            Err(error) => Err(error.in_field(name, range)),
         }
     }
 
     #[cold]
-    fn bad_field(&self, name: &str, range: impl Debug, read: Result<impl Display>) -> Error {
-        match read {
-            Ok(value) => self.reject(format_args!("{name} must be in {range:?}, found {value}")),
-            Err(error) => error.in_field(name, &range),
-        }
+    fn out_of_range(&self, name: &str, range: impl Debug, value: impl Display) -> Error {
+        self.reject(format_args!("{name} must be in {range:?}, found {value}"))
     }
 
     /// Reads `count` values. Memory grows with the values that arrive, so a wrong count cannot exhaust it.

@@ -39,9 +39,9 @@ macro_rules! integers {
                 if let Some(value) = input.batch.take() {
                     return Ok(value);
                 }
-                let read = read_integer(input, Self::MIN, Self::MAX);
+                let value = read_integer(input, Self::MIN, Self::MAX)?;
                 input.batch.touch();
-                read
+                Ok(value)
             }
         }
     )*};

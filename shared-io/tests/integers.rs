@@ -3,7 +3,7 @@
 mod support;
 
 use fastrand::Rng;
-use shared_io::{Output, Readable, Writable};
+use shared_io::{Input, Output, Readable, Writable};
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 use support::readers;
@@ -19,8 +19,8 @@ fn magnitude(rng: &mut Rng, digits: u32) -> u128 {
     near.saturating_add_signed(rng.i128(-2..=2))
 }
 
-fn token(rng: &mut Rng, digits: u32, untidy_in: u32) -> String {
-    let mut token = format!("{}{}", ["", "-"][rng.usize(..2)], magnitude(rng, digits));
+fn token(rng: &mut Rng, sign: &str, digits: u32, untidy_in: u32) -> String {
+    let mut token = format!("{}{}", ["", sign][rng.usize(..2)], magnitude(rng, digits));
     if rng.u32(..untidy_in) == 0 {
         let extra = ["+", "-", "0", "00000000000000000000000", ".", "x", "/", ":", "é"][rng.usize(..9)];
         token.insert_str(if rng.bool() { 0 } else { rng.usize(..=token.len()) }, extra);
@@ -32,7 +32,9 @@ fn agrees_with_std<T: Readable + Writable + FromStr + Display + PartialEq + Debu
     for (seed, digits) in (0..).zip([1, 3, 6, 7, 10, 14, 15, 18, 19, 22, 38]) {
         let mut rng = Rng::with_seed(seed);
         let untidy_in = [4, 2000][rng.usize(..2)];
-        let tokens: Vec<String> = (0..1200).map(|_| token(&mut rng, digits, untidy_in)).collect();
+        // The first minus switches the vector scan to its signed form for good.
+        let sign = |index| if index < 1100 { "" } else { "-" };
+        let tokens: Vec<String> = (0..2200).map(|index| token(&mut rng, sign(index), digits, untidy_in)).collect();
         let blanks = [" ", "\n", "\r\n", "\t", " \n\n", &" ".repeat(70)];
         let kinds = rng.usize(2..=blanks.len());
         let text: String = tokens.iter().flat_map(|token| [token, blanks[rng.usize(..kinds)]]).collect();
@@ -48,6 +50,23 @@ fn agrees_with_std<T: Readable + Writable + FromStr + Display + PartialEq + Debu
         output.lines(&values);
         assert_eq!(output.into_string(), values.iter().map(|value| format!("{value}\n")).collect::<String>());
     }
+}
+
+#[test]
+fn blanks_of_any_length_separate_numbers() {
+    // These straddle what a byte counts, what one scan covers, and the buffer.
+    let gaps = (1..300).chain(32_700..32_706).chain([65_536, 65_540]);
+    let text: String = gaps.clone().map(|gap| format!("{}{gap}", " ".repeat(gap))).collect();
+    for mut input in readers(text, 0) {
+        gaps.clone().for_each(|gap| assert_eq!(input.read::<usize>().unwrap(), gap));
+    }
+}
+
+#[test]
+fn an_error_after_megabytes_names_its_line() {
+    let text: String = (1..=500_000).map(|line| format!("{line}\n")).collect();
+    let error = Input::from_bytes(text).read_vec_in::<u32>("x", 500_000, 1..499_999).unwrap_err();
+    assert_eq!(error.to_string(), "line 499999: x must be in 1..499999, found 499999");
 }
 
 macro_rules! every_type {

@@ -10,8 +10,7 @@
 //!
 //! **Cost.** O(X + Y) time, and 4 bytes a value.
 //!
-//! **Overflow.** A sum reaches 5,000,000 × 10⁹ / 2, which needs 64 bits, and so does health once the last
-//! items are counted without the cap.
+//! **Overflow.** A sum reaches 5,000,000 × 10⁹ / 2, which needs 64 bits.
 
 use shared_io::{Input, Output, Result};
 
@@ -67,15 +66,21 @@ impl Game {
             return None;
         }
         let (mut fought, mut healed) = (0, 0);
-        Some((0..self.damages.len() + self.heals.len()).map(move |_| {
-            // Which comes next is a coin toss to the processor, so both are worked out and one is chosen.
-            let (damage, heal) = (self.damages.get(fought), self.heals.get(healed));
-            let fights = heal.is_none() | (damage.is_some() & (health > half));
-            let (damage, heal) = (i64::from(*damage.unwrap_or(&0)), i64::from(*heal.unwrap_or(&0)));
-            health += [heal, -damage][usize::from(fights)];
+        Some(std::iter::from_fn(move || {
+            let fights = match (self.damages.get(fought), self.heals.get(healed)) {
+                (None, None) => return None,
+                (Some(_), None) => true,
+                (None, Some(_)) => false,
+                (Some(&damage), Some(&heal)) => {
+                    // This is a coin toss to the processor, so both outcomes are worked out and one is picked.
+                    let fights = health > half;
+                    health += [i64::from(heal), -i64::from(damage)][usize::from(fights)];
+                    fights
+                }
+            };
             fought += usize::from(fights);
             healed += usize::from(!fights);
-            [Step::Heal(healed), Step::Fight(fought)][usize::from(fights)]
+            Some([Step::Heal(healed), Step::Fight(fought)][usize::from(fights)])
         }))
     }
 }

@@ -12,10 +12,11 @@
 //! ```
 //!
 //! **Idea.** Sand flies at most two cells, so a border two cells wide catches all that leaves. In a flat array
-//! a direction is one offset, and the pattern turns by trading the offsets for "ahead" and "aside".
+//! a direction is one offset, and the pattern turns by trading the offsets for "ahead" and "outward".
 //!
 //! **Why it is right.** The tornado never enters the border, so what lands there stays, and its sum is the
-//! answer. It enters no cell twice, so a cell that it has emptied need not be cleared.
+//! answer. It enters no cell twice, so what a visited cell holds does not matter. Until the last two steps of a
+//! leg, all the sand that falls on its inner side lands on visited cells, and is ignored.
 //!
 //! **Cost.** O(N²) time, and 4 bytes a cell.
 //!
@@ -71,20 +72,23 @@ impl Desert {
 
     fn sand_blown_off(mut self) -> u32 {
         let (right, down) = (1, self.width as isize);
-        let headings = [(-right, down), (down, right), (right, down), (-down, right)];
+        let headings = [(-right, -down), (down, -right), (right, down), (-down, right)];
         // The legs are 1, 1, 2, 2 and so on, and the last is cut short at the top-left corner.
         let legs = (1..self.size).interleave(1..self.size).chain([self.size - 1]);
         let mut cell = self.sand.len() / 2;
-        for (steps, (ahead, aside)) in legs.zip(headings.into_iter().cycle()) {
-            cell = sweep(&mut self.sand, cell, steps, ahead, aside);
+        for (steps, (ahead, outward)) in legs.zip(headings.into_iter().cycle()) {
+            let near_the_corner = steps.min(2);
+            cell = sweep(&mut self.sand, cell, steps - near_the_corner, ahead, [outward]);
+            cell = sweep(&mut self.sand, cell, near_the_corner, ahead, [outward, -outward]);
         }
         self.rows_mut().for_each(|row| row.fill(0));
         self.sand.iter().sum()
     }
 }
 
-/// Moves the tornado `steps` cells straight ahead from `cell`, and returns where it stops.
-fn sweep(desert: &mut [u32], mut cell: usize, steps: usize, ahead: isize, aside: isize) -> usize {
+/// Moves the tornado `steps` cells straight ahead from `cell`, and returns where it stops. Only the sand that falls
+/// ahead or to one of `sides` is kept.
+fn sweep<const K: usize>(desert: &mut [u32], mut cell: usize, steps: usize, ahead: isize, sides: [isize; K]) -> usize {
     // Sand for cells that the next steps add to again stays in the air, so that each cell is written once: for
     // the two cells ahead, and on either side for the cells level with the tornado and one further on.
     let (mut in_front, mut alongside) = ([0; 2], [0; 2]);
@@ -95,14 +99,14 @@ fn sweep(desert: &mut [u32], mut cell: usize, steps: usize, ahead: isize, aside:
         let seven = (u64::from(sand) * 7 / 100) as u32;
         let rest = sand - five - 2 * (ten + seven + two + one);
 
-        for side in [aside, -aside] {
+        for side in sides {
             desert[cell.wrapping_add_signed(side - ahead)] += alongside[0] + one;
             desert[cell.wrapping_add_signed(2 * side)] += two;
         }
         in_front = [in_front[1] + rest, five];
         alongside = [alongside[1] + seven, ten];
     }
-    for (first, amounts) in [(ahead, in_front), (aside, alongside), (-aside, alongside)] {
+    for (first, amounts) in sides.into_iter().map(|side| (side, alongside)).chain([(ahead, in_front)]) {
         desert[cell.wrapping_add_signed(first)] += amounts[0];
         desert[cell.wrapping_add_signed(first + ahead)] += amounts[1];
     }

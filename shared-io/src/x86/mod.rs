@@ -1,15 +1,23 @@
 //! All of the vector and `unsafe` code. Each routine has a plain twin, which other processors run.
 
 pub mod digits;
+pub mod lines;
 pub mod scan;
 
-/// Does `work` with AVX2 allowed in it, or returns `None` if the processor lacks that.
+use std::arch::x86_64::*;
+
+fn has_avx2() -> bool {
+    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")
+}
+
 #[inline(always)]
-pub fn with_avx2<T>(work: impl FnOnce() -> T) -> Option<T> {
-    #[target_feature(enable = "avx2,popcnt")]
-    unsafe fn call<T>(work: impl FnOnce() -> T) -> T {
-        work()
-    }
-    // SAFETY: the processor has both features.
-    (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")).then(|| unsafe { call(work) })
+unsafe fn each(byte: u8) -> __m256i {
+    _mm256_set1_epi8(byte as i8)
+}
+
+/// # Safety
+/// `bytes[at..at + 32]` must exist.
+#[inline(always)]
+unsafe fn load(bytes: &[u8], at: usize) -> __m256i {
+    _mm256_loadu_si256(bytes.as_ptr().add(at).cast())
 }

@@ -2,6 +2,7 @@
 //!
 //! No closure here holds an intrinsic, because one that was not inlined would lose the target features.
 
+use super::{each, has_avx2, load};
 use crate::batch::{Batch, SLOTS, TOO_LARGE, UNSURE, WIDEST, is_blank};
 use crate::buffer::MARGIN;
 use std::arch::x86_64::*;
@@ -20,8 +21,8 @@ static PACK: [[u16; 8]; 256] = {
 /// Fills the batch and returns its length, or returns `None` if the portable scan must do it.
 pub fn scan(batch: &mut Batch, text: &[u8]) -> Option<usize> {
     let fill = if batch.has_minus { fill::<true> } else { fill::<false> };
-    // SAFETY: `with_avx2` has checked the features.
-    super::with_avx2(|| unsafe { fill(batch, text) })
+    // SAFETY: the processor has the features that `fill` enables.
+    (batch.use_vectors && has_avx2()).then(|| unsafe { fill(batch, text) })
 }
 
 #[target_feature(enable = "avx2,popcnt")]
@@ -38,18 +39,6 @@ unsafe fn fill<const SIGNED: bool>(batch: &mut Batch, text: &[u8]) -> usize {
         _ => convert::<3, SIGNED>(batch, text, len),
     }
     len
-}
-
-#[inline(always)]
-unsafe fn each(byte: u8) -> __m256i {
-    _mm256_set1_epi8(byte as i8)
-}
-
-/// # Safety
-/// `bytes[at..at + 32]` must exist.
-#[inline(always)]
-unsafe fn load(bytes: &[u8], at: usize) -> __m256i {
-    _mm256_loadu_si256(bytes.as_ptr().add(at).cast())
 }
 
 /// Returns how many tokens end in the plain part of the text, and where the scan stopped. A minus is plain only
@@ -106,7 +95,8 @@ unsafe fn find_ends<const SIGNED: bool>(ends: &mut [u16; SLOTS], text: &[u8]) ->
 unsafe fn convert<const WORDS: usize, const SIGNED: bool>(batch: &mut Batch, text: &[u8], len: usize) {
     let (four, ones) = (_mm256_set1_epi64x, 0x0101_0101_0101_0101);
     let spread = _mm256_set_epi64x(6 * ones, 4 * ones, 2 * ones, 0);
-    let [e4, e8, five_to_8, spread] = std::hint::black_box([four(10_000), four(100_000_000), four(390_625), spread]);
+    let close_up = _mm256_set_epi64x(0x0D0C_0908, 0x0504_0100, 0x0D0C_0908, 0x0504_0100);
+    let [e8, five_to_8, spread, close_up] = std::hint::black_box([four(100_000_000), four(390_625), spread, close_up]);
     for first in (0..len).step_by(4) {
         // SAFETY: by the contract, these five ends exist, and 32 bytes of text precede the last four.
         let ends = batch.ends.as_ptr().add(first);
@@ -128,7 +118,7 @@ unsafe fn convert<const WORDS: usize, const SIGNED: bool>(batch: &mut Batch, tex
             minuses = _mm256_or_si256(minuses, _mm256_cmpeq_epi8(bytes, each(b'-')));
             let twos = _mm256_maddubs_epi16(_mm256_subs_epu8(bytes, each(b'0')), _mm256_set1_epi16(0x0100 + 10));
             let fours = _mm256_madd_epi16(twos, _mm256_set1_epi32(0x1_0000 + 100));
-            *eight = _mm256_add_epi64(_mm256_mul_epu32(fours, e4), _mm256_srli_epi64(fours, 32));
+            *eight = _mm256_madd_epi16(_mm256_shuffle_epi8(fours, close_up), four(0x1_0000 + 10_000));
         }
         // 10^16 is 5^8 * 5^8 * 2^16.
         let top = _mm256_mul_epu32(_mm256_mul_epu32(eights[2], five_to_8), five_to_8);
