@@ -7,13 +7,14 @@ use crate::batch::{Batch, SLOTS, TOO_LARGE, UNSURE, WIDEST, is_blank};
 use crate::buffer::MARGIN;
 use std::arch::x86_64::*;
 
-/// For each set of the eight 16-bit lanes, the shuffle that moves them to the front.
-static PACK: [[u16; 8]; 256] = {
-    let (mut pack, mut n) = ([[0; 8]; 256], 0usize);
-    while n < 256 * 8 {
-        let (set, lane) = (n / 8, n % 8);
-        pack[set][(set % (1 << lane)).count_ones() as usize] = 0x0100 + 0x0202 * lane as u16;
-        n += 1;
+/// For each set of the eight 16-bit lanes, the byte shuffle that moves them to the front. It is that of the set
+/// without lane 0, two bytes further on, and behind bytes 0 and 1 if lane 0 is in the set.
+static PACK: [u128; 256] = {
+    let (mut pack, mut set) = ([0; 256], 1);
+    while set < 256 {
+        let rest = pack[set / 2] + u128::from_le_bytes([2; 16]);
+        pack[set] = if set % 2 == 0 { rest } else { rest << 16 | 0x0100 };
+        set += 1;
     }
     pack
 };
@@ -68,7 +69,7 @@ unsafe fn find_ends<const SIGNED: bool>(ends: &mut [u16; SLOTS], text: &[u8]) ->
         let quarters: [__m128i; 4] =
             std::mem::transmute([_mm256_sub_epi16(base, found[0]), _mm256_sub_epi16(base, found[1])]);
         for (quarter, set) in quarters.into_iter().zip([sets[0], sets[2], sets[1], sets[3]]) {
-            let packed = _mm_shuffle_epi8(quarter, _mm_loadu_si128(PACK[usize::from(set)].as_ptr().cast()));
+            let packed = _mm_shuffle_epi8(quarter, _mm_loadu_si128(PACK.as_ptr().add(set.into()).cast()));
             _mm_storeu_si128(ends.as_mut_ptr().add(len + 1).cast(), packed);
             len += set.count_ones() as usize;
         }
