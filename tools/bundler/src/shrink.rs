@@ -37,17 +37,7 @@ pub fn shrink(job: &Job, linked: &Text, crates: &[Crate], dir: &Path, sources: &
         let text = pruner.prune(linked, grain, None)?.text;
         let edition = choose_edition(&text, crates, &job.options.editions)?;
         let mut migration = Migration { crates, rustc: &rustc, dir, sources, reordered: Vec::new() };
-        let probed: Result<_, Failure> = match migration.run(text.clone(), edition)? {
-            Ok(text) => match Probe::run(&rustc, dir, &text, edition)? {
-                Ok(probe) => {
-                    migration.check_drop_order(&text, &probe)?;
-                    Ok((text, probe))
-                }
-                Err(report) => Err((text, report)),
-            },
-            Err(failure) => Err(failure),
-        };
-        match probed {
+        match migrate_and_probe(&mut migration, &text, edition)? {
             Ok((text, probe)) if grain == Grain::Items => {
                 let texts = refine(text, probe, &mut pruner, &mut notes, |text| {
                     (job.progress)(&format!("pruning: {} bytes", text.len()));
@@ -77,6 +67,30 @@ pub fn shrink(job: &Job, linked: &Text, crates: &[Crate], dir: &Path, sources: &
          Way round: rewrite those places, or copy what you need from that crate into the solution.",
         job.cargo.package.name
     )
+}
+
+/// Most migrations change nothing, so the text as it stands is probed meanwhile.
+fn migrate_and_probe(
+    migration: &mut Migration,
+    text: &Text,
+    edition: Edition,
+) -> Result<Result<(Text, Probe), Failure>> {
+    let (rustc, early_dir) = (migration.rustc, tempfile::tempdir()?);
+    std::thread::scope(|scope| {
+        let early = scope.spawn(|| Probe::run(rustc, early_dir.path(), text, edition));
+        let migrated = match migration.run(text.clone(), edition)? {
+            Ok(migrated) => migrated,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let probed = match migrated.as_str() == text.as_str() {
+            true => early.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            false => Probe::run(rustc, migration.dir, &migrated, edition),
+        };
+        match probed? {
+            Ok(probe) => migration.check_drop_order(&migrated, &probe).map(|()| Ok((migrated, probe))),
+            Err(report) => Ok(Err((migrated, report))),
+        }
+    })
 }
 
 fn choose_edition(text: &Text, crates: &[Crate], offered: &[Edition]) -> Result<Edition> {
