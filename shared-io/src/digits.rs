@@ -36,7 +36,7 @@ pub fn write(room: &mut [u8; ROOM], negative: bool, n: u64, earlier: u64) -> usi
     } else {
         let top = n / (E8 * E8);
         let [high, low] = sixteen(n / E8 - top * E8, n % E8);
-        let at = trimmed(room, at, u64::from(GROUPS[top as usize]) << 32 | ZEROS >> 32);
+        let at = trimmed(room, at, GROUPS[top as usize].into()) - 4;
         let at = put(room, at, high);
         put(room, at, low)
     }
