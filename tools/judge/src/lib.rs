@@ -43,7 +43,7 @@ impl Verdict {
 }
 
 /// The result of one case.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Report {
     /// The verdict.
     pub verdict: Verdict,

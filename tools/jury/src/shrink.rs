@@ -22,8 +22,14 @@ pub enum Attempt {
 pub fn shrink(failing: Vec<u64>, attempt: impl FnMut(&[u64]) -> Result<Attempt>) -> Result<Vec<u64>> {
     let mut search = Search { best: failing, attempt, tried: HashMap::new(), stopped: false };
     // Cheap steps come first, and the dearer ones wait until those have nothing left to gain.
-    let steps =
-        [Search::delete_halves, Search::delete_items, Search::lower_each, Search::lower_counts, Search::lower_pairs];
+    let steps = [
+        Search::delete_halves,
+        Search::delete_items,
+        Search::lower_each,
+        Search::lower_branches,
+        Search::lower_counts,
+        Search::lower_pairs,
+    ];
     let mut step = 0;
     while step < steps.len() && !search.stopped {
         let before = search.best.clone();
@@ -122,6 +128,19 @@ impl<F: FnMut(&[u64]) -> Result<Attempt>> Search<F> {
         Ok(())
     }
 
+    /// Takes an earlier branch of the generator, and deletes the choices that only the later one made.
+    fn lower_branches(&mut self) -> Result<()> {
+        for place in 0..self.best.len() {
+            for (amount, len) in [(1, 1), (1, 2), (2, 1), (2, 2)] {
+                if let Some(mut candidate) = self.lowered(&[place], amount).filter(|all| place + len < all.len()) {
+                    candidate.drain(place + 1..=place + len);
+                    self.improves(candidate)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Lowers a choice that is a count by one, and deletes the item that it no longer covers, wherever that is.
     fn lower_counts(&mut self) -> Result<()> {
         for place in 0..self.best.len() {
@@ -181,6 +200,24 @@ mod tests {
             assert_eq!(smallest(generate, |values| values.iter().any(|&value| value < -500)), [-501]);
             assert_eq!(smallest(generate, |values| values.windows(2).any(|w| w[0] == w[1] && w[0] > 9)), [10, 10]);
         }
+    }
+
+    #[test]
+    fn an_earlier_branch_with_fewer_choices_is_found() {
+        let generate = |choices: &mut Choices| {
+            let kind = choices.uniform(0..=2);
+            let mut values = vec![kind + if kind == 2 { choices.int(0..=9) } else { 0 }];
+            values.extend((0..choices.len(0..=3)).map(|_| choices.int(0..=9)));
+            values
+        };
+        let try_on = |recorded: &[u64]| {
+            let mut choices = Choices::replay(recorded.to_vec());
+            Ok(match generate(&mut choices)[..] {
+                [1 | 2, 9, 9] => Attempt::Fails(choices.recorded().to_vec()),
+                _ => Attempt::Passes(choices.recorded().len()),
+            })
+        };
+        assert_eq!(shrink(vec![2, 0, 2, 9, 9], try_on).unwrap(), [1, 2, 9, 9]);
     }
 
     #[test]

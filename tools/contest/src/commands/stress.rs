@@ -8,7 +8,7 @@ use contest_judge::{Judge, Limit, Limits, Report, Streams, Verdict};
 use contest_jury::protocol::{Reply, Request};
 use contest_jury::{Attempt, shrink};
 use contest_problem::{Expected, Problem, excerpt, read_text};
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -108,7 +108,7 @@ impl Session<'_> {
         // Just over a limit, an input would pass or fail by chance.
         let is_clear = |report: &Report| verdict != Verdict::Exceeded(Limit::Time) || !report.usage.status.success();
         self.progress.step(format_args!("{}; shrinking {} bytes", verdict.code(), best.test.input.len()));
-        let mut known = HashMap::from([(best.test.input.clone(), true)]);
+        let mut reports = HashMap::from([(best.test.input.clone(), best.report.clone())]);
         shrink(best.test.choices.clone(), |choices| {
             if started.elapsed() > SHRINK_TIME {
                 return Ok(Attempt::Stop);
@@ -118,21 +118,19 @@ impl Session<'_> {
             else {
                 return Ok(Attempt::Passes(choices.len()));
             };
-            let made = test.choices.clone();
-            let fails = match known.get(&test.input) {
-                Some(&fails) => fails,
-                None => {
-                    let report = self.judge(&test)?;
-                    let fails = report.verdict == verdict && is_clear(&report);
-                    known.insert(test.input.clone(), fails);
-                    if fails && measure(&test.input) <= measure(&best.test.input) {
-                        self.progress.detail(format_args!("{}; shrinking {} bytes", verdict.code(), test.input.len()));
-                        best = Failure { test, report };
-                    }
-                    fails
-                }
+            let report = match reports.entry(test.input.clone()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(self.judge(&test)?),
             };
-            Ok(if fails { Attempt::Fails(made) } else { Attempt::Passes(made.len()) })
+            let made = test.choices.clone();
+            if report.verdict != verdict || !is_clear(report) {
+                return Ok(Attempt::Passes(made.len()));
+            }
+            if measure(&test) < measure(&best.test) {
+                self.progress.detail(format_args!("{}; shrinking {} bytes", verdict.code(), test.input.len()));
+                best = Failure { test, report: report.clone() };
+            }
+            Ok(Attempt::Fails(made))
         })?;
         Ok(best)
     }
@@ -161,9 +159,9 @@ impl Session<'_> {
     }
 }
 
-/// How much there is to read: tokens first, then bytes.
-fn measure(input: &str) -> (usize, usize) {
-    (input.split_whitespace().count(), input.len())
+/// Fewer tokens come first, then simpler choices.
+fn measure(test: &Reply) -> (usize, usize, &[u64]) {
+    (test.input.split_whitespace().count(), test.choices.len(), &test.choices)
 }
 
 /// Saves the failure without touching any case that exists, and says where it is.
