@@ -15,14 +15,15 @@
 //! }
 //! ```
 //!
-//! Input streams through a fixed buffer. Plain integers are converted hundreds at a time (`batch`), and
-//! everything else takes one exact path (`tokens`).
+//! Input streams through a fixed buffer. Plain integers are converted hundreds at a time (`batch`), plain
+//! words are found eight bytes at a time (`words`), and everything else takes one exact path (`tokens`).
 #![warn(missing_docs)]
 
 mod batch;
 mod buffer;
 mod digits;
 mod error;
+mod floats;
 mod input;
 mod macros;
 mod output;
@@ -30,16 +31,18 @@ mod readable;
 mod text;
 mod tokens;
 mod utf16;
+mod words;
 mod writable;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod x86;
 
 pub use error::{Error, Result};
+pub use floats::Fixed;
 pub use input::Input;
 pub use output::Output;
 pub use readable::Readable;
-pub use writable::{Fixed, Raw, Writable};
+pub use writable::{Raw, Writable};
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -1,5 +1,6 @@
 //! The types that `Input::read` gives.
 
+use super::text::from_word;
 use super::{Input, Result};
 use std::fmt::Display;
 use std::str::FromStr;
@@ -65,29 +66,10 @@ fn read_integer<T: TryFrom<i64> + FromStr + Display>(input: &mut Input, min: T, 
 }
 
 /// Parses as std does, and also takes the minus that web pages use.
-fn parse_number<T: FromStr>(token: &[u8]) -> Option<T> {
+pub fn parse_number<T: FromStr>(token: &[u8]) -> Option<T> {
     let text = std::str::from_utf8(token).ok()?;
     text.parse().or_else(|_| text.replace('\u{2212}', "-").parse()).ok()
 }
-
-macro_rules! floats {
-    ($($float:ty)*) => {$(
-        /// Rounds correctly, and takes exponents. Refuses `nan`, `inf` and overflow.
-        ///
-        /// ```
-        /// let mut input = shared_io::Input::from_bytes("-2.5e1 1e999");
-        #[doc = concat!("assert_eq!(input.read::<", stringify!($float), ">()?, -25.0);")]
-        #[doc = concat!("assert!(input.read::<", stringify!($float), ">().is_err());")]
-        /// # Ok::<(), shared_io::Error>(())
-        /// ```
-        impl Readable for $float {
-            fn read_from(input: &mut Input) -> Result<Self> {
-                input.token("a finite number", |token| parse_number(token).filter(|x: &Self| x.is_finite()).ok_or(None))
-            }
-        }
-    )*};
-}
-floats!(f32 f64);
 
 /// Reads one word, which must be UTF-8.
 ///
@@ -111,7 +93,7 @@ impl Readable for String {
 /// ```
 impl Readable for char {
     fn read_from(input: &mut Input) -> Result<Self> {
-        input.parse("one character")
+        input.word("one character", |word| (word.len() == 1).then(|| word[0].into()), from_word)
     }
 }
 

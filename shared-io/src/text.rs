@@ -4,6 +4,10 @@ use super::tokens::{is_blank, is_end_mark};
 use super::{Error, Input, Readable, Result};
 use std::str::FromStr;
 
+pub fn from_word<T: FromStr>(word: &[u8]) -> Option<T> {
+    std::str::from_utf8(word).ok()?.parse().ok()
+}
+
 impl Input {
     /// Reads one word as bytes, which need not be UTF-8.
     ///
@@ -12,7 +16,8 @@ impl Input {
     /// # Ok::<(), shared_io::Error>(())
     /// ```
     pub fn read_bytes(&mut self) -> Result<Vec<u8>> {
-        self.token("a word", |token| Ok(token.to_vec()))
+        let copy = |word: &[u8]| Some(word.to_vec());
+        self.word("a word", copy, copy)
     }
 
     /// Reads one word as characters.
@@ -35,7 +40,7 @@ impl Input {
     /// # Ok::<(), shared_io::Error>(())
     /// ```
     pub fn parse<T: FromStr>(&mut self, kind: &str) -> Result<T> {
-        self.token(kind, |token| std::str::from_utf8(token).or(Err(None))?.parse().or(Err(None)))
+        self.word(kind, from_word, from_word)
     }
 
     /// Reads a position in `1..=len`, and returns it counted from 0.
@@ -73,8 +78,8 @@ impl Input {
     /// ```
     pub fn read_char_grid(&mut self, rows: usize, columns: usize) -> Result<Vec<Vec<u8>>> {
         let kind = format!("a row of {columns} ASCII characters");
-        let row = |token: &[u8]| (token.len() == columns && token.is_ascii()).then(|| token.to_vec()).ok_or(None);
-        self.read_vec_with(rows, |input| if columns == 0 { Ok(Vec::new()) } else { input.token(&kind, row) })
+        let row = |token: &[u8]| (token.len() == columns && token.is_ascii()).then(|| token.to_vec());
+        self.read_vec_with(rows, |input| if columns == 0 { Ok(Vec::new()) } else { input.word(&kind, row, row) })
     }
 
     /// Reads a line as it is, without its `\n` or `\r\n`. It must be UTF-8, and may be empty.
@@ -101,15 +106,18 @@ impl Input {
             } else if buffer.offset() == 0 && buffer.char_at(0)? == Some(('\u{FEFF}', 3)) {
                 buffer.advance(3);
             }
-            let mut len = 0;
-            let has_end = loop {
-                len += buffer.unread()[len..].iter().take_while(|&&byte| byte != b'\n').count();
-                if len < buffer.unread().len() || !buffer.fill()? {
-                    break len < buffer.unread().len();
+            let mut seen = 0;
+            let (len, has_end) = loop {
+                if let Some(end) = buffer.find_line_end(seen) {
+                    break (end, true);
+                }
+                seen = buffer.unread().len();
+                if !buffer.fill()? {
+                    break (seen, false);
                 }
             };
-            let is_padded =
-                buffer.unread()[..len].iter().any(|&byte| is_end_mark(byte.into())) && buffer.ends_at(len)?;
+            let last = buffer.unread()[..len].iter().rfind(|&&byte| byte != b'\r');
+            let is_padded = last.is_some_and(|&byte| is_end_mark(byte.into())) && buffer.ends_at(len)?;
             let line = &buffer.unread()[..len];
             let line = std::str::from_utf8(line)
                 .map_err(|_| Error::token(buffer.line(1), "a UTF-8 line", crate::error::show(line)))?;

@@ -107,26 +107,6 @@ macro_rules! displayed {
 displayed!(u128 i128);
 displayed!(f32 f64);
 
-/// A float with this many digits after the point. One that rounds to zero has no minus sign.
-///
-/// ```
-/// use shared_io::{Fixed, Output};
-///
-/// let mut output = Output::memory();
-/// output.line((Fixed(2.0 / 3.0, 4), Fixed(-0.0001, 2)));
-/// assert_eq!(output.into_string(), "0.6667 0.00\n");
-/// ```
-#[derive(Clone, Copy, Debug)]
-pub struct Fixed(pub f64, pub usize);
-
-impl Writable for Fixed {
-    fn write_to(&self, output: &mut Output) {
-        let text = format!("{:.*}", self.1, self.0);
-        let zero = text.strip_prefix('-').filter(|digits| digits.bytes().all(|byte| b"0.".contains(&byte)));
-        output.text(zero.unwrap_or(&text).as_bytes());
-    }
-}
-
 /// A byte string, written as it is. Without this, a `[u8]` is a sequence of numbers.
 ///
 /// ```

@@ -18,13 +18,16 @@ pub fn twins_agree(data: &[u8]) {
     let [piece, a, b, c, d, text @ ..] = data else { return };
     let transcript = |piece: usize, prepare: fn(Input) -> Input| {
         let mut input = prepare(Input::new(InPieces(Cursor::new(text.to_vec()), piece)));
-        let step = |verb: &u8| match verb % 8 {
+        let step = |verb: &u8| match verb % 11 {
             0 | 1 => format!("{:?}", input.read::<i64>()),
             2 => format!("{:?}", input.read::<u64>()),
             3 => format!("{:?}", input.read_in::<i16>("x", -999..999)),
             4 => format!("{:?}", input.read::<i128>()),
             5 => format!("{:?}", input.read_bytes()),
             6 => format!("{:?}", input.read_line()),
+            7 => format!("{:?}", input.read::<f64>()),
+            8 => format!("{:?}", input.read::<char>()),
+            9 => format!("{:?}", input.read::<String>()),
             _ => format!("{:?} {}", input.is_at_end(), input.reject("")),
         };
         [a, b, c, d].into_iter().cycle().take(text.len() / 2 + 4).map(step).collect::<Vec<_>>()

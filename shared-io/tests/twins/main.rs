@@ -4,7 +4,7 @@ mod compare;
 
 #[test]
 fn the_paths_agree_on_awkward_bytes() {
-    let pieces: [&[u8]; 14] = [
+    let pieces: [&[u8]; 15] = [
         b" ",
         b"\n",
         b"-",
@@ -13,6 +13,7 @@ fn the_paths_agree_on_awkward_bytes() {
         b"92",
         b"99999999",
         b"\r\n",
+        b".",
         b"\0",
         b"\x1A",
         b"\xC2\xA0",
