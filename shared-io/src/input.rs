@@ -161,6 +161,7 @@ impl Input {
     }
 
     /// Runs `step` on the buffer, keeping the buffer and the batch at one position.
+    #[inline]
     pub(super) fn on_buffer<T>(&mut self, step: impl FnOnce(&mut Buffer) -> T) -> T {
         self.buffer.advance(self.batch.lead(&self.buffer));
         let result = step(&mut self.buffer);

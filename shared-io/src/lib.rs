@@ -16,7 +16,7 @@
 //! ```
 //!
 //! Input streams through a fixed buffer. Plain integers are converted hundreds at a time (`batch`), plain
-//! words are found eight bytes at a time (`words`), and everything else takes one exact path (`tokens`).
+//! words are found sixteen bytes at a time (`words`), and everything else takes one exact path (`tokens`).
 #![warn(missing_docs)]
 
 mod batch;

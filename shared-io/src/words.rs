@@ -1,10 +1,10 @@
-//! The fast way to find a word: ASCII between ASCII blanks, eight bytes at a time. The rest is left to `tokens`.
+//! The fast way to find a word: ASCII between ASCII blanks, sixteen bytes at a time. The rest is left to `tokens`.
 
 use super::batch::is_blank;
 use super::buffer::{Buffer, MARGIN};
 use super::{Input, Result};
 
-const ONES: u64 = u64::from_le_bytes([1; 8]);
+const ONES: u128 = u128::from_le_bytes([1; 16]);
 
 impl Input {
     /// Reads one token as `token` does, but first offers it to `quick` if it is plain and has arrived whole.
@@ -29,18 +29,22 @@ impl Input {
 impl Buffer {
     /// The first line end among the unread bytes from `start` on.
     pub fn find_line_end(&self, start: usize) -> Option<usize> {
-        let is_zero = |bytes: u64| bytes.wrapping_sub(ONES) & !bytes;
-        self.find(start, |bytes| is_zero(bytes ^ (ONES * u64::from(b'\n'))))
+        let is_zero = |bytes: u128| bytes.wrapping_sub(ONES) & !bytes;
+        self.find(start, |bytes| is_zero(bytes ^ (ONES * u128::from(b'\n'))))
     }
 
-    /// The first unread byte from `start` on whose top bit `mark` sets. It may also set those of later bytes.
+    /// The first unread byte from `at` on whose top bit `mark` sets. It may also set those of later bytes.
     #[inline]
-    fn find(&self, start: usize, mark: impl Fn(u64) -> u64) -> Option<usize> {
-        let (text, len) = (&self.with_margins()[MARGIN..], self.unread().len());
-        let found = (start..len).step_by(8).find_map(|at| {
-            let marks = mark(u64::from_le_bytes(text[at..at + 8].try_into().ok()?)) & (ONES << 7);
-            (marks != 0).then(|| at + marks.trailing_zeros() as usize / 8)
-        });
-        found.filter(|&at| at < len)
+    fn find(&self, mut at: usize, mark: impl Fn(u128) -> u128) -> Option<usize> {
+        let text = &self.with_margins()[MARGIN..];
+        let len = text.len() - MARGIN;
+        while at < len {
+            let marks = mark(u128::from_le_bytes(text[at..at + 16].try_into().ok()?)) & (ONES << 7);
+            if marks != 0 {
+                return Some(at + marks.trailing_zeros() as usize / 8).filter(|&found| found < len);
+            }
+            at += 16;
+        }
+        None
     }
 }

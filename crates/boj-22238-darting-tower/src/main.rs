@@ -157,6 +157,7 @@ impl Sky {
         strays.sort_unstable();
         let first_ray = Ray { damage: 0, afloat: 0..hp.len() as u32 };
         let mut other_rays = FxHashMap::default();
+        other_rays.reserve(strays.len());
         for (direction, stray_hp) in strays {
             let start = hp.len() as u32;
             other_rays.entry(direction).or_insert(Ray { damage: 0, afloat: start..start }).afloat.end += 1;

@@ -41,6 +41,12 @@ pub const ALL: &[Workload] = &[
     workload("pairs-mixed-digits", Kind::Io("pairs"), || pairs(|digits| 10u64.pow(digits - 1)..=10u64.pow(digits) - 1)),
     workload("sum-small", Kind::Io("small"), || sum(2_000_000, 0..=1000)),
     workload("sum-signed", Kind::Io("signed"), || sum(1_200_000, -1_000_000_000..=1_000_000_000)),
+    workload("sum-floats", Kind::Io("floats"), || {
+        tokens(0..=9999, |choices, whole| format!("{whole}.{:06}", choices.uniform(0..=999_999)))
+    }),
+    workload("sum-word-lengths", Kind::Io("words"), || {
+        tokens(1..=12, |choices, len| (0..len).map(|_| char::from(choices.uniform(b'a'..=b'z'))).collect())
+    }),
     workload("20057", Kind::Problem("20057"), || judged(tornado::JURY, tornado::random_sand(&mut choices(), 499))),
     workload("20057-x10", Kind::Problem("20057"), || judged(tornado::JURY, tornado::random_sand(&mut choices(), 1579))),
     workload("22238", Kind::Problem("22238"), || {
@@ -89,6 +95,14 @@ fn sum(count: usize, range: RangeInclusive<i64>) -> Task {
     let mut choices = choices();
     let values: Vec<i64> = (0..count).map(|_| choices.uniform(range.clone())).collect();
     Task { input: line([count]) + &line(&values), answer: line([values.iter().sum::<i64>()]), checker: None }
+}
+
+/// A million tokens, one a line. Each is made from a random number, and the answer is the sum of those.
+fn tokens(range: RangeInclusive<i64>, make: fn(&mut Choices, i64) -> String) -> Task {
+    let mut choices = choices();
+    let worths: Vec<i64> = (0..1_000_000).map(|_| choices.uniform(range.clone())).collect();
+    let input: String = worths.iter().map(|&worth| line([make(&mut choices, worth)])).collect();
+    Task { input: line([worths.len()]) + &input, answer: line([worths.iter().sum::<i64>()]), checker: None }
 }
 
 /// Every balloon has a ray of its own, because its x is one prime and its y is below that. Every other attack

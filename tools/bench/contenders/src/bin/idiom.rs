@@ -1,5 +1,6 @@
 //! The IO workloads as std is usually used for them.
 
+use std::hint::black_box;
 use std::io::{self, BufWriter, Read, Write};
 
 fn main() {
@@ -14,6 +15,8 @@ fn main() {
             return (0..count).for_each(|_| writeln!(output, "{}", next() + next()).unwrap());
         }
         Some("small") => tokens.take(count).map(|token| i64::from(token.parse::<u32>().unwrap())).sum(),
+        Some("floats") => tokens.take(count).map(|token| token.parse::<f64>().unwrap() as i64).sum(),
+        Some("words") => tokens.take(count).map(|token| black_box(token.to_owned()).len() as i64).sum(),
         _ => tokens.take(count).map(|token| token.parse::<i64>().unwrap()).sum(),
     };
     writeln!(output, "{total}").unwrap();

@@ -1,6 +1,7 @@
 //! The IO workloads with proconio, and a buffered stdout as its `fastout` gives.
 
 use proconio::read_value;
+use std::hint::black_box;
 use std::io::{self, BufWriter, Write};
 
 fn main() {
@@ -11,6 +12,8 @@ fn main() {
             return values.for_each(|_| writeln!(output, "{}", read_value!(u64) + read_value!(u64)).unwrap());
         }
         Some("small") => values.map(|_| i64::from(read_value!(u32))).sum(),
+        Some("floats") => values.map(|_| read_value!(f64) as i64).sum(),
+        Some("words") => values.map(|_| black_box(read_value!(String)).len() as i64).sum(),
         _ => values.map(|_| read_value!(i64)).sum(),
     };
     writeln!(output, "{total}").unwrap();
