@@ -1,5 +1,6 @@
 //! All that is known about the units before any is kept.
 
+use super::branches;
 use super::expansion::Expansion;
 use super::impls::{Header, Headers};
 use super::index::{Index, ROOT, UnitId};
@@ -18,6 +19,8 @@ pub struct Facts<'t, 'a> {
     pub methods: HashMap<UnitId, HashSet<&'a str>>,
     /// The macros whose expansion depends on a `cfg`.
     pub conditional_macros: HashSet<&'a str>,
+    /// The constants that may switch a branch off.
+    pub flags: HashSet<&'a str>,
 }
 
 impl<'t, 'a> Facts<'t, 'a> {
@@ -52,6 +55,7 @@ impl<'t, 'a> Facts<'t, 'a> {
             headers: headers.collect(),
             methods: methods.filter(|(_, names)| !names.is_empty()).collect(),
             conditional_macros: conditional_macros(&index),
+            flags: index.units.iter().flat_map(|unit| branches::flags(unit.own_tokens())).collect(),
             expansions,
             resolver,
             index,

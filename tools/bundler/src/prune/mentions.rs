@@ -1,5 +1,6 @@
 //! The names that a run of tokens refers to.
 
+use super::branches::{Switched, switched};
 use super::index::Index;
 use crate::syntax::{
     Item, ItemKind, Kind, Token, Tokens, UseTree, attribute_at, conditional_len, is_keyword, is_std_macro,
@@ -17,6 +18,8 @@ pub enum Mention<'a> {
     Implements(&'a str),
     /// The tokens build paths, or open scopes, that cannot be followed. Any name in them may mean any item.
     Anything,
+    /// On another target, any of the code around may run although it has none here.
+    Switch,
 }
 
 /// Each mention, and whether a `cfg` may hide it from this machine's compiler.
@@ -26,6 +29,7 @@ pub struct Scanner<'s, 'a> {
     pub index: &'s Index<'s, 'a>,
     /// The macros whose expansion depends on a `cfg`.
     pub conditional_macros: &'s HashSet<&'a str>,
+    pub flags: &'s HashSet<&'a str>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -52,6 +56,11 @@ impl<'a> Scanner<'_, 'a> {
             {
                 let len = conditional_len(&tokens[index..]).filter(|_| !outer.is_argument);
                 hidden_until = hidden_until.max(len.map_or(tokens.len(), |len| index + len));
+            }
+            match switched(tokens, index, self.flags) {
+                Some(Switched::Next(len)) => hidden_until = hidden_until.max(index + len),
+                Some(Switched::Anything) => _ = found.insert((Mention::Switch, false)),
+                None => {}
             }
             let mut context = Context { is_hidden: outer.is_hidden || index < hidden_until, ..outer };
             let mut add = |mention| found.insert((mention, context.is_hidden));

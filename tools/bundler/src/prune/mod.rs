@@ -3,6 +3,7 @@
 //! One pass keeps what the solution can reach by its names. Given a [`Probe`] of the same text, it also knows what
 //! the compiler found unused, and so keeps less.
 
+mod branches;
 mod evidence;
 mod expansion;
 mod facts;

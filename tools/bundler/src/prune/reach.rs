@@ -108,21 +108,22 @@ impl<'a> Search<'_, 'a> {
 
     fn mentions(&self, id: UnitId) -> Mentions<'a> {
         let unit = &self.facts.index.units[id];
-        Scanner { index: &self.facts.index, conditional_macros: &self.facts.conditional_macros }
-            .scan(unit.own_tokens(), unit.item.name)
+        let Facts { index, conditional_macros, flags, .. } = self.facts;
+        Scanner { index, conditional_macros, flags }.scan(unit.own_tokens(), unit.item.name)
     }
 
     /// Follows the mentions of a unit, and of the macros that it expands.
     fn code(&mut self, id: UnitId, doubt: Doubt) {
         let units = &self.facts.index.units;
         let module = units[id].module;
-        let (mut expanded, mut next, mut anything) = (vec![(id, doubt)], 0, None);
+        let (mut expanded, mut next, mut anything, mut has_switch) = (vec![(id, doubt)], 0, None, false);
         while let Some(&(source, doubt)) = expanded.get(next) {
             for (mention, is_hidden) in self.mentions(source) {
                 let doubt = if is_hidden || units[source].is_hidden { Doubt::Hidden } else { doubt };
                 match &mention {
                     Mention::Member(name) => self.member(name, doubt),
                     Mention::Implements(name) => self.implemented.extend([name]),
+                    Mention::Switch => has_switch = true,
                     Mention::Anything => anything = anything.max(Some(doubt)),
                     Mention::Path(path) | Mention::Import(path) => {
                         // An import is checked even where nothing uses it.
@@ -144,6 +145,9 @@ impl<'a> Search<'_, 'a> {
                 }
             }
             next += 1;
+        }
+        if has_switch && doubt != Doubt::Hidden {
+            return self.code(id, Doubt::Hidden);
         }
         let Some(doubt) = anything else { return };
         let tokens = expanded.iter().flat_map(|&(source, _)| all_tokens(units[source].own_tokens()));
