@@ -3,7 +3,7 @@
 use crate::graph::Crate;
 use crate::migrate::{Failure, Migration};
 use crate::probe::Probe;
-use crate::prune::{Grain, Pruned, Pruner};
+use crate::prune::{Grain, Libraries, Pruned, Pruner};
 use crate::rustc::Rustc;
 use crate::sections::sections;
 use crate::sources::Sources;
@@ -27,7 +27,11 @@ pub struct Shrunk {
 pub fn shrink(job: &Job, linked: &Text, crates: &[Crate], dir: &Path, sources: &mut Sources) -> Result<Shrunk> {
     let rustc = Rustc::new(None, job.options.cfg_flags())?;
     let host = rustc.ask(dir, &["--print=cfg", "-Cdebug-assertions=off"])?.lines().map(String::from).collect();
-    let libraries = crates.iter().map(|krate| krate.module.as_str()).collect();
+    let mut libraries = Libraries::new();
+    for krate in crates {
+        let below = krate.externs.values().flat_map(|&index| &libraries[crates[index].module.as_str()]);
+        libraries.insert(&krate.module, below.copied().chain([krate.module.as_str()]).collect());
+    }
     let mut pruner = Pruner { libraries, host, needed_traits: BTreeSet::new() };
 
     let mut notes = Vec::new();

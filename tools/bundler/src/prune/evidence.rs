@@ -86,7 +86,7 @@ pub fn weigh(facts: &Facts, probe: Option<&Probe>, needed_traits: &BTreeSet<Stri
             Evidence {
                 threshold: match () {
                     () if is_unused || is_idle(id) => Doubt::Hidden,
-                    () if has_body && is_dead(id) => Doubt::Compiled,
+                    () if has_body && (is_dead(id) || unit.owner.is_some_and(is_dead)) => Doubt::Compiled,
                     () => Doubt::Checked,
                 },
                 doubt: if has_body && is_in_use { Doubt::Checked } else { Doubt::Compiled },

@@ -1,5 +1,6 @@
 //! The bundle as modules and units: the pieces that pruning keeps or drops whole.
 
+use super::Libraries;
 use crate::cfg;
 use crate::syntax::{Item, ItemKind, Leaf, Token, Tokens, UseTree, items};
 use crate::text::Text;
@@ -33,6 +34,8 @@ pub struct Module<'a> {
     pub unit: Option<UnitId>,
     /// The module of the crate that it came from.
     pub krate: ModuleId,
+    /// For a crate's module, the crates whose methods its code can call.
+    pub sees: Vec<ModuleId>,
     pub bindings: HashMap<&'a str, Vec<UnitId>>,
     pub globs: Vec<UnitId>,
     /// The macros that a bare name can mean here and in the modules inside.
@@ -47,12 +50,20 @@ pub struct Index<'t, 'a> {
 }
 
 impl<'t, 'a> Index<'t, 'a> {
-    pub fn new(text: &Text, tokens: &'t [Token<'a>], libraries: &[&str], host: &'a BTreeSet<String>) -> Self {
+    pub fn new(text: &Text, tokens: &'t [Token<'a>], libraries: &Libraries, host: &'a BTreeSet<String>) -> Self {
         let mut index = Self { units: Vec::new(), modules: vec![Module::default()], host };
         for item in items(tokens) {
             let is_library =
-                item.kind == ItemKind::Module && item.ident().is_some_and(|name| libraries.contains(&name));
+                item.kind == ItemKind::Module && item.ident().is_some_and(|name| libraries.contains_key(name));
             index.add(text, item, ROOT, is_library);
+        }
+        let name_of = |id: ModuleId| index.modules[id].unit.and_then(|unit| index.units[unit].item.ident());
+        let crates: Vec<_> =
+            (0..index.modules.len()).filter(|&id| index.modules[id].krate == id).map(|id| (id, name_of(id))).collect();
+        for &(id, name) in &crates {
+            let is_seen =
+                |other: Option<&str>| name.is_none_or(|name| other.is_some_and(|it| libraries[name].contains(it)));
+            index.modules[id].sees = crates.iter().filter(|other| is_seen(other.1)).map(|other| other.0).collect();
         }
         index
     }

@@ -19,7 +19,10 @@ use crate::text::{Edits, Text};
 use anyhow::Result;
 use facts::Facts;
 use index::Index;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The name of each library's module, with those of the libraries that it can use: itself and all below it.
+pub type Libraries<'l> = BTreeMap<&'l str, BTreeSet<&'l str>>;
 
 /// The smallest piece that is dropped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,8 +33,7 @@ pub enum Grain {
 }
 
 pub struct Pruner<'p> {
-    /// The names of the libraries' modules.
-    pub libraries: Vec<&'p str>,
+    pub libraries: Libraries<'p>,
     /// This machine's `cfg` options.
     pub host: BTreeSet<String>,
     /// The traits whose impls stay even if none of their code runs, because a bound asks for them.

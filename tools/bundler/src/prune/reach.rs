@@ -49,8 +49,8 @@ struct Search<'s, 'a> {
     /// For each unit, the greatest doubt that it has been reached with.
     kept: Vec<Option<Doubt>>,
     waiting: Vec<UnitId>,
-    /// The same for the names of methods and associated items.
-    members: HashMap<&'a str, Doubt>,
+    /// The same for the names of methods and associated items, in each crate.
+    members: HashMap<(ModuleId, &'a str), Doubt>,
     implemented: HashSet<&'a str>,
     /// The same for the modules that hold kept code.
     active: Vec<Option<Doubt>>,
@@ -121,7 +121,7 @@ impl<'a> Search<'_, 'a> {
             for (mention, is_hidden) in self.mentions(source) {
                 let doubt = if is_hidden || units[source].is_hidden { Doubt::Hidden } else { doubt };
                 match &mention {
-                    Mention::Member(name) => self.member(name, doubt),
+                    Mention::Member(name) => self.member(name, module, doubt),
                     Mention::Implements(name) => self.implemented.extend([name]),
                     Mention::Switch => has_switch = true,
                     Mention::Anything => anything = anything.max(Some(doubt)),
@@ -151,7 +151,11 @@ impl<'a> Search<'_, 'a> {
         }
         let Some(doubt) = anything else { return };
         let tokens = expanded.iter().flat_map(|&(source, _)| all_tokens(units[source].own_tokens()));
-        tokens.filter_map(Token::ident).collect::<HashSet<_>>().into_iter().for_each(|name| self.anywhere(name, doubt));
+        tokens
+            .filter_map(Token::ident)
+            .collect::<HashSet<_>>()
+            .into_iter()
+            .for_each(|name| self.anywhere(name, module, doubt));
     }
 
     /// Keeps what a path goes through, and returns where it leads.
@@ -159,7 +163,7 @@ impl<'a> Search<'_, 'a> {
         let found = self.facts.resolver.resolve(&self.facts.index, module, path);
         found.through.iter().for_each(|&id| self.keep(id, doubt));
         for name in found.members_from.map_or(&[][..], |first| &path[first..]) {
-            if found.is_opaque { self.anywhere(name, doubt) } else { self.member(name, doubt) }
+            if found.is_opaque { self.anywhere(name, module, doubt) } else { self.member(name, module, doubt) }
         }
         let targets: Vec<UnitId> = found.targets.units.into_iter().collect();
         // The caller must know at once which macros stay, and cannot wait for the imports to be followed.
@@ -170,13 +174,23 @@ impl<'a> Search<'_, 'a> {
         targets
     }
 
-    fn member(&mut self, name: &'a str, doubt: Doubt) {
-        let known = self.members.entry(name).or_insert(doubt);
-        *known = doubt.max(*known);
+    /// Notes that code in `module` mentions a member, which may be of its own crate or of one that it depends on.
+    fn member(&mut self, name: &'a str, module: ModuleId, doubt: Doubt) {
+        let modules = &self.facts.index.modules;
+        for &krate in &modules[modules[module].krate].sees {
+            let known = self.members.entry((krate, name)).or_insert(doubt);
+            *known = doubt.max(*known);
+        }
     }
 
-    fn anywhere(&mut self, name: &'a str, doubt: Doubt) {
-        self.member(name, doubt);
+    /// The doubt with which a member called `name` is mentioned by code that can see the unit.
+    fn mentioned(&self, id: UnitId, name: &'a str) -> Option<Doubt> {
+        let index = &self.facts.index;
+        self.members.get(&(index.modules[index.units[id].module].krate, name)).copied()
+    }
+
+    fn anywhere(&mut self, name: &'a str, module: ModuleId, doubt: Doubt) {
+        self.member(name, module, doubt);
         for module in &self.facts.index.modules {
             module.bindings.get(name).into_iter().flatten().for_each(|&id| self.keep(id, doubt));
         }
@@ -212,9 +226,9 @@ impl<'a> Search<'_, 'a> {
 
     fn use_traits(&mut self) {
         let used =
-            |methods: &HashSet<&str>| methods.iter().filter_map(|method| self.members.get(method).copied()).max();
+            |id, methods: &HashSet<&'a str>| methods.iter().filter_map(|method| self.mentioned(id, method)).max();
         let doubts: HashMap<UnitId, Option<Doubt>> =
-            self.facts.methods.iter().map(|(&id, methods)| (id, used(methods))).collect();
+            self.facts.methods.iter().map(|(&id, methods)| (id, used(id, methods))).collect();
         for (module, name, id) in self.traits_in_scope.clone() {
             if let Some(doubt) = doubts[&id] {
                 self.path(&[name], module, doubt);
@@ -234,7 +248,7 @@ impl<'a> Search<'_, 'a> {
             return if self.acts_by_itself(id) { Some(in_kept_crate) } else { as_holder.filter(|_| !is_inherent_impl) };
         };
         let is_named = matches!(unit.kind(), ItemKind::Function | ItemKind::Value);
-        let by_name = unit.item.ident().and_then(|name| self.members.get(name).copied());
+        let by_name = unit.item.ident().and_then(|name| self.mentioned(id, name));
         let as_member = match self.facts.headers[owner].first() {
             Some(header) if header.is_inherent => {
                 // Where a target swaps one type for another, the same call means another method.
