@@ -12,7 +12,7 @@ const E8: u64 = 100_000_000;
 static GROUPS: [u32; 10_000] = {
     let (mut groups, mut n) = ([ZEROS as u32; 10_000], 0);
     while n < 10_000 {
-        groups[n] = groups[n / 10] >> 8 | (0x30 | n as u32 % 10) << 24;
+        groups[n] = groups[n / 10] >> 8 | (0x30 + n as u32 % 10) << 24;
         n += 1;
     }
     groups

@@ -76,7 +76,7 @@ impl Fixed {
     fn rounded(self) -> Option<(u64, u64)> {
         let (bits, scale) = (self.0.abs().to_bits(), *POWERS.get(self.1).filter(|_| self.1 > 0)?);
         // The magnitude is `mantissa / 2^shift`.
-        let mantissa = u128::from(bits % (1 << 52) | 1 << 52);
+        let mantissa = u128::from(bits % (1 << 52) + (1 << 52));
         let shift = 1075u64.checked_sub(bits >> 52).filter(|shift| (1..128).contains(shift))?;
         let (whole, scaled) = ((mantissa >> shift) as u64, mantissa % (1 << shift) * u128::from(scale));
         let is_odd = scaled >> shift & 1;

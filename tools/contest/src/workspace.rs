@@ -69,7 +69,8 @@ impl Workspace {
         };
         let guesses = match selection.problem.as_deref() {
             Some(name) => {
-                let is_part = |package: &Package| package.name.to_lowercase().contains(&name.to_lowercase());
+                let plain = |name: &str| name.to_lowercase().replace('_', "-");
+                let is_part = |package: &Package| plain(&package.name).contains(&plain(name));
                 let path = Path::new(name).canonicalize().ok().filter(|_| name.contains(['/', '\\', '.']));
                 vec![
                     matching(&|package| package.name == name),
@@ -143,6 +144,7 @@ pub fn build_jury(package: &Package) -> Result<PathBuf> {
 }
 
 fn build(package: &Package, kind: &str, target: &Target) -> Result<PathBuf> {
+    ensure!(target.src_path.exists(), "{} is missing", target.src_path);
     let mut command = cargo("build", package);
     command.args(["--release", kind, &target.name, "--message-format=json-render-diagnostics"]);
     // Cargo's progress is for a person who is waiting.

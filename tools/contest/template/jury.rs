@@ -14,6 +14,9 @@ impl Jury for Setter {
 
     /// Its answer by the plainest method, such as a loop over `contest_jury::numbers::<i64>(input)`.
     fn reference(&self, _input: &str) -> String {
-        String::new()
+        unimplemented!("jury.rs has no `reference` yet; if a checker needs none, return an empty string")
     }
+
+    // To try the limits, add `fn largest(&self, choices: &mut Choices) -> Option<String>`.
+    // For `checker = "jury"`, add `fn check(&self, input: &str, output: &str, answer: &str) -> Result<(), String>`.
 }

@@ -128,6 +128,14 @@ fn a_tolerance_or_a_checker_widens_the_answers() {
     }
     let failed = judge(&project, "echo 3").exits(1).says(&["the checker itself failed"]);
     assert!(!failed.stdout.contains("WA"));
+
+    let project = problem("checker = 'sh absent.sh'");
+    judge(&project, "echo 5").exits(1).says(&["the checker itself failed"]);
+    for python in ["python3: can't open file 'a.py'", "  File \"a.py\", line 1", "Traceback (most recent call last):"] {
+        project.write("said", python);
+        project.write("absent.sh", "cat said >&2; exit 1");
+        judge(&project, "echo 5").exits(1).says(&["the checker itself failed"]);
+    }
 }
 
 #[test]

@@ -13,7 +13,12 @@ fn main() -> std::process::ExitCode {
 }
 
 fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
+    // Judges allow `unsafe`, and a recursion far deeper than a shell's 8 MiB of stack.
+    fn depth(n: usize) -> usize {
+        if n == 0 { 0 } else { std::hint::black_box(&[depth(n - 1); 16])[0] + 1 }
+    }
     let n: usize = input.read_in("N", 1..=100_000)?;
+    assert_eq!(unsafe { *[depth(if n == 4 { 100_000 } else { 0 })].get_unchecked(0) } % 100_000, 0);
     let (mut best, mut run) = (0, 0);
     for value in input.read_vec_in::<i64>("value", n, -1000..=1000)? {
         run = run.max(0) + value;
@@ -61,7 +66,9 @@ fn a_fourth_problem_from_start_to_paste() {
     inside(&["bundle"]).exits(1).says(&["fails 1 of 2 cases"]);
 
     project.write("crates/boj-1912/src/main.rs", SOLUTION.replace("(0, 0)", "(i64::MIN, 0)"));
-    inside(&["stress", "--runs", "100"]).ok();
+    inside(&["stress", "--runs", "100"]).ok().says(&["has no `largest`"]);
+    let mixed = std::fs::File::open(project.path("crates/boj-1912/cases/mixed.in")).unwrap();
+    assert_eq!(run(project.command(CONTEST).args(["run", "1912"]).stdin(mixed)).ok().stdout, "7\n");
     inside(&["accept"]).ok().says(&["recorded 2 snapshots"]);
     assert!(project.read("snapshots/boj-1912/mixed.snap").ends_with("---\n7\n"));
     tests("boj-1912").ok().says(&["case::mixed", "jury::random_inputs"]);

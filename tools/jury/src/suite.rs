@@ -4,7 +4,7 @@ use crate::protocol::Request;
 use crate::run::Solution;
 use crate::{Choices, Jury};
 use anyhow::{Context, Result, ensure};
-use contest_problem::{Case, Problem};
+use contest_problem::{Case, Problem, widen_stack};
 use libtest_mimic::{Arguments, Trial};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -15,6 +15,8 @@ use std::sync::Arc;
 pub const RECORD_VARIABLE: &str = "CONTEST_RECORD_SNAPSHOTS";
 const SEED: u64 = 1;
 const RUNS: u64 = 500;
+/// A debug build's frames are several times as large as those that the judge sees.
+const STACK: u64 = 1 << 30;
 
 /// The [`Suite`] of the crate that is being tested.
 #[macro_export]
@@ -45,6 +47,7 @@ impl Suite {
 
     /// Runs the tests. `assert_snapshot` gets a name and an output that is known to be right.
     pub fn run(self, assert_snapshot: fn(&str, &str)) -> ExitCode {
+        widen_stack(STACK);
         let trials = self.trials(assert_snapshot).unwrap_or_else(|error| vec![trial("problem", || Err(error))]);
         libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
     }

@@ -19,7 +19,10 @@ pub(crate) fn first_difference(
         if !equal && !tolerance.is_some_and(|tolerance| is_close(&output, &answer, tolerance)) {
             let same = output.piece.iter().zip(&answer.piece).take_while(|(a, b)| a == b).count();
             let (expected, found) = (answer.show(same), output.show(same));
-            return Ok(Some(format!("line {} of the output: expected {expected}, found {found}", output.line)));
+            let needs_tolerance =
+                tolerance.is_none() && answer.piece.contains(&b'.') && is_close(&output, &answer, 1e-4);
+            let hint = if needs_tolerance { "; if the statement allows an error, set `tolerance`" } else { "" };
+            return Ok(Some(format!("line {} of the output: expected {expected}, found {found}{hint}", output.line)));
         }
         if answer.piece.is_empty() {
             return Ok(None);
@@ -122,6 +125,7 @@ mod tests {
     #[test]
     fn a_tolerance_is_absolute_or_relative() {
         let close = |output, answer| difference(output, answer, Some(1e-3)).is_none();
+        assert!(difference("5.500", "5.5", None).unwrap().ends_with("set `tolerance`"));
         assert!(close("0.001", "0") && close("1001", "1000.0") && close("YES 1.001", "YES 1"));
         assert!(!close("0.0011", "0") && !close("1002", "1000") && !close("yes", "YES"));
         assert!(!close("nan", "1") && !close("inf", "1e308") && !close("1", "inf"));

@@ -34,8 +34,10 @@ impl Ruling {
     /// That program itself failed, which says nothing about the solution.
     pub fn from_testlib(role: &str, status: ExitStatus, stderr: &Path) -> Result<Self> {
         let message = text::excerpt(stderr)?;
-        // Python exits with 1 on an uncaught exception, as a checker does for a wrong answer.
-        let crashed = message.starts_with("Traceback (most recent call last):");
+        // A script that crashes, does not parse or is missing exits with 1 or 2, as a checker does for a wrong answer.
+        let crashed =
+            ["Traceback (most recent call last):", "File \""].iter().any(|sign| message.trim_start().starts_with(sign))
+                || [": can't open file '", "sh: 0: "].iter().any(|sign| message.contains(sign));
         match status.code() {
             Some(0) => Ok(Self::Right),
             Some(1 | 2 | 4 | 8) if !crashed => Ok(Self::Wrong(format!("the {role} says: {message}"))),

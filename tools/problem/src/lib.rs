@@ -7,11 +7,13 @@ mod cases;
 mod compare;
 mod grade;
 mod metadata;
+mod stack;
 mod text;
 
-pub use cases::{Case, Expected, find_cases};
+pub use cases::{Case, Expected, find_cases, stray_files};
 pub use grade::{Finished, Ruling};
 pub use metadata::{Checker, Metadata};
+pub use stack::widen_stack;
 pub use text::{excerpt, read_text};
 
 use anyhow::{Context, Result, bail};

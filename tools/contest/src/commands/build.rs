@@ -4,6 +4,8 @@ use crate::cli::{Bundle, Selection};
 use crate::workspace::{Workspace, build_solution};
 use crate::{files, print};
 use anyhow::{Context, Result};
+use contest_judge::Limits;
+use contest_problem::widen_stack;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
@@ -15,7 +17,9 @@ pub fn build(manifest: Option<&Path>, selection: Selection) -> Result<ExitCode> 
 
 pub fn run(manifest: Option<&Path>, selection: &Selection) -> Result<ExitCode> {
     let workspace = Workspace::open(manifest)?;
-    let binary = build_solution(workspace.select(selection)?.0)?;
+    let (package, problem) = workspace.select(selection)?;
+    let binary = build_solution(package)?;
+    widen_stack(Limits::of(&problem.metadata).stack());
     let status = Command::new(&binary).status().with_context(|| format!("cannot run {}", binary.display()))?;
     let code = status.code().with_context(|| format!("the program ended with {status}"))?;
     Ok(ExitCode::from(u8::try_from(code).unwrap_or(1)))

@@ -89,11 +89,11 @@ impl Session<'_> {
             }
             done += 1;
         }
-        self.progress.step("the largest input");
         let (test, tried) = (self.ask(&Request::Largest(seed))?, print::count(done as usize, "random input"));
         if test.input.is_empty() {
-            return Ok(Ok(tried));
+            return Ok(Ok(format!("{tried}; jury.rs has no `largest` to try the limits with")));
         }
+        self.progress.step("the largest input");
         let report = self.judge(&test)?;
         let checked = if self.judge.problem.can_grade(&test.write_case(self.scratch)?) { "" } else { " (limits only)" };
         Ok(match report.verdict {

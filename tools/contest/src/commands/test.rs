@@ -4,7 +4,7 @@ use crate::workspace::Workspace;
 use crate::{cli, files, print, trial};
 use anyhow::{Result, ensure};
 use cargo_metadata::Package;
-use contest_problem::{Problem, find_cases};
+use contest_problem::{Problem, find_cases, stray_files};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -21,8 +21,14 @@ pub fn passes(package: &Package, problem: &Problem, dir: Option<&Path>, command:
         ensure!(dir.is_dir(), cli::WrongCall(format!("--cases: {} is not a folder", dir.display())));
     }
     let cases = dir.map_or_else(|| problem.cases(), find_cases)?;
-    let dir = files::shown(dir.unwrap_or(&problem.cases_dir()));
-    ensure!(!cases.is_empty(), "there are no cases in {}; add NAME.in with NAME.out", dir.display());
+    let dir = dir.map_or_else(|| problem.cases_dir(), Path::to_owned);
+    for stray in stray_files(&dir, &cases).unwrap_or_default() {
+        print::warning(format_args!(
+            "{} belongs to no case; a case is NAME.in with NAME.out",
+            files::shown(&stray).display()
+        ));
+    }
+    ensure!(!cases.is_empty(), "there are no cases in {}; add NAME.in with NAME.out", files::shown(&dir).display());
 
     let judge = trial::judge(package, problem, trial::program(package, command)?)?;
     let passed = trial::run_cases(&judge, &cases, |outcome| print::result(outcome.text));

@@ -137,10 +137,9 @@ fn confine(limits: Limits) -> io::Result<()> {
     unsafe {
         libc::sigprocmask(libc::SIG_SETMASK, &mem::zeroed(), std::ptr::null_mut());
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-        // Judges let the stack grow to the memory limit. Threads reserve as much, hence the cap.
-        let stack = limits.memory.clamp(8 << 20, 1 << 30);
+
         for (resource, wanted) in
-            [(libc::RLIMIT_FSIZE, Limits::OUTPUT + 1), (libc::RLIMIT_STACK, stack), (libc::RLIMIT_CORE, 0)]
+            [(libc::RLIMIT_FSIZE, Limits::OUTPUT + 1), (libc::RLIMIT_STACK, limits.stack()), (libc::RLIMIT_CORE, 0)]
         {
             let mut limit: libc::rlimit = mem::zeroed();
             libc::getrlimit(resource, &raw mut limit);

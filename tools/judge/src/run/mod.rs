@@ -74,6 +74,11 @@ impl Limits {
         }
     }
 
+    /// Judges let the stack grow to the memory limit. Threads reserve as much, hence the cap.
+    pub fn stack(&self) -> u64 {
+        self.memory.clamp(8 << 20, 1 << 30)
+    }
+
     pub(crate) fn describe(self, limit: Limit) -> String {
         match limit {
             Limit::Time => format!("over the time limit of {} ms", self.time.as_millis()),
