@@ -73,7 +73,7 @@ impl Batch {
         (self.offset + u64::from(self.ends[tokens])).saturating_sub(MARGIN as u64)
     }
 
-    /// Starts a new batch at the buffer's reading position.
+    /// Starts a new batch at the buffer's reading position. It covers at most 32 KiB, so that `ends` fit in 16 bits.
     pub fn refill(&mut self, buffer: &Buffer) {
         let text = buffer.with_margins();
         (self.next, self.offset, self.ends[0]) = (0, buffer.offset(), MARGIN as u16 - 1);

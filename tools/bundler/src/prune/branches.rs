@@ -29,22 +29,29 @@ pub fn switched(tokens: &[Token], index: usize, flags: &HashSet<&str>) -> Option
     if attribute_at(tokens, index).is_some_and(|(attribute, _)| attribute.at(0) == "cfg") {
         return may_leave(&rest[..conditional_len(rest).unwrap_or(rest.len())]).then_some(Switched::Anything);
     }
-    let mut statement =
-        tokens[..index].iter().rev().take_while(|token| token.text != ";" && !token.text.starts_with('{'));
-    let opener = statement.find(|token| matches!(token.text, "if" | "while" | "match")).map(|token| token.text);
     let is_constant = match rest.ident_at(0)? {
         name if name.starts_with("debug_assert") => return rest.call_at(0).map(|_| Switched::Next(3)),
         "cfg" => rest.at(1) == "!",
         "const" => rest.at(1) == "{",
         name if flags.contains(name) => tokens.before(index, 1) != "const",
-        name => opener == Some("match") && rest.at(1) == "{" && !name.contains(char::is_lowercase),
+        name => rest.at(1) == "{" && !name.contains(char::is_lowercase) && opener(&tokens[..index]) == Some("match"),
     };
     if !is_constant {
         return None;
     }
     let is_last_block = |&at: &usize| rest.at(at) == "{" && rest.at(at - 1) != "const" && rest.at(at + 1) != "else";
-    let end = opener.and_then(|_| (1..rest.len()).find(is_last_block)).filter(|&end| !may_leave(&rest[..=end]));
+    let end = opener(&tokens[..index])
+        .and_then(|_| (1..rest.len()).find(is_last_block))
+        .filter(|&end| !may_leave(&rest[..=end]));
     Some(end.map_or(Switched::Anything, |end| Switched::Next(end + 1)))
+}
+
+/// The keyword whose condition `before` ends in. This walks back a whole statement, so ask only at a constant.
+fn opener<'a>(before: &[Token<'a>]) -> Option<&'a str> {
+    let statement = before.iter().rev().map(|token| token.text);
+    statement
+        .take_while(|text| *text != ";" && !text.starts_with('{'))
+        .find(|text| matches!(*text, "if" | "while" | "match"))
 }
 
 fn may_leave(tokens: &[Token]) -> bool {

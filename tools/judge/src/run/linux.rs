@@ -137,7 +137,6 @@ fn confine(limits: Limits) -> io::Result<()> {
     unsafe {
         libc::sigprocmask(libc::SIG_SETMASK, &mem::zeroed(), std::ptr::null_mut());
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-
         for (resource, wanted) in
             [(libc::RLIMIT_FSIZE, Limits::OUTPUT + 1), (libc::RLIMIT_STACK, limits.stack()), (libc::RLIMIT_CORE, 0)]
         {
