@@ -55,6 +55,10 @@ default:
 test-all *args:
     cargo test --workspace "$@"
 
+# Compare random programs with their bundles, for `count` seeds from `first`
+generated count="200" first="0":
+    GENERATED_COUNT="$1" GENERATED_FIRST="$2" cargo test --package contest --test generated
+
 # Measure shared-io and the solutions against their peers
 [no-cd]
 @bench *args:

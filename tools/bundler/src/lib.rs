@@ -1,46 +1,37 @@
-//! Turns a Cargo binary and its dependencies into one source file with the same meaning, or refuses.
+//! Turns a Cargo binary and its dependencies into one source file, and proves that it is the same program.
 //!
-//! The stages, in order:
+//! `pipeline` runs the stages, each of which has a folder and imports no later one:
 //!
-//! 1. `graph` and `load` read each crate into one text, and settle its features.
+//! 1. `load` reads the crates, decides their features and expands the macro calls that make items.
 //! 2. `link` makes the crates modules of one file.
-//! 3. `shrink` drives `prune`, which drops unused code, and `migrate`, which brings old editions up to date.
-//! 4. `render` lays the file out, and the judge's compiler compiles it.
+//! 3. `migrate` brings older editions up to the file's.
+//! 4. `prune` chooses the items that the file needs.
+//! 5. `render` lays the file out.
+//! 6. `prove` compares its code with that of the Cargo build.
+//!
+//! They share `syntax`, `program` with its one name resolver, and `toolchain`, which runs Cargo and rustc.
 #![warn(missing_docs)]
 
-mod builtins;
 mod cache;
-mod cargo;
-mod cfg;
 mod edition;
-mod graph;
+mod finding;
 mod link;
 mod load;
 mod migrate;
-mod notice;
-mod probe;
+mod pipeline;
+mod program;
+mod prove;
 mod prune;
 mod render;
-mod rustc;
-mod sections;
-mod shrink;
-mod sources;
 mod syntax;
-mod text;
-mod tidy;
+mod toolchain;
 
 pub use edition::Edition;
 
-use anyhow::{Result, bail};
-use cargo::Cargo;
+use anyhow::Result;
 use cargo_metadata::{Metadata, Package, Target};
-use render::{Layout, Rendered};
-use rustc::Rustc;
 use serde::{Deserialize, Serialize};
-use sources::Sources;
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use text::Text;
+use std::path::PathBuf;
 
 /// How the judge compiles, and what the file says about itself.
 #[derive(Clone, Debug, Default, Hash)]
@@ -53,15 +44,6 @@ pub struct Options {
     pub flags: Vec<String>,
     /// The judge's compiler, for the final compile.
     pub rustc: Option<PathBuf>,
-}
-
-impl Options {
-    /// The flags that decide which code is compiled.
-    fn cfg_flags(&self) -> Vec<String> {
-        let follows_cfg = |at: usize| at > 0 && self.flags[at - 1] == "--cfg";
-        let flags = self.flags.iter().enumerate();
-        flags.filter(|&(at, flag)| flag.starts_with("--cfg") || follows_cfg(at)).map(|(_, flag)| flag.clone()).collect()
-    }
 }
 
 /// A file that the judge's compiler has compiled.
@@ -82,13 +64,80 @@ pub struct Bundle {
     pub binary: PathBuf,
 }
 
-struct Job<'j> {
-    cargo: Cargo<'j>,
-    options: &'j Options,
-    progress: &'j dyn Fn(&str),
+/// One program to bundle, and how.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Request<'r> {
+    /// The workspace, with its dependencies.
+    pub metadata: &'r Metadata,
+    /// The program's package.
+    pub package: &'r Package,
+    /// A binary or an example of that package.
+    pub target: &'r Target,
+    /// The judge's settings.
+    pub options: Options,
+    /// Whether to compare the file's code with the Cargo build's. It is on by default.
+    pub prove: bool,
 }
 
-/// Bundles the `binary` target of `package`, and tells `progress` about each step.
+/// A bundle, and what is known about it.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[non_exhaustive]
+pub struct Submission {
+    /// The file.
+    pub bundle: Bundle,
+    /// How it compares with the Cargo build.
+    pub proof: Proof,
+    /// The ways in which it may still print something else.
+    pub warnings: Vec<String>,
+    /// The Cargo build, unoptimised and under the judge's flags.
+    #[serde(skip)]
+    pub reference: PathBuf,
+}
+
+/// The outcome of comparing a bundle's code with the Cargo build's. A difference is an error instead.
+#[derive(Clone, Debug, Deserialize, Serialize, PartialEq)]
+#[non_exhaustive]
+pub enum Proof {
+    /// They are the same program.
+    Equal {
+        /// How many functions were compared.
+        functions: usize,
+        /// How many constants and statics were.
+        constants: usize,
+        /// How many of the functions differ by edition, in a way that is harmless.
+        harmless: usize,
+    },
+    /// The compiler's output could not be read, for this reason.
+    Unreadable(String),
+    /// The request did not ask for it.
+    Skipped,
+}
+
+impl<'r> Request<'r> {
+    /// A request with the proof on.
+    pub fn new(metadata: &'r Metadata, package: &'r Package, target: &'r Target, options: Options) -> Self {
+        Self { metadata, package, target, options, prove: true }
+    }
+
+    /// Makes the file, and tells `progress` about each step.
+    ///
+    /// # Errors
+    /// The code does not compile, or cannot be bundled with its meaning unchanged. The message names the place.
+    pub fn bundle(&self, progress: &dyn Fn(&str)) -> Result<Submission> {
+        pipeline::run(self, progress)
+    }
+
+    /// Builds the program with Cargo, under the judge's flags and with these others after them.
+    ///
+    /// # Errors
+    /// The program does not compile.
+    pub fn build_with_cargo(&self, flags: &[&str]) -> Result<PathBuf> {
+        pipeline::build_with_cargo(self, flags)
+    }
+}
+
+/// Bundles the `binary` target of `package`, as [`Request::bundle`] does. Warnings are among the notes.
 ///
 /// # Errors
 /// The code does not compile, or cannot be bundled with its meaning unchanged. The message names the place.
@@ -99,74 +148,8 @@ pub fn bundle(
     options: &Options,
     progress: &dyn Fn(&str),
 ) -> Result<Bundle> {
-    let job = Job { cargo: Cargo::new(metadata, package, &binary.name), options, progress };
-    let judge = Rustc::new(options.rustc.as_deref(), options.flags.clone())?;
-    let dir = tempfile::tempdir()?;
-
-    progress("reading the crates");
-    let mut sources = Sources::new(metadata.workspace_root.as_std_path());
-    let mut crates = graph::load_crates(&job.cargo, binary, &mut sources)?;
-    let linked = link::link(&mut crates, &mut sources)?;
-    let notices: Vec<_> = crates.iter().map(|krate| notice::notice(krate, metadata)).collect();
-
-    let editions: Vec<_> = crates.iter().map(|krate| krate.edition).collect();
-    let inputs = (linked.as_str(), &sources, editions, &notices, options, judge.ask(dir.path(), &["-vV"])?);
-    let folder = metadata.target_directory.join("contest/bundles").join(package.name.as_str());
-    let entry = cache::Entry::new(folder.as_std_path(), inputs);
-    if let Some(bundle) = entry.load() {
-        return Ok(bundle);
-    }
-
-    let shrink::Shrunk { texts, edition, mut notes } =
-        shrink::shrink(&job, &linked, &crates, dir.path(), &mut sources)?;
-    notes.extend(sources.review(&texts[0])?);
-    for section in
-        sections::sections(&texts[0], &crates)?.iter().filter(|section| crates[section.krate].script.is_some())
-    {
-        let name = &crates[section.krate].package.name;
-        notes
-            .push(format!("the build script of `{name}` ran on this machine, and the file keeps what it decided here"));
-    }
-
-    progress("compiling as the judge does");
-    let layout = Layout { header: &options.header, edition, crates: &crates, notices: &notices };
-    let attempt = |text| prove(&job, &layout, text, &judge, dir.path(), &sources);
-    let Rendered { text, sizes, .. } = match (attempt(&texts[0]), texts.get(1)) {
-        (Err(_), Some(fuller)) => {
-            notes.push("kept some unused code, because the judge's compiler wants it".into());
-            attempt(fuller)?
-        }
-        (result, _) => result?,
-    };
-    let binary = dir.path().join("Main").with_extension(std::env::consts::EXE_EXTENSION);
-    entry.store(Bundle { source: text.as_str().into(), edition, sizes, notes, inputs: sources.paths(), binary })
-}
-
-/// Renders the file and compiles it. A lint that fires only because the crates are now one is switched off.
-fn prove(job: &Job, layout: &Layout, text: &Text, judge: &Rustc, dir: &Path, sources: &Sources) -> Result<Rendered> {
-    let mut allowed = BTreeSet::new();
-    loop {
-        let file = layout.render(text, &allowed)?;
-        let report = judge.compile(dir, file.text.as_str(), layout.edition, &[])?;
-        if !report.compiled {
-            job.cargo.ensure_it_compiles()?;
-        }
-        let is_not_the_authors = |at: usize| at >= file.solution_end || file.text.origin(at).is_none();
-        let lints = report
-            .diagnostics
-            .iter()
-            .filter(|said| rustc::is_error(said) || rustc::location(said).is_some_and(is_not_the_authors));
-        let known = allowed.len();
-        allowed.extend(lints.map(rustc::code).filter(|code| code.starts_with(char::is_lowercase)).map(String::from));
-        match (allowed.len() > known, report.compiled) {
-            (true, _) => {}
-            (false, true) => return Ok(file),
-            (false, false) => bail!(
-                "the bundle does not compile with the judge's compiler and flags, in edition {}:\n{}\n\
-                 Way round: do without what that compiler lacks, or pin an older version of that crate.",
-                layout.edition,
-                report.describe(&file.text, sources)
-            ),
-        }
-    }
+    let Submission { mut bundle, warnings, .. } =
+        Request::new(metadata, package, binary, options.clone()).bundle(progress)?;
+    bundle.notes.extend(warnings);
+    Ok(bundle)
 }

@@ -21,7 +21,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write the one file to paste, once it compiles and passes the cases
+    /// Write the one file to paste, once it is proved against the Cargo build and passes the cases
     #[command(after_help = "Example:\n  contest bundle 22238 --judge codeforces --copy")]
     Bundle(Bundle),
     /// Judge the solution on its cases, under the problem's limits
@@ -73,6 +73,9 @@ pub struct Bundle {
     /// The binary, in a package that has several
     #[arg(long, value_name = "NAME")]
     pub bin: Option<String>,
+    /// Bundle this Cargo example instead of a binary
+    #[arg(long, value_name = "NAME", conflicts_with = "bin")]
+    pub example: Option<String>,
     /// Where to write the file, or - for stdout [default: target/submissions/CRATE.rs]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -82,6 +85,9 @@ pub struct Bundle {
     /// Do not run the problem's cases on the file
     #[arg(long)]
     pub no_cases: bool,
+    /// Do not compare the file's code with the Cargo build's
+    #[arg(long)]
+    pub no_proof: bool,
 }
 
 /// What is judged, and under which limits.

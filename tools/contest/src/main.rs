@@ -3,9 +3,11 @@
 mod cli;
 mod clipboard;
 mod commands;
+mod differential;
 mod files;
 mod http;
 mod judges;
+mod jury;
 mod print;
 mod scaffold;
 mod trial;

@@ -47,11 +47,12 @@ impl Workspace {
         self.metadata.workspace_root.as_std_path()
     }
 
-    /// The members that have a binary, by name.
+    /// The members that have a binary or an example, by name.
     pub fn programs(&self) -> Vec<&Package> {
         let members: std::collections::HashSet<_> = self.metadata.workspace_members.iter().collect();
-        let is_program =
-            |package: &&Package| members.contains(&package.id) && package.targets.iter().any(Target::is_bin);
+        let is_program = |package: &&Package| {
+            members.contains(&package.id) && package.targets.iter().any(|target| target.is_bin() || target.is_example())
+        };
         let mut programs: Vec<&Package> = self.metadata.packages.iter().filter(is_program).collect();
         programs.sort_by_key(|package| &package.name);
         programs
@@ -114,6 +115,14 @@ pub fn binary<'p>(package: &'p Package, name: Option<&str>) -> Result<&'p Target
         let names: Vec<&str> = all.iter().map(|target| target.name.as_str()).collect();
         WrongCall(format!("`{}` has no binary `{wanted}`. Choose one with --bin: {}", package.name, names.join(", ")))
             .into()
+    })
+}
+
+pub fn example<'p>(package: &'p Package, name: &str) -> Result<&'p Target> {
+    let all = package.targets.iter().filter(|target| target.is_example());
+    all.clone().find(|target| target.name == name).ok_or_else(|| {
+        let names: Vec<&str> = all.map(|target| target.name.as_str()).collect();
+        WrongCall(format!("`{}` has no example `{name}`. Its examples are: {}", package.name, names.join(", "))).into()
     })
 }
 

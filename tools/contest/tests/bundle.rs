@@ -29,7 +29,7 @@ fn cases_that_cannot_be_run_give_a_warning_and_the_file() {
     for metadata in ["", "interactor = './interactor'"] {
         let project = Project::problem(metadata, DOUBLE);
         project.write("cases/open.in", "1");
-        project.contest(&["bundle", "-o", "out/Main.rs"]).ok().says(&["warning:", "only known to compile"]);
+        project.contest(&["bundle", "-o", "out/Main.rs"]).ok().says(&["warning:", "answers are not checked"]);
         assert!(project.read("out/Main.rs").contains(DOUBLE));
     }
 }

@@ -1,102 +1,201 @@
-//! Making the crates modules of one file, so that every name still means what it meant.
+//! The second stage: making the crates modules of one file, so that every name still means what it meant.
+//!
+//! It gives each library and each exported macro its name in the file, and works out the edits for any item that
+//! ends up there.
 
-mod exports;
+mod builtins;
 mod paths;
-mod scope;
-mod survey;
 
-use crate::builtins;
-use crate::graph::{Crate, Role};
-use crate::sources::Sources;
-use crate::syntax::{Token, Tokens, all_tokens, attribute_at, inner_attributes_len, lex};
-use crate::text::{Edits, Text};
-use anyhow::Result;
-use std::collections::BTreeSet;
-use survey::Survey;
+use crate::finding::Finding;
+use crate::program::{CrateId, Extern, ItemId, Namespace, Program, Resolver, Role, Step};
+use crate::syntax::{Edits, Import, Kind, Token, all_tokens, attributes, plain_text};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Returns the solution followed by one module for each library, and sets each crate's `module`.
-pub fn link(crates: &mut [Crate], sources: &mut Sources) -> Result<Text> {
-    let survey = Survey::of(crates)?;
-    let mut taken = name_modules(crates, &survey)?;
-    let exports = exports::find(crates, &mut taken)?;
-
-    let mut texts = Vec::new();
-    for (index, krate) in crates.iter().enumerate() {
-        let text = builtins::settle(&krate.text, krate, &survey.macros_seen_by(index), sources)?;
-        let text = paths::rewrite(&text, krate, crates, &survey, sources)?;
-        let text = scope::add_imports(&text, index, crates, &exports, &survey)?;
-        texts.push(exports::rename(&text, index, crates, &exports, &survey, sources)?);
-    }
-
-    let mut limits = Vec::new();
-    let mut libraries = Text::default();
-    let solution = texts.pop().unwrap_or_default();
-    for (krate, text) in crates.iter().zip(&texts).rev() {
-        let visibility = if survey.reexports_crate(krate, crates) { "pub " } else { "" };
-        libraries.push(format!("\n{visibility}mod {} {{\n", krate.module));
-        libraries.push(without_crate_attributes(text, krate.role, &mut limits)?.trimmed().then("\n}\n"));
-    }
-    let solution = without_crate_attributes(&solution, Role::Solution, &mut limits)?;
-    let limit = limits.into_iter().max().map(|limit| format!("#![recursion_limit = \"{limit}\"]"));
-    Ok(with_crate_attribute(&solution, limit)?.then("\n").then(libraries))
+pub struct Linker<'p> {
+    program: &'p Program,
+    resolver: &'p Resolver<'p>,
+    /// The name of each library's module.
+    modules: Vec<String>,
+    /// `#[macro_export]` puts a macro at the root of the whole file, where it could clash with another or hide one
+    /// of std's. So each gets a name of its own there, and its crate's module re-exports it under the old one.
+    macros: FxHashMap<(CrateId, &'p str), String>,
+    /// The solution's macros. They come first in the file, so they are in scope in every library.
+    leaking: FxHashSet<&'p str>,
 }
 
-/// Gives each library the name that the solution knows it by, unless that would clash with one of the solution's
-/// own. Returns every name that is then in use.
-fn name_modules(crates: &mut [Crate], survey: &Survey) -> Result<BTreeSet<String>> {
-    let Some((solution, libraries)) = crates.split_last_mut() else { return Ok(BTreeSet::new()) };
-    let tokens = lex(solution.text.as_str())?;
-    let mut taken: BTreeSet<String> = all_tokens(&tokens).filter_map(Token::ident).map(String::from).collect();
-    taken.extend(solution.externs.keys().cloned().chain(["std", "core", "alloc"].map(String::from)));
-    for (index, library) in libraries.iter_mut().enumerate().rev() {
-        let known_as = solution.externs.iter().find(|(_, target)| **target == index).map(|(name, _)| name);
-        library.module = match known_as {
-            Some(name) if !survey.solution_types.contains(name) => name.clone(),
-            _ => unused(&library.target.name.replace('-', "_"), &mut taken),
-        };
+/// What linking makes of some tokens.
+#[derive(Default)]
+pub struct Linked {
+    pub edits: Edits,
+    pub findings: Vec<Finding>,
+}
+
+impl<'p> Linker<'p> {
+    pub fn new(program: &'p Program, resolver: &'p Resolver<'p>) -> Self {
+        let solution = &program.crates[program.solution()];
+        let own_items = &program.items[solution.root..];
+        let own_tokens = own_items.iter().flat_map(|item| all_tokens(&item.syntax.tokens));
+        let mut taken: FxHashSet<String> = own_tokens.filter_map(Token::ident).map(String::from).collect();
+        taken.extend(solution.externs.keys().cloned().chain(["std", "core", "alloc"].map(String::from)));
+
+        // A library keeps the name that the solution knows it by, unless the solution's root has another use for it.
+        let mut modules = vec![String::new(); program.crates.len()];
+        for (id, library) in program.crates.iter().enumerate().rev().skip(1) {
+            let mut names =
+                solution.externs.iter().filter(|(_, target)| **target == Extern::Crate(id)).map(|(name, _)| name);
+            let is_free = |name: &&String| {
+                let found = resolver.name(solution.root, name, Namespace::Type);
+                !found.is_external && found.targets.iter().all(|&target| target == library.root)
+            };
+            modules[id] = names.find(is_free).cloned().unwrap_or_else(|| unused(&library.name, &mut taken));
+        }
+        let mut macros = FxHashMap::default();
+        for id in (0..program.items.len()).filter(|&id| program.is_exported_macro(id)) {
+            let (krate, name) = (program.items[id].krate, program.name(id));
+            macros.entry((krate, name)).or_insert_with(|| unused(&format!("{}_{name}", modules[krate]), &mut taken));
+        }
+        let is_macro = |&id: &ItemId| matches!(program.kind(id), Kind::Macro(_));
+        let leaking = (solution.root..program.items.len()).filter(is_macro).map(|id| program.name(id)).collect();
+        Self { program, resolver, modules, macros, leaking }
     }
-    Ok(taken)
+
+    pub fn module_name(&self, krate: CrateId) -> &str {
+        &self.modules[krate]
+    }
+
+    /// The edits for some tokens of an item. `krate` is the crate that compiles them, which for an exported macro is
+    /// the crate that calls it.
+    pub fn link(&self, item: ItemId, tokens: &[Token], krate: CrateId) -> Linked {
+        let mut linked = Linked::default();
+        paths::Rewriter { linker: self, item, krate, linked: &mut linked }.tokens(tokens, paths::Context::Item);
+        match self.program.kind(item) {
+            Kind::Macro(_) if self.program.is_exported_macro(item) => self.rename_macro(item, &mut linked.edits),
+            Kind::Use => {
+                self.program.items[item].children.iter().for_each(|&leaf| self.anchor(leaf, &mut linked.edits))
+            }
+            _ => {}
+        }
+        linked
+    }
+
+    /// The line that gives a module what a step needs, unless one of its `kept` imports already does.
+    pub fn import_for(&self, step: &Step, is_kept: &dyn Fn(ItemId) -> bool) -> Option<(ItemId, String)> {
+        let solution = &self.program.crates[self.program.solution()];
+        match *step {
+            Step::Item(_) => None,
+            Step::Extern { module, ref name } => {
+                let is_own_import = |&item: &ItemId| {
+                    is_kept(item) && self.imports_itself(item).is_some_and(|it| it.0 == Namespace::Type)
+                };
+                let line = match self.program.crate_of(module).externs.get(name)? {
+                    _ if self.program.bindings(module, name).iter().any(is_own_import) => return None,
+                    Extern::Crate(target) if module == solution.root && self.modules[*target] == *name => return None,
+                    Extern::Crate(target) => format!("use {};", self.crate_import(*target, name)),
+                    Extern::Sysroot(original) if original == name => format!("extern crate {name};"),
+                    Extern::Sysroot(original) => format!("extern crate {original} as {name};"),
+                };
+                Some((module, line))
+            }
+            Step::ExportedMacro { module, definition } => {
+                let name = self.program.name(definition);
+                let is_own_import = |&item: &ItemId| {
+                    item == definition
+                        || is_kept(item) && self.resolver.import(item, Namespace::Macro).targets.contains(&definition)
+                };
+                let is_there = self.program.bindings(module, name).iter().any(is_own_import);
+                (!is_there).then(|| (module, self.macro_import(definition, "")))
+            }
+        }
+    }
+
+    /// The import that gives an exported macro its old name. It exists wherever the macro does.
+    pub fn macro_import(&self, definition: ItemId, visibility: &str) -> String {
+        let (item, name) = (&self.program.items[definition], self.program.name(definition));
+        let has_alternatives = self
+            .program
+            .bindings(self.program.crate_of(definition).root, name)
+            .iter()
+            .any(|&other| other != definition && self.program.is_exported_macro(other));
+        let conditions =
+            attributes(&item.syntax.tokens).filter(|attribute| attribute.name() == "cfg" && !has_alternatives);
+        let conditions: String = conditions.map(|attribute| plain_text(attribute.tokens) + " ").collect();
+        let written = item.syntax.core().get(2).map_or(name, Token::text);
+        format!("{conditions}{visibility}use crate::{} as {written};", self.macros[&(item.krate, name)])
+    }
+
+    /// Whether an import or an `extern crate` only names a library where its module now stands.
+    pub fn is_redundant(&self, item: ItemId) -> bool {
+        let solution = &self.program.crates[self.program.solution()];
+        let is_its_module = |&target: &ItemId| {
+            let krate = self.program.items[target].krate;
+            self.program.crates[krate].root == target && self.modules[krate] == self.program.name(item)
+        };
+        matches!(self.program.kind(item), Kind::Import(_) | Kind::ExternCrate { .. })
+            && self.program.items[item].site.module == solution.root
+            && self.resolver.import(item, Namespace::Type).targets.iter().any(is_its_module)
+            && !self.program.name(item).is_empty()
+    }
+
+    /// The path of a crate's root in the bundle.
+    fn root_of(&self, krate: CrateId) -> String {
+        match self.program.crates[krate].role {
+            Role::Solution => "crate".into(),
+            _ => format!("crate::{}", self.modules[krate]),
+        }
+    }
+
+    /// What follows `use` to give a crate this name.
+    fn crate_import(&self, krate: CrateId, name: &str) -> String {
+        let alias = if self.modules[krate] == name { String::new() } else { format!(" as {name}") };
+        // A plain import would also bring in a function or a macro of that name from the solution.
+        let root = self.program.crates[self.program.solution()].root;
+        let is_shared = [Namespace::Value, Namespace::Macro]
+            .map(|it| self.resolver.name(root, &self.modules[krate], it).is_found());
+        match is_shared.contains(&true) {
+            true => format!("{}::{{self{alias}}}", self.root_of(krate)),
+            false => self.root_of(krate) + &alias,
+        }
+    }
+
+    fn rename_macro(&self, definition: ItemId, edits: &mut Edits) {
+        let item = &self.program.items[definition];
+        if let Some(name) = item.syntax.core().get(2) {
+            edits.replace(&name.span, &self.macros[&(item.krate, self.program.name(definition))]);
+        }
+        if let Some(options) = item.syntax.attribute("macro_export").and_then(|export| export.content.get(1).cloned()) {
+            edits.replace(&options.span, "");
+        }
+    }
+
+    /// For `use name;` of a crate or of an exported macro, the namespace and the path that it must start from instead.
+    fn imports_itself(&self, item: ItemId) -> Option<(Namespace, String, &Import)> {
+        let Kind::Import(import) = self.program.kind(item) else { return None };
+        import.path.as_name().filter(|&name| import.name.as_deref() == Some(name))?;
+        [Namespace::Type, Namespace::Macro].into_iter().find_map(|namespace| {
+            let path = self.resolver.import(item, namespace).steps.iter().find_map(|step| match step {
+                Step::Extern { name, .. } => match self.program.crate_of(item).externs.get(name)? {
+                    Extern::Crate(krate) => Some(self.root_of(*krate)),
+                    Extern::Sysroot(_) => Some("::std".into()),
+                },
+                &Step::ExportedMacro { definition, .. } => Some(format!(
+                    "crate::{}",
+                    self.macros[&(self.program.items[definition].krate, self.program.name(definition))]
+                )),
+                Step::Item(_) => None,
+            });
+            Some((namespace, path?, &**import))
+        })
+    }
+
+    fn anchor(&self, leaf: ItemId, edits: &mut Edits) {
+        if let Some((_, path, import)) = self.imports_itself(leaf) {
+            paths::start_import_at(import, &path, edits);
+        }
+    }
 }
 
 /// Takes the first free name of `name`, `name_2`, `name_3` and so on.
-fn unused(name: &str, taken: &mut BTreeSet<String>) -> String {
+fn unused(name: &str, taken: &mut FxHashSet<String>) -> String {
     let mut candidates = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
     candidates.find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
-}
-
-/// Drops the attributes that only a crate may have, and collects its `recursion_limit`.
-fn without_crate_attributes(text: &Text, role: Role, limits: &mut Vec<u64>) -> Result<Text> {
-    let tokens = lex(text.as_str())?;
-    let (mut edits, mut index) = (Edits::default(), 0);
-    while index < inner_attributes_len(&tokens) {
-        let Some((attribute, len)) = attribute_at(&tokens, index) else { break };
-        let span = tokens[index..index + len].span();
-        match (attribute.at(0), role) {
-            ("recursion_limit", _) => {
-                limits.extend(
-                    attribute.get(2).and_then(|limit| limit.string()?.parse::<u64>().ok()).map(|limit| limit.max(128)),
-                );
-                edits.delete(text.as_str(), span);
-            }
-            // The libraries must be able to override the solution's lint levels.
-            ("forbid", Role::Solution) => edits.replace(attribute[0].span(), "deny"),
-            ("cfg" | "feature" | "no_implicit_prelude", _) | (_, Role::Solution) => {}
-            _ => edits.delete(text.as_str(), span),
-        }
-        index += len;
-    }
-    Ok(text.edited(edits))
-}
-
-/// Adds an attribute after those that the text starts with.
-pub fn with_crate_attribute(text: &Text, attribute: Option<String>) -> Result<Text> {
-    let mut edits = Edits::default();
-    if let Some(attribute) = attribute {
-        let tokens = lex(text.as_str())?;
-        match tokens[..inner_attributes_len(&tokens)].last() {
-            Some(last) => edits.insert(last.end(), format!("\n{attribute}")),
-            None => edits.insert(0, format!("{attribute}\n")),
-        }
-    }
-    Ok(text.edited(edits))
 }

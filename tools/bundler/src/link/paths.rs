@@ -1,87 +1,195 @@
-//! Paths that start at a crate's root, which is now a module.
+//! Paths that start at a crate's root, which is now a module, and conditions on a crate's features.
 
-use super::survey::Survey;
+use super::{Linked, Linker};
 use crate::Edition;
-use crate::graph::{Crate, Role};
-use crate::sources::Sources;
-use crate::syntax::{Item, ItemKind, Kind, Token, Tokens, UseTree, is_keyword, is_std_macro, lex, walk};
-use crate::text::{Edits, Text};
-use anyhow::Result;
+use crate::program::{Crate, CrateId, Extern, ItemId, Role};
+use crate::syntax::{
+    Attribute, Edits, Import, Kind, MacroCall, Path, Token, UseTree, comma_separated, is_std_macro, without_fragments,
+};
 
-/// The path of a crate's root in the bundle.
-pub fn root_of(krate: &Crate) -> String {
-    if krate.role == Role::Solution { "crate".into() } else { format!("crate::{}", krate.module) }
+pub struct Rewriter<'r> {
+    pub linker: &'r Linker<'r>,
+    pub item: ItemId,
+    pub krate: CrateId,
+    pub linked: &'r mut Linked,
 }
 
-pub fn rewrite(text: &Text, krate: &Crate, crates: &[Crate], survey: &Survey, sources: &mut Sources) -> Result<Text> {
-    let tokens = lex(text.as_str())?;
-    let (root, is_library) = (root_of(krate), krate.role != Role::Solution);
-    let renamed = super::scope::extern_crate_names(&tokens);
-    let mut edits = Edits::default();
-    walk(&tokens, &mut |tokens, index, place| {
-        let token = &tokens[index];
-        let mut replace = |span, path: String| {
-            if place.call.is_some_and(|name| survey.stringifiers.contains(name) && !is_std_macro(name)) {
-                let cause = "this path must change in a bundle, and the macro around it turns it into text";
-                sources.forbid(text, tokens[index].end(), cause, "import the name with `use`, and pass that");
+#[derive(Clone, Copy, PartialEq)]
+pub enum Context {
+    /// The item's own tokens, outside any group.
+    Item,
+    Code,
+    /// The rules of a `macro_rules!`.
+    Definition,
+}
+
+impl Rewriter<'_> {
+    pub fn krate(&self) -> &Crate {
+        &self.linker.program.crates[self.krate]
+    }
+
+    pub fn tokens(&mut self, tokens: &[Token], context: Context) {
+        let mut index = 0;
+        while index < tokens.len() {
+            index += self.step(&tokens[..index], &tokens[index..], context);
+        }
+    }
+
+    /// Handles what `rest` starts with, and returns how many tokens that takes.
+    fn step(&mut self, before: &[Token], rest: &[Token], context: Context) -> usize {
+        let is_qualified = before.last().is_some_and(|last| last.is("::") || last.is("$") || last.is("."));
+        if let Some(attribute) = Attribute::parse(rest) {
+            self.check_attribute(&attribute);
+        } else if let Some(call) = MacroCall::parse(rest).filter(|_| !is_qualified) {
+            if self.builtin(&call, &rest[..call.len], context) {
+                return call.len;
             }
-            edits.replace(span, path);
-        };
-        match token.text {
-            "$crate" if is_library => edits.insert(token.end(), format!("::{}", krate.module)),
-            // In an exported macro, `crate` is whichever crate expands it.
-            "crate" if is_library && !place.exported && tokens.before(index, 1) != "extern" => {
-                let is_visibility =
-                    tokens.len() == 1 && text.as_str()[..place.previous - 1].trim_end().ends_with("pub");
-                replace(token.span(), if is_visibility { format!("in {root}") } else { root.clone() });
+            self.shield(&call);
+        }
+        let is_library = self.krate().role != Role::Solution;
+        match rest {
+            [keyword, bang, _, rules, ..] if keyword.is("macro_rules") && bang.is("!") => {
+                self.tokens(rules.inner(), Context::Definition);
+                return 4;
             }
-            "::" if starts_a_path(tokens, index) => {
-                let name = tokens.ident_at(index + 1).unwrap_or_default();
-                let is_in_root = krate.edition == Edition::E2015 || renamed.contains(&name);
-                if is_in_root && !matches!(name, "std" | "core") {
-                    replace(token.span(), format!("{root}::"));
-                } else if let Some(&target) = krate.externs.get(name) {
-                    let binds_it = matches!(tokens.at(index + 2), ";") && crates[target].module != name;
-                    let alias = if binds_it { format!(" as {name}") } else { String::new() };
-                    replace(tokens[index..index + 2].span(), root_of(&crates[target]) + &alias);
+            [keyword, second, ..] if keyword.is("extern") && second.is("crate") => return self.extern_crate(rest),
+            [keyword, rest @ ..] if keyword.is("extern") && rest.iter().take(2).any(|token| token.is("{")) => {
+                self.check_extern_block(keyword);
+            }
+            [keyword, tree @ ..] if keyword.is("use") && tree.iter().any(|token| token.is(";")) => {
+                let len = tree.iter().position(|token| token.is(";")).unwrap_or_default();
+                UseTree::parse(&tree[..len]).imports().iter().flatten().for_each(|import| self.import(import));
+            }
+            [name, arguments, ..]
+                if matches!(name.text(), "cfg" | "cfg_attr") && arguments.is("(") && !is_qualified =>
+            {
+                self.predicate(comma_separated(arguments.inner()).next().unwrap_or_default());
+            }
+            [keyword, limit, ..]
+                if keyword.is("pub") && is_library && matches!(limit.inner(), [only] if only.is("crate")) =>
+            {
+                let limit_in_bundle = match self.depth().filter(|_| context == Context::Item) {
+                    Some(0) => "self".into(),
+                    Some(1) => "super".into(),
+                    _ => format!("in {}", self.linker.root_of(self.krate)),
+                };
+                self.linked.edits.replace(&limit.inner()[0].span, limit_in_bundle);
+                return 2;
+            }
+            [first, ..] if first.is("crate") && is_library => {
+                self.linked.edits.replace(&first.span, self.linker.root_of(self.krate));
+            }
+            [first, ..] if first.is("$crate") => {
+                let root = self.linker.root_of(first.span.source.krate.unwrap_or(self.krate));
+                let dollar = if context == Context::Definition { "$" } else { "" };
+                self.linked.edits.replace(&first.span, format!("{dollar}{root}"));
+            }
+            [colons, first, ..] if colons.is("::") && first.ident().is_some() && !Path::continues(before, colons) => {
+                if let Some(start) = self.global_start(first) {
+                    self.linked.edits.replace(&colons.span, "");
+                    self.linked.edits.replace(&first.span, start);
                 }
             }
-            "use" if krate.edition == Edition::E2015 => start_imports_at(&root, &tokens[index..], &mut edits),
+            [first, ..] => self.tokens(first.inner(), if context == Context::Item { Context::Code } else { context }),
+            [] => {}
+        }
+        1
+    }
+
+    /// How many modules lie between the item and its crate's root.
+    fn depth(&self) -> Option<usize> {
+        let program = self.linker.program;
+        let modules = program.ancestors(self.item).filter(|&ancestor| matches!(program.kind(ancestor), Kind::Module));
+        modules.count().checked_sub(1)
+    }
+
+    /// What `::first` becomes, unless it stays.
+    fn global_start(&self, first: &Token) -> Option<String> {
+        let (name, program) = (first.ident()?, self.linker.program);
+        let author = &program.crates[first.span.source.krate.unwrap_or(self.krate)];
+        let is_in_root = author.edition == Edition::E2015 && !matches!(name, "std" | "core");
+        match self.krate().externs.get(name).or(author.externs.get(name)) {
+            Some(&Extern::Crate(target)) if !is_in_root || program.bindings(self.krate().root, name).is_empty() => {
+                Some(self.linker.root_of(target))
+            }
+            // std has all of `core` and `alloc`, at the same paths.
+            Some(Extern::Sysroot(_)) => Some("::std".into()),
+            _ => is_in_root.then(|| format!("{}::{}", self.linker.root_of(self.krate), first.text())),
+        }
+    }
+
+    /// In the 2015 edition, the path of every `use` starts at the crate's root.
+    fn import(&mut self, import: &Import) {
+        let edition = self.linker.program.crates[import.path.author.unwrap_or(self.krate)].edition;
+        let is_relative = matches!(import.first.text(), "self" | "super" | "crate" | "$crate");
+        if import.path.is_global || edition == Edition::E2015 && !is_relative {
+            let start = self.global_start(&import.first);
+            // One `::` may stand before braces, for several paths.
+            let is_shared = import.colons.as_ref().is_some_and(|colons| !colons.span.touches(&import.first.span));
+            if let Some(start) = start.or_else(|| is_shared.then(|| format!("::{}", import.first.text()))) {
+                start_import_at(import, &start, &mut self.linked.edits);
+            }
+        }
+    }
+
+    /// Turns an `extern crate` of a library into a `use`.
+    fn extern_crate(&mut self, tokens: &[Token]) -> usize {
+        let len = tokens.iter().position(|token| token.is(";")).unwrap_or(2);
+        let (Some(original), Some(name)) = (tokens.get(2).and_then(Token::ident), tokens[len - 1].ident()) else {
+            return len;
+        };
+        let target = match self.krate().externs.get(original) {
+            _ if original == "self" => self.krate,
+            Some(&Extern::Crate(target)) => target,
+            _ => return len,
+        };
+        let (first, last) = (&tokens[0].span, &tokens[len - 1].span);
+        let import = format!("use {}", self.linker.crate_import(target, name));
+        match first.is_in_file_of(last) && first.start < last.start {
+            true => self.linked.edits.replace(&first.with(first.start..last.end), import),
+            false => self.linked.edits.replace_tokens(&tokens[..len], import),
+        }
+        len
+    }
+
+    /// Writes the parts of a predicate that Cargo decides as `all()` and `any()`.
+    pub fn predicate(&mut self, predicate: &[Token]) {
+        let predicate = without_fragments(predicate);
+        match (self.krate().conditions.fixed_value(&predicate), &predicate[..]) {
+            (Some(value), [first, .., last] | [first @ last])
+                if first.span.is_in_file_of(&last.span) && first.span.start <= last.span.start =>
+            {
+                let whole = first.span.with(first.span.start..last.span.end);
+                self.linked.edits.replace(&whole, if value { "all()" } else { "any()" });
+            }
+            (Some(value), _) => self.linked.edits.replace_tokens(&predicate, if value { "all()" } else { "any()" }),
+            (None, [_, operands]) => comma_separated(operands.inner()).for_each(|operand| self.predicate(operand)),
             _ => {}
         }
-        let proc_macro = token.ident().and_then(|name| krate.externs.get(name)).map(|&target| &crates[target]);
-        if let Some(target) = proc_macro.filter(|target| target.role == Role::ProcMacro)
-            && (tokens.at(index + 1) == "::" || tokens.before(index, 1) == "crate")
+    }
+
+    /// Keeps a library's call away from a macro of the solution's that has the same name.
+    fn shield(&mut self, call: &MacroCall) {
+        let Some(name) = call.path.as_name().filter(|name| self.linker.leaking.contains(name)) else { return };
+        let program = self.linker.program;
+        let definitions = program.bindings(self.krate().root, &format!("{name}!"));
+        if self.krate().role != Role::Solution
+            && definitions.iter().all(|&definition| program.is_exported_macro(definition))
         {
-            let cause = format!("`{}` is a procedural macro, which only Cargo can run", target.package.name);
-            let way_round = "write out the code that it generates, or use a `macro_rules!` macro";
-            sources.forbid(text, token.end(), cause, way_round);
+            let is_stds = is_std_macro(name) && self.definitions_of(call).is_empty();
+            self.linked.edits.prepend(call.name, if is_stds { "std::" } else { "self::" });
         }
-    });
-    Ok(text.edited(edits))
+    }
 }
 
-/// Whether the `::` at `index` comes before a path's first segment.
-fn starts_a_path(tokens: &[Token], index: usize) -> bool {
-    let continues = match tokens.get(index.wrapping_sub(1)) {
-        Some(before) if before.kind == Kind::Ident => !is_keyword(before.text),
-        // `<T>::name` continues a path, where `impl<T> ::name::Trait` starts one.
-        Some(before) if before.kind == Kind::Meta || before.text == ">" => before.end() == tokens[index].start,
-        // So does the end of a macro's repetition, as in `$($part)::+`.
-        _ => tokens.before(index, 2) == "$" || tokens.before(index, 3) == "$",
-    };
-    !continues && tokens.ident_at(index + 1).is_some()
-}
-
-/// In the 2015 edition, the path of a `use` starts at the crate's root.
-fn start_imports_at(root: &str, tokens: &[Token], edits: &mut Edits) {
-    let Some(item) = Item::parse(tokens).filter(|item| item.kind == ItemKind::Use) else { return };
-    let mut firsts: Vec<&Token> =
-        UseTree::of(&item).leaves().iter().filter(|leaf| !leaf.is_global).map(|leaf| leaf.path[0]).collect();
-    firsts.dedup_by_key(|first| first.start);
-    for first in firsts {
-        if first.kind == Kind::Ident && !matches!(first.text, "self" | "super" | "crate" | "std" | "core") {
-            edits.insert(first.start, format!("{root}::"));
-        }
+/// Puts `start` in the place of an import's first segment, and keeps the name that the import binds.
+pub fn start_import_at(import: &Import, start: &str, edits: &mut Edits) {
+    import.colons.iter().for_each(|colons| edits.replace(&colons.span, ""));
+    edits.replace(&import.first.span, start);
+    let binds_the_start = import.path.segments.len() == 1 && import.name.is_some() && !import.is_renamed();
+    if let Some(last) =
+        import.tokens.last().filter(|_| binds_the_start && !start.ends_with(&format!("::{}", import.first.text())))
+    {
+        edits.append(last, format!(" as {}", import.first.text()));
     }
 }

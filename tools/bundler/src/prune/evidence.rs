@@ -1,100 +1,172 @@
-//! What the compiler has shown about each unit of a bundle that compiles.
-//!
-//! Its lints know which method a call means, and its code shows which impls ever run. Both are true of this
-//! machine's target only.
+//! What the reference build shows: which functions `main` reaches, and where calls are made.
 
-use super::facts::Facts;
-use super::index::UnitId;
-use crate::probe::Probe;
-use crate::syntax::{ItemKind, Tokens, all_tokens};
-use std::collections::BTreeSet;
+use crate::syntax::{Shape, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::path::{Path, PathBuf};
 
-/// How far the compiler vouches for the code that mentions something. The less it does, the more must be kept.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Eq, Ord, Hash)]
-pub enum Doubt {
-    /// The compiler found this code in use, so it cannot mean anything that the compiler found dead.
-    Checked,
-    /// The code was compiled, but may be dead itself.
-    Compiled,
-    /// The code is for another target.
-    Hidden,
-}
-
-#[derive(Clone, Copy)]
+#[derive(Default)]
 pub struct Evidence {
-    /// A mention keeps the unit only if there is at least this much doubt about it.
-    pub threshold: Doubt,
-    /// The doubt about the unit's own mentions.
-    pub doubt: Doubt,
-    /// Whether the unit compiles to the same code whoever uses it, and did compile.
-    pub is_settled: bool,
+    pub functions: Vec<Function>,
+    /// The lines and columns in each file where a function is called.
+    calls: FxHashMap<PathBuf, FxHashSet<(usize, usize)>>,
 }
 
-/// `needed_traits` names the traits whose idle impls must stay.
-pub fn weigh(facts: &Facts, probe: Option<&Probe>, needed_traits: &BTreeSet<String>) -> Vec<Evidence> {
-    let units = &facts.index.units;
-    let Some(probe) = probe else {
-        return vec![Evidence { threshold: Doubt::Checked, doubt: Doubt::Compiled, is_settled: false }; units.len()];
-    };
-    let is_dead = |id: UnitId| units[id].item.name.is_some_and(|name| probe.dead.contains(&name.start));
-    let is_idle = |id: UnitId| {
-        let is_impls_alone = match facts.expansions.get(&id) {
-            Some(call) => call.names.is_empty() && call.macros.is_empty() && !facts.headers[id].is_empty(),
-            None => units[id].kind() == ItemKind::Impl,
-        };
-        let is_needed = |&id: &UnitId| units[id].item.ident().is_some_and(|name| needed_traits.contains(name));
-        is_impls_alone
-            && !units[id].is_hidden
-            && facts.headers[id]
-                .iter()
-                .all(|it| it.has_only_functions && !it.traits.is_empty() && !it.traits.iter().any(is_needed))
-            && !probe.with_code.touch(units[id].span())
-            && !facts
-                .expansions
-                .get(&id)
-                .is_some_and(|call| call.parts.iter().any(|rules| probe.with_code.touch(rules.span())))
-    };
-    let is_generic = |id: UnitId| {
-        let head = &units[id].item.core[..units[id].item.core.len() - 1];
-        units[id].kind() == ItemKind::Trait
-            || head.at(1) == "<"
-            || head.at(2) == "<" && units[id].owner.is_some()
-            || units[id].kind() == ItemKind::Function
-                && (head.at(2) == "<" || all_tokens(head).any(|token| token.text == "impl"))
-    };
+/// A function with code.
+#[derive(Debug, PartialEq)]
+pub struct Function {
+    pub name: String,
+    /// The type that it is a member of, and the trait.
+    pub for_type: Option<Shape>,
+    pub implemented: Option<Shape>,
+    /// Its type arguments.
+    pub arguments: Vec<Shape>,
+    /// Its file and line, unless it is std's.
+    pub place: Option<(PathBuf, usize)>,
+}
 
-    (0..units.len())
-        .map(|id| {
-            let unit = &units[id];
-            let has_body = matches!(unit.kind(), ItemKind::Function | ItemKind::Value);
-            let owners_needs = unit
-                .owner
-                .iter()
-                .flat_map(|&owner| &facts.headers[owner])
-                .flat_map(|header| header.needs.iter().flatten());
-            // The lint reports only the outermost dead thing, and nothing whose name starts with `_`.
-            let mut depends_on =
-                [id].into_iter().chain(unit.owner).chain(owners_needs.copied()).chain(facts.implemented(id));
-            let is_in_use = !depends_on.any(|id| {
-                is_dead(id)
-                    || units[id].kind() == ItemKind::MacroCall
-                    || units[id].item.ident().is_some_and(|name| name.starts_with('_'))
-            });
-            let start = unit.item.name.map_or(unit.span().start, |name| name.start);
-            let is_unused = matches!(unit.kind(), ItemKind::Use | ItemKind::MacroRules)
-                && probe.unused.iter().any(|span| span.contains(&start));
-            Evidence {
-                threshold: match () {
-                    () if is_unused || is_idle(id) => Doubt::Hidden,
-                    () if has_body && (is_dead(id) || unit.owner.is_some_and(is_dead)) => Doubt::Compiled,
-                    () => Doubt::Checked,
-                },
-                doubt: if has_body && is_in_use { Doubt::Checked } else { Doubt::Compiled },
-                is_settled: has_body
-                    && !is_generic(id)
-                    && !unit.owner.is_some_and(is_generic)
-                    && probe.with_code.touch(unit.span()),
+/// One file of LLVM text.
+#[derive(Default)]
+struct Module<'t> {
+    symbols: FxHashMap<&'t str, &'t str>,
+    metadata: FxHashMap<&'t str, &'t str>,
+}
+
+impl Evidence {
+    /// Reads the LLVM text of the program, which comes first, and of its libraries.
+    pub fn read(files: &[PathBuf]) -> std::io::Result<Self> {
+        let bytes: Vec<Vec<u8>> = files.iter().map(std::fs::read).collect::<Result<_, _>>()?;
+        let texts: Vec<_> = bytes.iter().map(|bytes| String::from_utf8_lossy(bytes)).collect();
+        let modules: Vec<Module> = texts.iter().map(|text| Module::index(text)).collect();
+        let mut evidence = Self::default();
+        let mut paths = FxHashMap::default();
+        let (mut seen, mut waiting) = (FxHashSet::default(), vec![(0, "main")]);
+        while let Some((user, symbol)) = waiting.pop() {
+            let home =
+                [user].into_iter().chain(0..modules.len()).find(|&index| modules[index].symbols.contains_key(symbol));
+            if !seen.insert((home, symbol)) {
+                continue;
             }
+            let mut place = None;
+            if let Some(home) = home {
+                let (module, body) = (&modules[home], modules[home].symbols[symbol]);
+                waiting.extend(mentioned_symbols(body).map(|mentioned| (home, mentioned)));
+                let mut file_of = |record| {
+                    let file = module.record(record, "file: ")?;
+                    paths.entry(file).or_insert_with(|| source_file(file)).clone()
+                };
+                let about = body.lines().next().and_then(|head| module.record(head, "!dbg "));
+                place = about.and_then(|about| Some((file_of(about)?, number(about, "line: ")?)));
+                // The second line of an `invoke` has its position.
+                let is_call = |line: &&str| line.contains(" call ") || line.contains(" unwind label ");
+                let calls = body.lines().take_while(|_| place.is_some()).filter(is_call);
+                for at in calls.filter_map(|line| module.record(line, "!dbg ")) {
+                    let file = module.record(at, "scope: ").and_then(&mut file_of);
+                    if let (Some(file), Some(line), Some(column)) = (file, number(at, "line: "), number(at, "column: "))
+                    {
+                        evidence.calls.entry(file).or_default().insert((line, column));
+                    }
+                }
+            }
+            if let Ok(demangled) = rustc_demangle::try_demangle(symbol) {
+                evidence.functions.extend(Function::parse(&format!("{demangled:#}"), place));
+            }
+        }
+        Ok(evidence)
+    }
+
+    pub fn has_call_at(&self, span: &Span) -> bool {
+        let calls = span.source.path.as_ref().and_then(|path| self.calls.get(path));
+        calls.is_some_and(|calls| calls.contains(&(span.line(), span.column())))
+    }
+}
+
+impl Function {
+    /// Reads a demangled symbol, such as `<a::Point as core::ops::Add<u8>>::add::<T>`. A closure is no function.
+    pub fn parse(mut symbol: &str, place: Option<(PathBuf, usize)>) -> Option<Self> {
+        let (mut for_type, mut implemented) = (None, None);
+        if let Some(mut inside) = symbol.strip_prefix('<') {
+            for_type = Some(Shape::read(&mut inside));
+            implemented = inside.strip_prefix(" as ").map(|mut rest| Shape::read(&mut rest));
+            Shape::read_list(&mut symbol);
+        }
+        let (mut names, mut arguments) = (Vec::new(), Vec::new());
+        while !symbol.is_empty() {
+            symbol = symbol.trim_start_matches(':');
+            if symbol.starts_with('<') {
+                arguments = Shape::read_list(&mut symbol);
+            } else {
+                let (name, rest) = symbol.split_at(symbol.find("::").unwrap_or(symbol.len()));
+                names.push(name);
+                symbol = rest;
+            }
+        }
+        let name = names.pop().filter(|name| !name.starts_with('{'))?.to_owned();
+        // A function inside a method is not a member itself.
+        let is_member = names.is_empty();
+        Some(Self {
+            name,
+            for_type: for_type.filter(|_| is_member),
+            implemented: implemented.filter(|_| is_member),
+            arguments,
+            place,
         })
-        .collect()
+    }
+}
+
+impl<'t> Module<'t> {
+    fn index(mut text: &'t str) -> Self {
+        let mut module = Self::default();
+        while !text.is_empty() {
+            let end = match text.starts_with("define ") {
+                true => memchr::memmem::find(text.as_bytes(), b"\n}\n"),
+                false => text.find('\n'),
+            };
+            let (entry, rest) = text.split_at(end.map_or(text.len(), |end| end + 1));
+            text = rest;
+            if entry.starts_with('!') {
+                module.metadata.extend(entry.split_once(" = "));
+            } else if entry.starts_with("define ") || entry.starts_with('@') && !entry.contains(" = external ") {
+                module.symbols.extend(mentioned_symbols(entry).next().map(|symbol| (symbol, entry)));
+            }
+        }
+        module
+    }
+
+    /// The metadata record that a field of `text` refers to.
+    fn record(&self, text: &str, name: &str) -> Option<&'t str> {
+        self.metadata.get(field(text, name)?).copied()
+    }
+}
+
+fn mentioned_symbols(text: &str) -> impl Iterator<Item = &str> {
+    text.split('@')
+        .skip(1)
+        .filter_map(|rest| rest.trim_start_matches('"').split(['(', ')', ',', ' ', '"', '\n']).next())
+}
+
+fn field<'t>(text: &'t str, name: &str) -> Option<&'t str> {
+    text.rsplit_once(name)?.1.split([',', ' ', ')', '\n']).next()
+}
+
+fn number(record: &str, name: &str) -> Option<usize> {
+    field(record, name)?.parse().ok()
+}
+
+/// The file that a `DIFile` record names, unless it is std's.
+fn source_file(record: &str) -> Option<PathBuf> {
+    let mut strings = record.split('"').skip(1).step_by(2).map(unescaped);
+    let (name, folder) = (strings.next()?, strings.next()?);
+    let path = Path::new(&folder).join(name).canonicalize().ok()?;
+    (!path.iter().any(|part| part == "rustlib")).then_some(path)
+}
+
+/// LLVM writes a backslash as two, and any byte that is not printable ASCII as a backslash and two hexadecimal digits.
+fn unescaped(mut text: &str) -> String {
+    let mut bytes = Vec::new();
+    while let Some((plain, escape)) = text.split_once('\\') {
+        let byte = escape.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.extend(plain.bytes().chain([byte.unwrap_or(b'\\')]));
+        text = escape.get(if byte.is_some() { 2 } else { 1 }..).unwrap_or_default();
+    }
+    String::from_utf8_lossy(&bytes).into_owned() + text
 }

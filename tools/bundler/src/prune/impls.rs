@@ -1,180 +1,219 @@
-//! When an impl matters.
-//!
-//! Nothing names an impl, and dropping one can change a program that still compiles: think of `Drop`. So an impl
-//! goes only when a type or trait in its header is certain to be gone.
+//! Which impls and members are kept. No path names them, so rules decide.
 
-use super::index::{Index, ModuleId, UnitId};
-use super::mentions::path_at;
-use super::resolve::Resolver;
-use crate::syntax::{Item, ItemKind, Kind, Token, Tokens, all_tokens, is_keyword};
-use std::collections::BTreeSet;
+use super::Caution;
+use super::index::{Impl, resolved};
+use super::reach::{Demand, Pruner, Receiver};
+use crate::program::{ItemId, Role};
+use crate::syntax::{Kind, Path, Shape, all_tokens, attributes, comma_separated};
 
-#[derive(Default)]
-pub struct Header {
-    /// The impl matters if a unit from each of these sets is kept.
-    pub needs: Vec<BTreeSet<UnitId>>,
-    pub is_inherent: bool,
-    /// The trait that it implements, if that is certainly one of the bundle's own.
-    pub traits: BTreeSet<UnitId>,
-    /// Whether the trait is certainly from outside the bundle.
-    pub is_foreign: bool,
-    /// Whether it holds functions and nothing else, so that its code shows whether it is used.
-    pub has_only_functions: bool,
-}
+/// Having one of these changes a program without any call of it in the source.
+const IMPLICIT_TRAITS: [&str; 5] = ["Drop", "Copy", "Send", "Sync", "Unpin"];
+/// The functions that an impl of one of std's traits must have, where that trait also provides others.
+const REQUIRED_BY_STD: [&str; 12] =
+    ["next", "next_back", "eq", "cmp", "partial_cmp", "clone", "hash", "finish", "write", "flush", "read", "write_str"];
 
-pub struct Headers<'h, 't, 'a> {
-    pub index: &'h Index<'t, 'a>,
-    pub resolver: &'h Resolver,
-    pub module: ModuleId,
-}
-
-impl<'a> Headers<'_, '_, 'a> {
-    /// The headers of the impls at any depth in `tokens`, which are given `arguments` if they are a macro's.
-    /// An impl for a type that is local to a block cannot matter outside it, and is left out.
-    pub fn within(&self, tokens: &[Token<'a>], arguments: &BTreeSet<&str>) -> Vec<Header> {
-        let mut headers = Vec::new();
-        self.search(tokens, arguments, &mut Vec::new(), &mut headers);
-        headers
+fn supertraits_in_std(name: &str) -> &'static [&'static str] {
+    match name {
+        "Ord" => &["Eq", "PartialOrd"],
+        "Eq" | "PartialOrd" => &["PartialEq"],
+        "Copy" => &["Clone"],
+        "DerefMut" => &["Deref"],
+        "IndexMut" => &["Index"],
+        "DoubleEndedIterator" | "ExactSizeIterator" | "FusedIterator" => &["Iterator"],
+        "Error" => &["Debug", "Display"],
+        _ => &[],
     }
+}
 
-    fn search(
-        &self,
-        tokens: &[Token<'a>],
-        arguments: &BTreeSet<&str>,
-        locals: &mut Vec<&'a str>,
-        headers: &mut Vec<Header>,
-    ) {
-        for (index, token) in tokens.iter().enumerate() {
-            let is_type = matches!(tokens.before(index, 1), ":" | "->" | "&" | "<" | "," | "=" | "mut")
-                || tokens.before(index, 1).starts_with('\'');
-            if token.text == "impl"
-                && !is_type
-                && let Some(item) = Item::parse(&tokens[index..]).filter(|item| item.body().is_some())
+impl Pruner<'_> {
+    /// Applies every rule once.
+    pub(super) fn keep_members(&mut self) {
+        let index = self.index.clone();
+        for block in &index.impls {
+            if !self.keeps(block.id)
+                && self.has_its_types(block)
+                && (self.required.contains(&block.id) || self.is_needed(block))
             {
-                if !all_tokens(&item.core[..item.core.len() - 1]).any(|token| locals.contains(&token.text)) {
-                    headers.push(self.of(&item, arguments));
+                self.keep(block.id);
+            }
+            if self.keeps(block.id) {
+                index.members(block.id).iter().for_each(|&member| self.keep_impl_member(block, member));
+            }
+        }
+        for (name, declarations) in &index.declarations {
+            for &member in declarations {
+                let is_in_kept_trait = self.program.items[member].owner.is_some_and(|owner| self.keeps(owner));
+                if is_in_kept_trait && (name.is_empty() || self.is_used(member, None, Demand::Declarations)) {
+                    self.keep(member);
                 }
-            } else if token.kind == Kind::Group {
-                let known = locals.len();
-                // What a macro's rule declares is no local: it lands in the module.
-                if token.text.starts_with('{') && !matches!(tokens.before(index, 1), "=>" | "!") {
-                    let declares = |at: &usize| matches!(token.inner.at(*at), "struct" | "enum" | "trait");
-                    locals
-                        .extend((0..token.inner.len()).filter(declares).filter_map(|at| token.inner.ident_at(at + 1)));
-                }
-                self.search(&token.inner, arguments, locals, headers);
-                locals.truncate(known);
+            }
+        }
+        self.keep_traits_in_scope();
+    }
+
+    pub(super) fn has_its_types(&self, block: &Impl) -> bool {
+        block.types.iter().all(|definitions| definitions.iter().any(|&definition| self.keeps(definition)))
+    }
+
+    fn is_needed(&self, block: &Impl) -> bool {
+        let members = self.index.members(block.id);
+        let Some(name) = block.trait_name() else {
+            return members.iter().any(|&member| self.is_used(member, Some(block), Demand::Declarations));
+        };
+        let is_function = |&member: &ItemId| matches!(self.program.kind(member), Kind::Function { .. });
+        let is_in_use =
+            !block.types.is_empty() || block.for_type.name().is_none_or(|name| self.live.type_names.contains(name));
+        let is_own = self.program.crate_of(block.id).role != Role::ThirdParty;
+        let is_called = (is_in_use || is_own)
+            && members
+                .iter()
+                .filter(|member| is_function(member))
+                .any(|&member| self.is_used(member, None, Demand::Impls));
+        if block.traits.is_empty() {
+            return is_called
+                || self.caution != Caution::Bold
+                || IMPLICIT_TRAITS.contains(&name)
+                || self.live.impls.contains(&block.id);
+        }
+        // An impl without functions can get no code, and may be there for a bound, a type or a constant.
+        block.traits.iter().any(|&definition| self.keeps(definition))
+            && (is_called
+                || self.caution != Caution::Bold
+                || self.live.impls.contains(&block.id)
+                || is_in_use && !members.iter().any(is_function))
+    }
+
+    fn declarations(&self, block: &Impl, member: ItemId) -> Vec<ItemId> {
+        let namesakes = self.index.declarations.get(self.program.name(member)).into_iter().flatten().copied();
+        namesakes
+            .filter(|&declared| self.program.items[declared].owner.is_some_and(|owner| block.traits.contains(&owner)))
+            .collect()
+    }
+
+    /// Whether the trait, as it is kept, makes its impls have this member.
+    fn is_required(&self, block: &Impl, member: ItemId) -> bool {
+        let is_function = matches!(self.program.kind(member), Kind::Function { .. });
+        let has_default = |declared: ItemId| is_function && self.program.items[declared].syntax.body().is_some();
+        self.declarations(block, member).into_iter().any(|declared| self.keeps(declared) && !has_default(declared))
+    }
+
+    fn keep_impl_member(&mut self, block: &Impl, member: ItemId) {
+        let name = self.program.name(member);
+        let is_function = |&member: &ItemId| matches!(self.program.kind(member), Kind::Function { .. });
+        let is_kept = if self.keeps(member) || name.is_empty() {
+            true
+        } else if block.implemented.is_none() {
+            self.is_used(member, Some(block), Demand::Declarations)
+        } else if block.traits.is_empty() {
+            let is_only_function = self
+                .index
+                .members(block.id)
+                .iter()
+                .all(|other| !is_function(other) || self.program.name(*other) == name);
+            let is_bold = self.caution == Caution::Bold && self.program.crate_of(member).role == Role::ThirdParty;
+            let provides_all = block.trait_name() == Some("ExactSizeIterator");
+            !is_function(&member) || !is_bold || is_only_function && !provides_all || REQUIRED_BY_STD.contains(&name)
+        } else {
+            let is_declared = self.declarations(block, member).into_iter().any(|declared| self.keeps(declared));
+            self.is_required(block, member)
+                || is_declared && (self.caution != Caution::Bold || self.is_used(member, None, Demand::Impls))
+        };
+        if is_kept {
+            self.keep(member);
+            for declared in self.declarations(block, member) {
+                self.keep(declared);
             }
         }
     }
 
-    pub fn of(&self, item: &Item<'_, 'a>, arguments: &BTreeSet<&str>) -> Header {
-        let (parameters, rest) = split_generics(&item.core[1..item.core.len() - 1]);
-        let subject = &rest[..rest.iter().position(|token| token.text == "where").unwrap_or(rest.len())];
-        let keyword = (0..subject.len()).find(|&at| subject.at(at) == "for" && subject.at(at + 1) != "<");
+    /// Whether kept code uses the member's name. A function counts only with this much demand, unless a path names
+    /// it together with the type of its `inherent` impl.
+    fn is_used(&self, member: ItemId, inherent: Option<&Impl>, least: Demand) -> bool {
+        let is_function = matches!(self.program.kind(member), Kind::Function { .. });
+        let block = self.program.items[member].owner.and_then(|owner| self.index.impl_of(owner));
+        let is_of_a_stand_in =
+            block.is_some_and(|block| block.own_types.iter().any(|own| self.stand_ins.contains(own)));
+        let uses = self.members.get(self.program.name(member)).into_iter().flatten();
+        let mut uses = uses.filter(|used| self.index.visible[used.by].contains(&self.program.items[member].krate));
+        uses.any(|used| match (inherent, used.of) {
+            (Some(block), Receiver::Type(named)) => {
+                block.own_types.contains(&named) && (is_of_a_stand_in || self.could_be_meant(member, used.demand))
+            }
+            (Some(_), Receiver::Foreign) => false,
+            (None, Receiver::Type(named)) if self.program.items[member].owner == Some(named) => true,
+            _ => !is_function || used.demand >= least || is_of_a_stand_in,
+        })
+    }
 
-        let body = item.body().map_or(&[][..], |body| &body.inner);
-        let is_other = |at: usize| {
-            matches!(body.at(at), "type" | "const" | "!") || body.at(at).starts_with('$') && at + 1 == body.len()
-        };
-        let mut header = Header {
-            is_inherent: keyword.is_none(),
-            has_only_functions: body.iter().any(|token| token.text == "fn") && !(0..body.len()).any(is_other),
-            ..Header::default()
-        };
-        if keyword.is_some() && (subject.ident_at(0).is_some() || subject.at(0) == "$crate") {
-            let targets = self.resolver.resolve(self.index, self.module, &path_at(subject, 0)).targets;
-            header.is_foreign = targets.units.is_empty();
-            let units = targets.units.iter().copied().filter(|&id| self.is_type(id));
-            if !targets.is_open && units.clone().all(|id| self.index.units[id].kind() == ItemKind::Trait) {
-                header.traits = units.collect();
+    /// A compiled call means a function that has code, unless the compiler ran it itself.
+    fn could_be_meant(&self, member: ItemId, demand: Demand) -> bool {
+        !matches!(self.program.kind(member), Kind::Function { is_const: false }) || demand > Demand::Constants
+    }
+
+    /// A method call needs its trait in scope, through imports that no path uses.
+    fn keep_traits_in_scope(&mut self) {
+        let index = self.index.clone();
+        for (module, name) in self.scopes.clone() {
+            for &declared in index.declarations.get(name.as_str()).into_iter().flatten() {
+                let Some(owner) = self.program.items[declared].owner else { continue };
+                let is_wanted = self.keeps(declared) || self.is_used(declared, None, Demand::Declarations);
+                if is_wanted && self.searched.insert((module, owner)) {
+                    let found = self.resolver.trait_in_scope(module, self.program.name(owner));
+                    if found.targets.contains(&owner) {
+                        self.follow(&crate::program::Resolution { targets: vec![owner], ..found });
+                    }
+                }
+            }
+            for trait_name in self.live.names.get(name.as_str()).cloned().into_iter().flatten() {
+                let found = self.resolver.trait_in_scope(module, trait_name);
+                if found.is_external {
+                    self.follow(&found);
+                }
             }
         }
-        self.needs(subject, &parameters, 0, &mut header.needs);
-        // By the orphan rule, a macro's variable must then stand for one of the bundle's types.
-        if header.needs.is_empty() && all_tokens(subject).any(|token| token.kind == Kind::Meta) {
-            let candidates =
-                arguments.iter().flat_map(|name| self.resolver.resolve(self.index, self.module, &[name]).targets.units);
-            let candidates: BTreeSet<UnitId> = candidates.filter(|&id| self.is_type(id)).collect();
-            if !candidates.is_empty()
-                && candidates
+    }
+
+    pub(super) fn require_supertraits(&mut self, block: &Impl) {
+        for name in block.trait_name().filter(|_| block.traits.is_empty()).map_or(&[][..], supertraits_in_std) {
+            self.require(&named(name), &[], &block.for_type);
+        }
+        for &definition in &block.traits {
+            let Kind::Trait { supertraits } = self.program.kind(definition) else { continue };
+            for supertrait in supertraits {
+                let site = self.program.items[definition].site;
+                let (shape, definitions) = resolved(self.program, self.resolver, site, supertrait, 0, &mut Vec::new());
+                self.require(&shape.with_self(&block.for_type), &definitions, &block.for_type);
+            }
+        }
+    }
+
+    /// A derived impl calls those of the type's fields, and needs those of its supertraits.
+    pub(super) fn require_impls_for_derives(&mut self, item: ItemId) {
+        let (program, syntax) = (self.program, &self.program.items[item].syntax);
+        for derive in attributes(&syntax.tokens).filter(|attribute| attribute.name() == "derive") {
+            for name in comma_separated(derive.arguments()).filter_map(|path| path.last()?.ident()) {
+                let types = all_tokens(syntax.core())
+                    .filter_map(|token| token.ident())
+                    .filter(|it| it.starts_with(char::is_uppercase));
+                types.skip(1).for_each(|field| self.require(&named(name), &[], &named(field)));
+                supertraits_in_std(name)
                     .iter()
-                    .all(|&id| !matches!(self.index.units[id].kind(), ItemKind::Alias | ItemKind::Module))
-            {
-                header.needs.push(candidates);
+                    .for_each(|supertrait| self.require(&named(supertrait), &[], &named(program.name(item))));
             }
         }
-        header
     }
 
-    fn is_type(&self, id: UnitId) -> bool {
-        !matches!(self.index.units[id].kind(), ItemKind::Function | ItemKind::Value | ItemKind::MacroRules)
-    }
-
-    /// Adds what must exist for the types in `tokens` to exist.
-    fn needs(&self, tokens: &[Token<'a>], parameters: &[&str], depth: usize, needs: &mut Vec<BTreeSet<UnitId>>) {
-        let mut in_projection = 0;
-        for (index, token) in tokens.iter().enumerate() {
-            // `<A as Trait>::Type` may stand for any type at all.
-            let is_generic = tokens.ident_at(index.wrapping_sub(1)).is_some_and(|name| !is_keyword(name));
-            match token.text {
-                "<" if in_projection > 0 || !is_generic => in_projection += 1,
-                ">" if in_projection > 0 => in_projection -= 1,
-                _ => {}
-            }
-            if in_projection > 0 {
-                continue;
-            }
-            if token.kind == Kind::Group
-                && tokens.before(index, 1) != "!"
-                && tokens.before(index, 1) != "$"
-                && !token.text.starts_with('{')
-            {
-                self.needs(
-                    token.inner.split(|token| token.text == ";").next().unwrap_or_default(),
-                    parameters,
-                    depth,
-                    needs,
-                );
-            }
-            let starts_path = token.kind == Kind::Ident && !is_keyword(token.text) || token.text == "$crate";
-            if !starts_path
-                || tokens.before(index, 1) == "::"
-                || tokens.at(index + 1) == "="
-                || parameters.contains(&token.text)
-            {
-                continue;
-            }
-            let targets = self.resolver.resolve(self.index, self.module, &path_at(tokens, index)).targets;
-            let types: BTreeSet<UnitId> = targets.units.into_iter().filter(|&id| self.is_type(id)).collect();
-            let aliases: Vec<_> =
-                types.iter().map(|&id| &self.index.units[id]).filter(|unit| unit.kind() == ItemKind::Alias).collect();
-            match aliases[..] {
-                _ if targets.is_open || types.is_empty() => {}
-                [] => needs.push(types),
-                [alias] if types.len() == 1 && depth < 8 => {
-                    let (parameters, aliased) = split_generics(&alias.item.core[2..]);
-                    Headers { module: alias.module, ..*self }.needs(&aliased[1..], &parameters, depth + 1, needs);
-                }
-                _ => {}
-            }
-        }
+    /// `definitions` are those of the trait, and none for one of std's.
+    fn require(&mut self, implemented: &Shape, definitions: &[ItemId], for_type: &Shape) {
+        let fits = |block: &&Impl| {
+            block.traits == definitions
+                && block.could_be(Some(implemented), for_type)
+                && (*for_type != Shape::Any || block.for_type == Shape::Any)
+        };
+        self.required.extend(self.index.impls.iter().filter(fits).map(|block| block.id));
     }
 }
 
-/// The names of the generic parameters that `tokens` start with, and the tokens after them.
-fn split_generics<'t, 'a>(tokens: &'t [Token<'a>]) -> (Vec<&'a str>, &'t [Token<'a>]) {
-    let (mut names, mut depth) = (Vec::new(), 0);
-    for index in (0..tokens.len()).take_while(|_| tokens.at(0) == "<") {
-        match tokens.at(index) {
-            "<" => depth += 1,
-            ">" if depth == 1 => return (names, &tokens[index + 1..]),
-            ">" => depth -= 1,
-            name if depth == 1 && matches!(tokens.before(index, 1), "<" | "," | "const" | "*" | "+") => {
-                names.extend((tokens.before(index, 1) != "+" || tokens.before(index, 2) == "(").then_some(name));
-            }
-            _ => {}
-        }
-    }
-    (names, tokens)
+fn named(name: &str) -> Shape {
+    Shape::Named(Path::of_name(name), Vec::new())
 }

@@ -1,165 +1,134 @@
-//! The bundle as modules and units: the pieces that pruning keeps or drops whole.
+//! The impls and traits of a program, with their headers resolved.
 
-use super::Libraries;
-use crate::cfg;
-use crate::syntax::{Item, ItemKind, Leaf, Token, Tokens, UseTree, items};
-use crate::text::Text;
-use std::collections::{BTreeSet, HashMap};
-use std::ops::Range;
+use crate::program::{CrateId, Extern, ItemId, Namespace, Program, Resolver, Site};
+use crate::syntax::{Kind, Path, Shape};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub type UnitId = usize;
-pub type ModuleId = usize;
-pub const ROOT: ModuleId = 0;
-
-/// An item, a member of an impl or a trait, or one leaf of a `use`.
-pub struct Unit<'t, 'a> {
-    pub item: Item<'t, 'a>,
-    pub leaf: Option<Leaf<'t, 'a>>,
-    /// The module that it is in.
-    pub module: ModuleId,
-    /// The module that it is.
-    pub inner: Option<ModuleId>,
-    /// The impl or trait that it is a member of.
-    pub owner: Option<UnitId>,
-    pub members: Vec<UnitId>,
-    /// Whether the solution's author wrote it, so that it stays whatever happens.
-    pub is_fixed: bool,
-    /// Whether a `cfg` hides it from this machine's compiler.
-    pub is_hidden: bool,
-}
+/// An alias of an alias may go on this long before it counts as any type.
+const LONGEST_ALIAS_CHAIN: usize = 8;
 
 #[derive(Default)]
-pub struct Module<'a> {
-    pub parent: Option<ModuleId>,
-    pub unit: Option<UnitId>,
-    /// The module of the crate that it came from.
-    pub krate: ModuleId,
-    /// For a crate's module, the crates whose methods its code can call.
-    pub sees: Vec<ModuleId>,
-    pub bindings: HashMap<&'a str, Vec<UnitId>>,
-    pub globs: Vec<UnitId>,
-    /// The macros that a bare name can mean here and in the modules inside.
-    pub macros: HashMap<&'a str, Vec<UnitId>>,
+pub struct Index<'p> {
+    pub impls: Vec<Impl>,
+    /// The place of each impl in that list.
+    places: FxHashMap<ItemId, usize>,
+    /// The members of each impl and trait, with those that macros make.
+    members: FxHashMap<ItemId, Vec<ItemId>>,
+    /// The members of that name in every trait.
+    pub declarations: FxHashMap<&'p str, Vec<ItemId>>,
+    /// For each crate, itself and all below it.
+    pub visible: Vec<FxHashSet<CrateId>>,
 }
 
-pub struct Index<'t, 'a> {
-    pub units: Vec<Unit<'t, 'a>>,
-    pub modules: Vec<Module<'a>>,
-    /// This machine's `cfg` options.
-    host: &'a BTreeSet<String>,
+pub struct Impl {
+    pub id: ItemId,
+    /// The trait and the type, under their original names and without aliases.
+    pub implemented: Option<Shape>,
+    pub for_type: Shape,
+    /// The trait's definitions. There are none if it is std's.
+    pub traits: Vec<ItemId>,
+    /// The definitions of the type itself.
+    pub own_types: Vec<ItemId>,
+    /// For each of the program's types in the header, its definitions.
+    pub types: Vec<Vec<ItemId>>,
 }
 
-impl<'t, 'a> Index<'t, 'a> {
-    pub fn new(text: &Text, tokens: &'t [Token<'a>], libraries: &Libraries, host: &'a BTreeSet<String>) -> Self {
-        let mut index = Self { units: Vec::new(), modules: vec![Module::default()], host };
-        for item in items(tokens) {
-            let is_library =
-                item.kind == ItemKind::Module && item.ident().is_some_and(|name| libraries.contains_key(name));
-            index.add(text, item, ROOT, is_library);
+impl<'p> Index<'p> {
+    pub fn new(program: &'p Program, resolver: &Resolver) -> Self {
+        let mut index = Self::default();
+        for (id, krate) in program.crates.iter().enumerate() {
+            let below = krate.externs.values().flat_map(|target| match target {
+                Extern::Crate(target) if *target < id => index.visible[*target].iter().copied().collect(),
+                _ => Vec::new(),
+            });
+            let visible = below.chain([id]).collect();
+            index.visible.push(visible);
         }
-        let name_of = |id: ModuleId| index.modules[id].unit.and_then(|unit| index.units[unit].item.ident());
-        let crates: Vec<_> =
-            (0..index.modules.len()).filter(|&id| index.modules[id].krate == id).map(|id| (id, name_of(id))).collect();
-        for &(id, name) in &crates {
-            let is_seen =
-                |other: Option<&str>| name.is_none_or(|name| other.is_some_and(|it| libraries[name].contains(it)));
-            index.modules[id].sees = crates.iter().filter(|other| is_seen(other.1)).map(|other| other.0).collect();
+        for (id, item) in program.items.iter().enumerate() {
+            if let Some(owner) = item.owner.filter(|_| item.expansion.is_none()) {
+                index.members.entry(owner).or_default().push(id);
+                if matches!(program.kind(owner), Kind::Trait { .. }) {
+                    index.declarations.entry(program.name(id)).or_default().push(id);
+                }
+            }
+            if let Kind::Impl(header) = &item.syntax.kind {
+                let mut types = Vec::new();
+                let mut resolve = |shape| resolved(program, resolver, item.site, shape, 0, &mut types);
+                let (for_type, own_types) = resolve(&header.for_type);
+                let (implemented, traits) = header.implemented.as_ref().map(resolve).unzip();
+                let (implemented, traits) =
+                    (implemented.map(|shape| shape.with_self(&for_type)), traits.unwrap_or_default());
+                types.retain(|definitions| *definitions != traits);
+                index.places.insert(id, index.impls.len());
+                index.impls.push(Impl { id, implemented, for_type, traits, own_types, types });
+            }
         }
         index
     }
 
-    /// Whether `attribute` is a `cfg` that this machine does not satisfy.
-    pub fn hides(&self, attribute: &[Token]) -> bool {
-        let holds = |predicate| cfg::evaluate(predicate, &|option| Some(self.host.contains(option))) == Some(true);
-        attribute.at(0) == "cfg" && !attribute.inside(1).comma_separated().into_iter().all(holds)
+    pub fn members(&self, owner: ItemId) -> &[ItemId] {
+        self.members.get(&owner).map_or(&[], Vec::as_slice)
     }
 
-    fn add(&mut self, text: &Text, item: Item<'t, 'a>, module: ModuleId, starts_crate: bool) {
-        let in_solution = self.modules[module].krate == ROOT && !starts_crate;
-        let is_fixed = in_solution && text.origin(item.core[0].start).is_some();
-        if item.kind == ItemKind::Use {
-            for leaf in UseTree::of(&item).leaves() {
-                let (id, name) = (self.push(item, module, None, is_fixed), leaf.name);
-                self.units[id].leaf = Some(leaf);
-                if name == "*" { self.modules[module].globs.push(id) } else { self.bind(module, name, id) }
-            }
-            return;
-        }
-        let id = self.push(item, module, None, is_fixed);
-        let body = item.body().map_or(&[][..], |body| &body.inner);
-        match (item.kind, item.ident()) {
-            (ItemKind::MacroRules, Some(name)) if item.attribute("macro_export").is_some() => self.bind(ROOT, name, id),
-            (ItemKind::MacroRules, Some(name)) => self.bind_macro(module, name, id),
-            (ItemKind::Foreign, _) => {
-                items(body).iter().filter_map(Item::ident).for_each(|name| self.bind(module, name, id))
-            }
-            (_, Some(name)) if name != "_" => self.bind(module, name, id),
-            _ => {}
-        }
-        match item.kind {
-            ItemKind::Module => {
-                let inner = self.modules.len();
-                let krate = if starts_crate { inner } else { self.modules[module].krate };
-                self.modules.push(Module { parent: Some(module), unit: Some(id), krate, ..Module::default() });
-                self.units[id].inner = Some(inner);
-                self.units[id].is_hidden |= item.inner_attributes().any(|attribute| self.hides(attribute));
-                items(body).into_iter().for_each(|item| self.add(text, item, inner, false));
-            }
-            ItemKind::Impl | ItemKind::Trait => {
-                let members = items(body).into_iter().map(|member| self.push(member, module, Some(id), is_fixed));
-                self.units[id].members = members.collect();
-            }
-            _ => {}
-        }
-    }
-
-    fn push(&mut self, item: Item<'t, 'a>, module: ModuleId, owner: Option<UnitId>, is_fixed: bool) -> UnitId {
-        let is_hidden = owner.or(self.modules[module].unit).is_some_and(|above| self.units[above].is_hidden)
-            || item.attributes().any(|(_, attribute)| self.hides(attribute));
-        self.units.push(Unit {
-            item,
-            leaf: None,
-            module,
-            inner: None,
-            owner,
-            members: Vec::new(),
-            is_fixed,
-            is_hidden,
-        });
-        self.units.len() - 1
-    }
-
-    pub fn bind(&mut self, module: ModuleId, name: &'a str, unit: UnitId) {
-        self.modules[module].bindings.entry(name).or_default().push(unit);
-    }
-
-    pub fn bind_macro(&mut self, module: ModuleId, name: &'a str, unit: UnitId) {
-        let lets_macros_out = |&module: &ModuleId| {
-            let item = self.modules[module].unit.map(|unit| self.units[unit].item);
-            item.is_some_and(|item| item.has_macro_use())
-        };
-        let scope = self.ancestors(module).find(|module| !lets_macros_out(module)).unwrap_or(ROOT);
-        self.modules[scope].macros.entry(name).or_default().push(unit);
-    }
-
-    /// A module and those around it, from the inside out.
-    pub fn ancestors(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {
-        std::iter::successors(Some(module), |&module| self.modules[module].parent)
+    pub fn impl_of(&self, item: ItemId) -> Option<&Impl> {
+        self.places.get(&item).map(|&place| &self.impls[place])
     }
 }
 
-impl<'t, 'a> Unit<'t, 'a> {
-    pub fn kind(&self) -> ItemKind {
-        self.item.kind
+impl Impl {
+    pub fn trait_name(&self) -> Option<&str> {
+        self.implemented.as_ref().and_then(Shape::name)
     }
 
-    pub fn span(&self) -> Range<usize> {
-        self.leaf.as_ref().map_or_else(|| self.item.span(), |leaf| leaf.tokens.span())
+    /// Whether this could be the impl of that trait for that type. A trait's argument that is left out is `Self`.
+    pub fn could_be(&self, implemented: Option<&Shape>, for_type: &Shape) -> bool {
+        let (ours, theirs) = (
+            self.implemented.as_ref().map_or(&[][..], Shape::arguments),
+            implemented.map_or(&[][..], Shape::arguments),
+        );
+        let agrees = |at: usize| ours.get(at).unwrap_or(&self.for_type).overlaps(theirs.get(at).unwrap_or(for_type));
+        self.trait_name() == implemented.and_then(Shape::name)
+            && self.for_type.overlaps(for_type)
+            && (0..ours.len().max(theirs.len())).all(agrees)
     }
+}
 
-    /// Its tokens, without those of the units inside it.
-    pub fn own_tokens(&self) -> &'t [Token<'a>] {
-        let has_units = matches!(self.kind(), ItemKind::Module | ItemKind::Impl | ItemKind::Trait);
-        &self.item.tokens[..self.item.tokens.len() - usize::from(has_units)]
+/// The shape under the names that its types were defined with, and the definitions of the outermost. Those of all of
+/// them are added to `types`.
+pub fn resolved(
+    program: &Program,
+    resolver: &Resolver,
+    site: Site,
+    shape: &Shape,
+    aliases: usize,
+    types: &mut Vec<Vec<ItemId>>,
+) -> (Shape, Vec<ItemId>) {
+    let Shape::Named(path, arguments) = shape else { return (Shape::Any, Vec::new()) };
+    let arguments =
+        arguments.iter().map(|argument| resolved(program, resolver, site, argument, aliases, types).0).collect();
+    let found = resolver.path(site, path, Namespace::Type);
+    let Some(&target) = found.targets.iter().min_by_key(|&&target| program.items[target].presence) else {
+        // A renamed type of std's has its first name in the import that the path goes through.
+        let original = found.steps.iter().find_map(|step| match step {
+            &crate::program::Step::Item(item) if path.as_name() == Some(program.name(item)) => match program.kind(item)
+            {
+                Kind::Import(import) => Some(import.path.last()),
+                _ => None,
+            },
+            _ => None,
+        });
+        return (Shape::Named(Path::of_name(original.unwrap_or(path.last())), arguments), Vec::new());
+    };
+    match program.kind(target) {
+        _ if found.member.is_some() || aliases > LONGEST_ALIAS_CHAIN => (Shape::Any, Vec::new()),
+        Kind::Alias(aliased) => resolved(program, resolver, program.items[target].site, aliased, aliases + 1, types),
+        // A module may have the name of a primitive type.
+        Kind::Module => (Shape::Named(Path::of_name(path.last()), arguments), Vec::new()),
+        Kind::Value => (Shape::Any, Vec::new()),
+        _ => {
+            let name = program.items[target].syntax.name.as_deref().unwrap_or(path.last());
+            types.push(found.targets.clone());
+            (Shape::Named(Path::of_name(name), arguments), found.targets)
+        }
     }
 }

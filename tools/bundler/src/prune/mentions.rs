@@ -1,141 +1,288 @@
-//! The names that a run of tokens refers to.
+//! What some code names, with its macro calls expanded.
 
-use super::branches::{Switched, switched};
-use super::index::Index;
-use crate::syntax::{
-    Item, ItemKind, Kind, Token, Tokens, UseTree, attribute_at, conditional_len, is_keyword, is_std_macro,
-};
-use std::collections::HashSet;
+use crate::load::strip;
+use crate::program::{Crate, ItemId, Namespace, Presence, Program, Resolution, Resolver, Site};
+use crate::syntax::grammar::governed_len;
+use crate::syntax::macros::Rules;
+use crate::syntax::{Attribute, Import, Kind, MacroCall, Path, Span, Token, TokenKind, UseTree, without_fragments};
+use std::rc::Rc;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Mention<'a> {
-    Path(Vec<&'a str>),
-    /// The path of a `use` inside a block.
-    Import(Vec<&'a str>),
-    /// A method or an associated item, of any type.
-    Member(&'a str),
-    /// A function that may be implementing a trait's, which must then stay in the trait.
-    Implements(&'a str),
-    /// The tokens build paths, or open scopes, that cannot be followed. Any name in them may mean any item.
-    Anything,
-    /// On another target, any of the code around may run although it has none here.
-    Switch,
+/// Beyond these, a macro is taken to need all that its rules name.
+const DEEPEST_EXPANSION: usize = 200;
+const MOST_EXPANSIONS: usize = 50_000;
+
+pub struct Mention {
+    pub what: Mentioned,
+    /// Whether it is compiled only for another target or with other flags.
+    pub is_hidden: bool,
 }
 
-/// Each mention, and whether a `cfg` may hide it from this machine's compiler.
-pub type Mentions<'a> = HashSet<(Mention<'a>, bool)>;
-
-pub struct Scanner<'s, 'a> {
-    pub index: &'s Index<'s, 'a>,
-    /// The macros whose expansion depends on a `cfg`.
-    pub conditional_macros: &'s HashSet<&'a str>,
-    pub flags: &'s HashSet<&'a str>,
+pub enum Mentioned {
+    /// A path, and where a call of it would be recorded.
+    Path { path: Path, is_called: bool, places: [Span; 2] },
+    /// `.name(`, or `::name` after something that is no plain path.
+    Member { name: String, place: Span },
+    /// A method that an operator or a macro of std's calls.
+    Implied(&'static str),
+    /// A `use` inside a block.
+    Import(Box<Import>),
+    /// A call, with the rule that it takes in each of the macro's definitions.
+    Macro { resolution: Resolution, rules: Vec<(ItemId, Option<usize>)> },
 }
 
-#[derive(Clone, Copy, Default)]
+pub fn mentions(
+    program: &Program,
+    resolver: &Resolver,
+    item: ItemId,
+    tokens: &[Token],
+    is_hidden: bool,
+) -> Vec<Mention> {
+    let (krate, site) = (program.crate_of(item), program.items[item].site);
+    let (found, local_macros, local_imports, unexpanded) = Default::default();
+    let mut scan =
+        Scan { program, resolver, krate, site, found, local_macros, local_imports, unexpanded, expansions: 0 };
+    scan.tokens(tokens, Context { is_hidden, depth: 0, is_in_call: false });
+    scan.found
+}
+
+struct Scan<'s> {
+    program: &'s Program,
+    resolver: &'s Resolver<'s>,
+    krate: &'s Crate,
+    site: Site,
+    found: Vec<Mention>,
+    local_macros: Vec<(String, Rc<Rules>)>,
+    local_imports: Vec<Import>,
+    /// The macros whose rules have been read as they stand.
+    unexpanded: Vec<ItemId>,
+    expansions: usize,
+}
+
+#[derive(Clone, Copy)]
 struct Context {
     is_hidden: bool,
-    /// Whether the tokens are the arguments of a macro that could put them anywhere.
-    is_argument: bool,
+    /// How many expansions this is inside.
+    depth: usize,
+    /// Whether these are the arguments of one of std's macros, where a string may name things.
+    is_in_call: bool,
 }
 
-impl<'a> Scanner<'_, 'a> {
-    /// `name` is the token that names the item itself, and so mentions nothing.
-    pub fn scan(&self, tokens: &[Token<'a>], name: Option<&Token>) -> Mentions<'a> {
-        let mut found = Mentions::new();
-        self.descend(tokens, name.map(|name| name.start), Context::default(), &mut found);
-        found
+impl Scan<'_> {
+    fn add(&mut self, what: Mentioned, context: Context) {
+        self.found.push(Mention { what, is_hidden: context.is_hidden });
     }
 
-    fn descend(&self, tokens: &[Token<'a>], name: Option<usize>, outer: Context, found: &mut Mentions<'a>) {
+    fn tokens(&mut self, tokens: &[Token], context: Context) {
+        let tokens = without_fragments(tokens);
+        // An import holds for its whole block.
+        for (index, _) in tokens.iter().enumerate().filter(|(_, token)| token.is("use")) {
+            let tree = tokens[index + 1..].split(|token| token.is(";")).next().unwrap_or_default();
+            self.local_imports.extend(UseTree::parse(tree).imports().into_iter().flatten());
+        }
         let (mut index, mut hidden_until) = (0, 0);
-        while let Some(token) = tokens.get(index) {
-            // In a macro's arguments, even a condition that holds may hide an `else`.
-            if attribute_at(tokens, index)
-                .is_some_and(|(it, _)| self.index.hides(it) || outer.is_argument && it.at(0) == "cfg")
-            {
-                let len = conditional_len(&tokens[index..]).filter(|_| !outer.is_argument);
-                hidden_until = hidden_until.max(len.map_or(tokens.len(), |len| index + len));
+        while index < tokens.len() {
+            let (before, rest) = tokens.split_at(index);
+            if rest[0].is("#") && self.krate.conditions.presence(rest) == Presence::Elsewhere {
+                hidden_until = hidden_until.max(index + governed_len(rest).unwrap_or(rest.len()));
             }
-            match switched(tokens, index, self.flags) {
-                Some(Switched::Next(len)) => hidden_until = hidden_until.max(index + len),
-                Some(Switched::Anything) => _ = found.insert((Mention::Switch, false)),
-                None => {}
+            index +=
+                self.step(before, rest, Context { is_hidden: context.is_hidden || index < hidden_until, ..context });
+        }
+    }
+
+    /// Handles what `rest` starts with, and returns how many tokens that takes.
+    fn step(&mut self, before: &[Token], rest: &[Token], context: Context) -> usize {
+        if let Some(attribute) = Attribute::parse(rest) {
+            return attribute.tokens.len();
+        }
+        let previous = before.last().map_or("", Token::text);
+        match rest {
+            [keyword, bang, name, rules, ..] if keyword.is("macro_rules") && bang.is("!") => {
+                match Rules::parse(rules.inner()) {
+                    Some(rules) => self.local_macros.push((name.text().into(), Rc::new(rules))),
+                    None => self.tokens(rules.inner(), context),
+                }
+                return 4;
             }
-            let mut context = Context { is_hidden: outer.is_hidden || index < hidden_until, ..outer };
-            let mut add = |mention| found.insert((mention, context.is_hidden));
-            match token.kind {
-                _ if Some(token.start) == name => {}
-                Kind::Group => {
-                    if let Some(called) = tokens.call_at(index.wrapping_sub(2)) {
-                        context.is_argument |= !is_std_macro(called);
-                        context.is_hidden |= called == "cfg_select" || self.conditional_macros.contains(called);
+            [keyword, next, ..] if keyword.is("use") && !next.is("<") => {
+                let tree = rest[1..].split(|token| token.is(";")).next().unwrap_or_default();
+                for import in UseTree::parse(tree).imports().into_iter().flatten() {
+                    for import in self
+                        .through_local_imports(&import.path)
+                        .into_iter()
+                        .map(|path| Import { path, ..import.clone() })
+                    {
+                        self.add(Mentioned::Import(import.into()), context);
                     }
-                    self.descend(&token.inner, None, context, found);
                 }
-                Kind::Literal => captured(token.text).for_each(|name| _ = add(Mention::Path(vec![name]))),
-                Kind::Ident | Kind::Meta => index += words(tokens, index, context, &mut |mention| _ = add(mention)),
-                _ if token.text == "::"
-                    && tokens.at(index + 1).starts_with('$')
-                    && tokens.at(index + 1) != "$crate" =>
-                {
-                    add(Mention::Anything);
+                return 1 + tree.len();
+            }
+            [joint, name, after @ ..]
+                if name.ident().is_some() && (joint.is(".") || joint.is("::") && Path::continues(before, joint)) =>
+            {
+                if joint.is("::") || after.first().is_some_and(|next| next.is("(") || next.is("::")) {
+                    self.add(
+                        Mentioned::Member { name: name.ident().unwrap_or_default().into(), place: name.span.clone() },
+                        context,
+                    );
                 }
-                _ => {}
+                return 2;
             }
-            index += 1;
+            _ => {}
+        }
+        if let Some(call) = MacroCall::parse(rest) {
+            self.call(&call, context);
+            return call.len;
+        }
+        if let Some((path, len)) = Path::parse(rest) {
+            let next = rest.get(len).map_or("", Token::text);
+            let is_declared = matches!(previous, "fn" | "struct" | "enum" | "mod" | "trait") || len == 1 && next == ":";
+            if next == "=" && matches!(previous, "<" | ",") && len == 1 {
+                // This may bind an associated type, as in `Add<Output = T>`.
+                self.add(Mentioned::Member { name: path.last().into(), place: rest[0].span.clone() }, context);
+            }
+            if !is_declared {
+                self.path(&path, matches!(next, "(" | "::"), [&rest[0].span, &rest[len - 1].span], context);
+            }
+            return len;
+        }
+        let token = &rest[0];
+        if context.is_hidden {
+            implied_methods(token.text()).iter().for_each(|method| self.add(Mentioned::Implied(method), context));
+        }
+        if token.kind == TokenKind::Literal && context.is_in_call && token.text().contains('{') {
+            let placeholders = token.text().split('{').skip(1).filter_map(|rest| rest.split('}').next());
+            for name in placeholders.flat_map(|inside| inside.split(|c: char| !c.is_alphanumeric() && c != '_')) {
+                if name.len() > 1 || name.starts_with(char::is_uppercase) {
+                    self.path(&Path::of_name(name), false, [&token.span; 2], context);
+                }
+            }
+        }
+        self.tokens(token.inner(), context);
+        1
+    }
+
+    fn path(&mut self, path: &Path, is_called: bool, places: [&Span; 2], context: Context) {
+        for path in self.through_local_imports(path) {
+            self.add(Mentioned::Path { path, is_called, places: places.map(Span::clone) }, context);
+        }
+    }
+
+    /// The path, and whatever it would be if an import in a block supplied its first segment.
+    fn through_local_imports(&self, path: &Path) -> Vec<Path> {
+        let mut paths = vec![path.clone()];
+        for import in self.local_imports.iter().rev() {
+            let skipped = usize::from(import.name.is_some());
+            let matching = paths
+                .iter()
+                .filter(|path| !path.is_global && import.name.as_ref().is_none_or(|name| *name == path.segments[0]));
+            let longer: Vec<Path> = (matching.take(1 + skipped * 3))
+                .map(|path| Path {
+                    segments: [&import.path.segments, &path.segments[skipped..]].concat(),
+                    ..import.path.clone()
+                })
+                .collect();
+            paths.extend(longer);
+        }
+        paths
+    }
+
+    fn call(&mut self, call: &MacroCall, context: Context) {
+        let arguments = call.arguments.inner();
+        let local = self.local_macros.iter().rfind(|(name, _)| call.path.as_name() == Some(name));
+        if let Some(rules) = local.map(|(_, rules)| rules.clone()) {
+            if self.expand(&rules, arguments, context).is_none() && context.depth < DEEPEST_EXPANSION {
+                self.local_macros.retain(|(name, _)| call.path.as_name() != Some(name));
+                rules.0.iter().for_each(|rule| self.tokens(&rule.tokens, context));
+                self.tokens(arguments, context);
+            }
+            return;
+        }
+        let mut resolutions = self
+            .through_local_imports(&call.path)
+            .into_iter()
+            .map(|path| self.resolver.path(self.site, &path, Namespace::Macro));
+        let resolution = resolutions.rfind(Resolution::is_found).unwrap_or_default();
+        let mut rules = Vec::new();
+        for &definition in &resolution.targets {
+            let is_hidden = context.is_hidden || self.program.items[definition].presence == Presence::Elsewhere;
+            rules.push((definition, self.call_of(definition, arguments, Context { is_hidden, ..context })));
+        }
+        if resolution.targets.is_empty() {
+            self.call_of_std(call.path.last(), arguments, context);
+        }
+        self.add(Mentioned::Macro { resolution, rules }, context);
+    }
+
+    /// Returns the rule that the call takes, if that can be told.
+    fn call_of(&mut self, definition: ItemId, arguments: &[Token], context: Context) -> Option<usize> {
+        let syntax = &self.program.items[definition].syntax;
+        if let Kind::Macro(Some(rules)) = &syntax.kind
+            && let Some(rule) = self.expand(rules, arguments, context)
+        {
+            return Some(rule);
+        }
+        if !self.unexpanded.contains(&definition) {
+            self.unexpanded.push(definition);
+            self.tokens(
+                syntax.core().get(3).map_or(&[], Token::inner),
+                Context { depth: DEEPEST_EXPANSION, ..context },
+            );
+        }
+        self.tokens(arguments, Context { is_in_call: true, ..context });
+        None
+    }
+
+    fn expand(&mut self, rules: &Rules, arguments: &[Token], context: Context) -> Option<usize> {
+        self.expansions += 1;
+        let may_expand = context.depth < DEEPEST_EXPANSION && self.expansions < MOST_EXPANSIONS;
+        let expansion = may_expand.then(|| rules.expand(arguments))??;
+        self.tokens(&strip(&expansion.tokens, self.krate), Context { depth: context.depth + 1, ..context });
+        Some(expansion.rule)
+    }
+
+    fn call_of_std(&mut self, name: &str, arguments: &[Token], context: Context) {
+        if matches!(name, "write" | "writeln") {
+            self.add(Mentioned::Implied("write_fmt"), context);
+        }
+        if context.is_hidden {
+            ["fmt", "eq"].into_iter().for_each(|method| self.add(Mentioned::Implied(method), context));
+        }
+        if !matches!(name, "stringify" | "cfg") {
+            self.tokens(arguments, Context { is_in_call: true, ..context });
         }
     }
 }
 
-/// Reads the path or the keyword at `index`, and returns how many more tokens belong to it.
-fn words<'a>(tokens: &[Token<'a>], index: usize, context: Context, add: &mut impl FnMut(Mention<'a>)) -> usize {
-    let path = path_at(tokens, index);
-    let is_method = tokens.before(index, 1) == "." && tokens.before(index, 2) != ".";
-    match (tokens.before(index, 1), path[0]) {
-        (_, "use") => {
-            let item = Item::parse(&tokens[index..]).filter(|item| item.kind == ItemKind::Use);
-            item.iter()
-                .flat_map(|item| UseTree::of(item).leaves())
-                .for_each(|leaf| add(Mention::Import(leaf.segments())));
-        }
-        (_, "mod") => add(Mention::Anything),
-        (_, word) if is_keyword(word) => return 0,
-        ("fn", name) => add(Mention::Implements(name)),
-        (_, name) if is_method => {
-            if matches!(tokens.at(index + 1), "(" | "::" | "$") {
-                add(Mention::Member(name));
-            }
-        }
-        _ => {
-            // This may go on from a `<Type>` or a macro's variable.
-            if tokens.before(index, 1) == "::" || context.is_argument {
-                path.iter().for_each(|name| add(Mention::Member(name)));
-            }
-            if tokens[index].kind == Kind::Meta && path[0] != "$crate" && path.len() > 1 {
-                add(Mention::Anything);
-            }
-            if matches!(path.last(), Some(&"write" | &"writeln")) {
-                add(Mention::Member("write_fmt"));
-            }
-            add(Mention::Path(path.clone()));
-        }
+/// The methods that an operator or a keyword may call.
+pub fn implied_methods(token: &str) -> &'static [&'static str] {
+    match token {
+        "+" => &["add"],
+        "-" => &["sub", "neg"],
+        "*" => &["mul", "deref", "deref_mut"],
+        "/" => &["div"],
+        "%" => &["rem"],
+        "&" => &["bitand"],
+        "|" => &["bitor"],
+        "^" => &["bitxor"],
+        "!" => &["not"],
+        "<<" => &["shl"],
+        ">>" => &["shr"],
+        "+=" => &["add_assign"],
+        "-=" => &["sub_assign"],
+        "*=" => &["mul_assign"],
+        "/=" => &["div_assign"],
+        "%=" => &["rem_assign"],
+        "&=" => &["bitand_assign"],
+        "|=" => &["bitor_assign"],
+        "^=" => &["bitxor_assign"],
+        "<<=" => &["shl_assign"],
+        ">>=" => &["shr_assign"],
+        "==" | "!=" => &["eq"],
+        "<" | "<=" | ">" | ">=" => &["partial_cmp"],
+        "[" => &["index", "index_mut"],
+        "?" => &["from"],
+        "for" => &["into_iter", "next"],
+        _ => &[],
     }
-    2 * (path.len() - 1)
-}
-
-/// The segments of the path that starts at `index`.
-pub fn path_at<'a>(tokens: &[Token<'a>], index: usize) -> Vec<&'a str> {
-    let mut path = vec![tokens.ident_at(index).unwrap_or(tokens.at(index))];
-    let next = |len: usize| tokens.ident_at(index + 2 * len).filter(|_| tokens.at(index + 2 * len - 1) == "::");
-    while let Some(segment) = next(path.len()) {
-        path.push(segment);
-    }
-    path
-}
-
-/// The names that a format string may capture, as in `{LIMIT:WIDTH$}`.
-fn captured(literal: &str) -> impl Iterator<Item = &str> {
-    let braced = literal.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    braced.flat_map(|inside| inside.split(|c: char| !c.is_alphanumeric() && c != '_')).filter(|name| !name.is_empty())
 }

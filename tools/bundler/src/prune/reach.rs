@@ -1,295 +1,396 @@
-//! Which units the solution can reach.
+//! Following names from the items that are kept.
 
-use super::Grain;
-use super::evidence::{Doubt, Evidence};
-use super::facts::Facts;
-use super::impls::Header;
-use super::index::{ModuleId, ROOT, UnitId};
-use super::mentions::{Mention, Mentions, Scanner};
-use crate::syntax::{ItemKind, Token, Tokens, all_tokens};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use super::index::Index;
+use super::live::Live;
+use super::mentions::{Mention, Mentioned, mentions};
+use super::{Caution, Evidence, Selection};
+use crate::program::{CrateId, ItemId, Namespace, Presence, Program, Resolution, Resolver, Role, Step};
+use crate::syntax::{Container, Import, Kind, MacroCall, Path, Span, Token, all_tokens, attributes};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
-/// Returns whether each unit is kept.
-pub fn reach(facts: &Facts, evidence: &[Evidence], grain: Grain) -> Vec<bool> {
-    let units = &facts.index.units;
-    let mut search = Search {
-        facts,
-        evidence,
-        kept: vec![None; units.len()],
-        waiting: Vec::new(),
-        members: HashMap::new(),
-        implemented: HashSet::new(),
-        active: vec![None; facts.index.modules.len()],
-        traits_in_scope: Vec::new(),
-    };
-    (0..units.len()).filter(|&id| units[id].is_fixed).for_each(|id| search.force(id, Doubt::Checked));
-    while !search.waiting.is_empty() {
-        while let Some(id) = search.waiting.pop() {
-            search.follow(id);
+const EXPORTING_ATTRIBUTES: [&str; 5] = ["no_mangle", "export_name", "used", "link_section", "global_allocator"];
+
+pub struct Pruner<'p> {
+    pub(super) program: &'p Program,
+    pub(super) resolver: &'p Resolver<'p>,
+    pub(super) evidence: &'p Evidence,
+    pub(super) index: std::rc::Rc<Index<'p>>,
+    pub(super) live: Live<'p>,
+    pub(super) caution: Caution,
+    pub(super) selection: Selection,
+    /// The items that are kept and not yet read.
+    pub(super) waiting: Vec<ItemId>,
+    /// The traits that are used as bounds, and any other items that must stay whole.
+    pub(super) bounds: FxHashSet<ItemId>,
+    /// The names of members that kept code uses.
+    pub(super) members: FxHashMap<String, Vec<MemberUse>>,
+    /// The modules whose code uses each name of a member, and so may need a trait in scope.
+    pub(super) scopes: BTreeSet<(ItemId, String)>,
+    /// The modules whose scope has been searched for a trait, with that trait.
+    pub(super) searched: FxHashSet<(ItemId, ItemId)>,
+    /// The impls that other impls need, if their types are kept.
+    pub(super) required: FxHashSet<ItemId>,
+    /// The types that stand in for others on another target, where they get the calls that those get here.
+    pub(super) stand_ins: FxHashSet<ItemId>,
+    /// The names that the user's code for other targets calls, and the functions that have been read for that reason.
+    called_elsewhere: FxHashSet<String>,
+    pub(super) reread: FxHashSet<ItemId>,
+    /// The modules whose code has been seen, each with whether the compiler checks all of that code here.
+    modules: FxHashSet<(ItemId, bool)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct MemberUse {
+    pub by: CrateId,
+    pub of: Receiver,
+    pub demand: Demand,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Receiver {
+    Any,
+    Type(ItemId),
+    /// A type that has no inherent impl in the program.
+    Foreign,
+}
+
+/// How much a use of a member's name keeps.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(super) enum Demand {
+    /// The build shows which function it is, so it keeps only constants and types.
+    Constants,
+    /// It keeps inherent functions, and those that traits declare.
+    Declarations,
+    /// It also keeps every impl that has such a function.
+    Impls,
+}
+
+impl<'p> Pruner<'p> {
+    pub fn new(program: &'p Program, resolver: &'p Resolver<'p>, evidence: &'p Evidence) -> Self {
+        let index = Index::new(program, resolver);
+        let live = Live::find(program, &index, evidence);
+        let (
+            waiting,
+            bounds,
+            members,
+            scopes,
+            searched,
+            required,
+            stand_ins,
+            called_elsewhere,
+            reread,
+            modules,
+            selection,
+        ) = Default::default();
+        let (index, caution) = (index.into(), Caution::Bold);
+        let mut pruner = Self {
+            program,
+            resolver,
+            evidence,
+            index,
+            live,
+            caution,
+            selection,
+            waiting,
+            bounds,
+            members,
+            scopes,
+            searched,
+            required,
+            stand_ins,
+            called_elsewhere,
+            reread,
+            modules,
+        };
+        pruner.restart(caution);
+        pruner
+    }
+
+    /// Forgets what was kept, and starts from the solution again.
+    pub fn restart(&mut self, caution: Caution) {
+        (self.members, self.scopes, self.searched, self.required, self.stand_ins, self.modules) = Default::default();
+        (self.called_elsewhere, self.reread, self.bounds) = Default::default();
+        (self.caution, self.selection) =
+            (caution, Selection { kept: vec![false; self.program.items.len()], ..Selection::default() });
+        for (id, item) in self.program.items.iter().enumerate() {
+            let is_exported =
+                attributes(&item.syntax.tokens).any(|attribute| EXPORTING_ATTRIBUTES.contains(&attribute.name()));
+            let is_assembly = MacroCall::parse(item.syntax.core()).is_some_and(|call| call.path.last() == "global_asm");
+            let is_linked = self.program.crates[item.krate].is_linked && item.presence != Presence::Elsewhere;
+            if item.krate == self.program.solution()
+                || self.live.items.contains(&id)
+                || (is_exported || is_assembly) && is_linked
+            {
+                self.keep(id);
+            }
         }
-        search.use_traits();
-        for (id, unit) in units.iter().enumerate() {
-            let container = match grain {
-                Grain::Items => None,
-                Grain::Modules => search.active[unit.module].filter(|_| unit.inner.is_none()),
-                Grain::Crates => search.crate_of(id),
+    }
+
+    pub fn caution(&self) -> Caution {
+        self.caution
+    }
+
+    /// Follows everything to its end, and returns what the file needs.
+    pub fn select(&mut self) -> &Selection {
+        loop {
+            while let Some(item) = self.waiting.pop() {
+                self.read(item);
+            }
+            self.keep_members();
+            self.reread_generics();
+            // Reading may have added names without adding items.
+            if self.waiting.is_empty() {
+                self.restore_what_is_needed();
+                self.keep_members();
+            }
+            if self.waiting.is_empty() {
+                self.choose_calls();
+            }
+            if self.waiting.is_empty() {
+                return &self.selection;
+            }
+        }
+    }
+
+    /// Code for another target may call a generic function with other types than any that it has here.
+    fn reread_generics(&mut self) {
+        for (id, item) in self.program.items.iter().enumerate() {
+            let is_generic = |tokens: &[Token]| {
+                all_tokens(&tokens[..tokens.len() - 1]).any(|token| token.is("<") || token.is("impl"))
             };
-            match container.filter(|_| facts.index.modules[unit.module].krate != ROOT) {
-                Some(doubt) => search.force(id, doubt),
-                None => search.implied(id).into_iter().for_each(|doubt| search.keep(id, doubt)),
+            if self.keeps(id)
+                && matches!(item.syntax.kind, Kind::Function { .. })
+                && self.program.crates[item.krate].role != Role::ThirdParty
+                && self.called_elsewhere.contains(self.program.name(id))
+                && is_generic(&item.syntax.tokens)
+                && self.reread.insert(id)
+            {
+                self.scan_as(id, &item.syntax.tokens, Presence::Elsewhere);
             }
         }
     }
-    search.kept.iter().map(Option::is_some).collect()
-}
 
-struct Search<'s, 'a> {
-    facts: &'s Facts<'s, 'a>,
-    evidence: &'s [Evidence],
-    /// For each unit, the greatest doubt that it has been reached with.
-    kept: Vec<Option<Doubt>>,
-    waiting: Vec<UnitId>,
-    /// The same for the names of methods and associated items, in each crate.
-    members: HashMap<(ModuleId, &'a str), Doubt>,
-    implemented: HashSet<&'a str>,
-    /// The same for the modules that hold kept code.
-    active: Vec<Option<Doubt>>,
-    /// A module with kept code, the name of a trait there, and the trait.
-    traits_in_scope: Vec<(ModuleId, &'a str, UnitId)>,
-}
+    /// Returns whether the item is new.
+    pub(super) fn keep(&mut self, item: ItemId) -> bool {
+        let is_new = !std::mem::replace(&mut self.selection.kept[item], true);
+        self.waiting.extend(is_new.then_some(item));
+        is_new
+    }
 
-impl<'a> Search<'_, 'a> {
-    fn keep(&mut self, id: UnitId, doubt: Doubt) {
-        if doubt >= self.evidence[id].threshold {
-            self.force(id, doubt);
+    pub(super) fn keeps(&self, item: ItemId) -> bool {
+        self.selection.kept[item]
+    }
+
+    pub(super) fn follow(&mut self, resolution: &Resolution) {
+        for &target in &resolution.targets {
+            self.keep(target);
         }
-    }
-
-    fn force(&mut self, id: UnitId, doubt: Doubt) {
-        if self.kept[id] < Some(doubt) {
-            self.kept[id] = Some(doubt);
-            self.waiting.push(id);
-        }
-    }
-
-    /// Whether anything of the unit's crate is kept.
-    fn crate_of(&self, id: UnitId) -> Option<Doubt> {
-        let index = &self.facts.index;
-        let library = index.modules[index.modules[index.units[id].module].krate].unit;
-        library.is_none_or(|library| self.kept[library].is_some()).then_some(Doubt::Checked)
-    }
-
-    /// Keeps what a kept unit is in, and what it mentions.
-    fn follow(&mut self, id: UnitId) {
-        let (facts, reached) = (self.facts, self.kept[id].unwrap_or(Doubt::Checked));
-        let unit = &facts.index.units[id];
-        unit.owner.into_iter().for_each(|owner| self.force(owner, reached));
-        facts.index.modules[unit.module].unit.into_iter().for_each(|module| self.force(module, Doubt::Checked));
-
-        let is_for_other_targets = unit.is_hidden || reached == Doubt::Hidden && !self.evidence[id].is_settled;
-        let doubt = if is_for_other_targets { Doubt::Hidden } else { self.evidence[id].doubt };
-        if let Some(leaf) = &unit.leaf {
-            self.path(&leaf.segments(), unit.module, doubt);
-        } else if !matches!(unit.kind(), ItemKind::Module | ItemKind::MacroRules | ItemKind::ExternCrate) {
-            // A macro's rules are followed from each call instead, since that is where their names are looked up.
-            self.activate(unit.module, doubt);
-            let is_foreign = unit
-                .owner
-                .is_some_and(|owner| facts.headers[owner].first().is_none_or(|it| it.is_foreign || it.is_inherent));
-            if unit.owner.is_some() && !is_foreign && (unit.is_fixed || facts.implemented(id).is_empty()) {
-                self.implemented.extend(unit.item.ident());
+        for step in &resolution.steps {
+            match *step {
+                Step::Item(item) => drop(self.keep(item)),
+                _ => drop(self.selection.steps.insert(step.clone())),
             }
-            if unit.kind() == ItemKind::MacroCall {
-                self.implemented.extend(all_tokens(unit.item.core).filter_map(Token::ident));
-            }
-            self.code(id, doubt);
         }
     }
 
-    fn mentions(&self, id: UnitId) -> Mentions<'a> {
-        let unit = &self.facts.index.units[id];
-        let Facts { index, conditional_macros, flags, .. } = self.facts;
-        Scanner { index, conditional_macros, flags }.scan(unit.own_tokens(), unit.item.name)
-    }
-
-    /// Follows the mentions of a unit, and of the macros that it expands.
-    fn code(&mut self, id: UnitId, doubt: Doubt) {
-        let units = &self.facts.index.units;
-        let module = units[id].module;
-        let (mut expanded, mut next, mut anything, mut has_switch) = (vec![(id, doubt)], 0, None, false);
-        while let Some(&(source, doubt)) = expanded.get(next) {
-            for (mention, is_hidden) in self.mentions(source) {
-                let doubt = if is_hidden || units[source].is_hidden { Doubt::Hidden } else { doubt };
-                match &mention {
-                    Mention::Member(name) => self.member(name, module, doubt),
-                    Mention::Implements(name) => self.implemented.extend([name]),
-                    Mention::Switch => has_switch = true,
-                    Mention::Anything => anything = anything.max(Some(doubt)),
-                    Mention::Path(path) | Mention::Import(path) => {
-                        // An import is checked even where nothing uses it.
-                        let is_import = matches!(mention, Mention::Import(_));
-                        for target in
-                            self.path(path, module, if is_import { doubt.max(Doubt::Compiled) } else { doubt })
-                        {
-                            let defines_macros = units[target].kind() == ItemKind::MacroRules
-                                || self.facts.expansions.get(&target).is_some_and(|call| !call.macros.is_empty());
-                            if defines_macros && self.kept[target].is_some() && !expanded.contains(&(target, doubt)) {
-                                expanded.push((target, doubt));
-                            }
-                            if let Some(inner) = units[target].inner.filter(|_| is_import) {
-                                anything = anything.max(Some(doubt));
-                                self.activate(inner, doubt);
-                            }
-                        }
-                    }
+    fn read(&mut self, id: ItemId) {
+        let (program, item) = (self.program, &self.program.items[id]);
+        let is_whole = item.krate == program.solution() || self.caution == Caution::WholeCrates;
+        for &other in item.parent.iter().chain(item.children.iter().filter(|_| is_whole)) {
+            self.keep(other);
+        }
+        let tokens = &item.syntax.tokens[..];
+        let head = if item.syntax.body().is_some() { &tokens[..tokens.len() - 1] } else { tokens };
+        match &item.syntax.kind {
+            _ if self.read_shortened(id) => {}
+            Kind::ProceduralMacro | Kind::Module | Kind::Use | Kind::Variant | Kind::ExternBlock => {}
+            Kind::Macro(_) => drop(self.selection.macros.entry(id).or_default()),
+            Kind::MacroCall if item.expansion.is_some() => {}
+            // What a library imports is kept by the paths that go through it.
+            Kind::Import(_) | Kind::ExternCrate { .. } if !is_whole => {}
+            Kind::Import(_) | Kind::ExternCrate { .. } => {
+                for namespace in [Namespace::Type, Namespace::Value, Namespace::Macro] {
+                    self.follow(&self.resolver.import(id, namespace));
                 }
             }
-            next += 1;
+            Kind::Impl(_) | Kind::Trait { .. } => self.scan(id, head),
+            _ => self.scan(id, tokens),
         }
-        if has_switch && doubt != Doubt::Hidden {
-            return self.code(id, Doubt::Hidden);
-        }
-        let Some(doubt) = anything else { return };
-        let tokens = expanded.iter().flat_map(|&(source, _)| all_tokens(units[source].own_tokens()));
-        tokens
-            .filter_map(Token::ident)
-            .collect::<HashSet<_>>()
-            .into_iter()
-            .for_each(|name| self.anywhere(name, module, doubt));
+        self.require_impls_for_derives(id);
     }
 
-    /// Keeps what a path goes through, and returns where it leads.
-    fn path(&mut self, path: &[&'a str], module: ModuleId, doubt: Doubt) -> Vec<UnitId> {
-        let found = self.facts.resolver.resolve(&self.facts.index, module, path);
-        found.through.iter().for_each(|&id| self.keep(id, doubt));
-        for name in found.members_from.map_or(&[][..], |first| &path[first..]) {
-            if found.is_opaque { self.anywhere(name, module, doubt) } else { self.member(name, module, doubt) }
-        }
-        let targets: Vec<UnitId> = found.targets.units.into_iter().collect();
-        // The caller must know at once which macros stay, and cannot wait for the imports to be followed.
-        targets
-            .iter()
-            .filter(|&&id| self.facts.index.units[id].kind() == ItemKind::MacroRules)
-            .for_each(|&id| self.keep(id, doubt));
-        targets
+    pub(super) fn scan(&mut self, item: ItemId, tokens: &[Token]) {
+        self.scan_as(item, tokens, self.program.items[item].presence);
     }
 
-    /// Notes that code in `module` mentions a member, which may be of its own crate or of one that it depends on.
-    fn member(&mut self, name: &'a str, module: ModuleId, doubt: Doubt) {
-        let modules = &self.facts.index.modules;
-        for &krate in &modules[modules[module].krate].sees {
-            let known = self.members.entry((krate, name)).or_insert(doubt);
-            *known = doubt.max(*known);
+    pub(super) fn scan_as(&mut self, item: ItemId, tokens: &[Token], presence: Presence) {
+        for mention in mentions(self.program, self.resolver, item, tokens, presence == Presence::Elsewhere) {
+            self.enter_module(self.program.items[item].site.module, &mention);
+            self.mention(item, &mention);
         }
     }
 
-    /// The doubt with which a member called `name` is mentioned by code that can see the unit.
-    fn mentioned(&self, id: UnitId, name: &'a str) -> Option<Doubt> {
-        let index = &self.facts.index;
-        self.members.get(&(index.modules[index.units[id].module].krate, name)).copied()
-    }
-
-    fn anywhere(&mut self, name: &'a str, module: ModuleId, doubt: Doubt) {
-        self.member(name, module, doubt);
-        for module in &self.facts.index.modules {
-            module.bindings.get(name).into_iter().flatten().for_each(|&id| self.keep(id, doubt));
-        }
-    }
-
-    /// Notes the traits that a module's code can use without naming them.
-    fn activate(&mut self, module: ModuleId, doubt: Doubt) {
-        let (Facts { index, resolver, methods, .. }, is_new) = (self.facts, self.active[module].is_none());
-        if self.active[module] >= Some(doubt) {
+    /// Keeps the imports from std that code may need without naming them.
+    fn enter_module(&mut self, module: ItemId, mention: &Mention) {
+        let is_method = matches!(mention.what, Mentioned::Member { .. } | Mentioned::Implied("write_fmt"));
+        let is_checked = !is_method || !mention.is_hidden && self.caution == Caution::Bold;
+        if !self.modules.insert((module, is_checked)) {
             return;
         }
-        self.active[module] = Some(doubt);
-        let in_scope = resolver.behind_globs(index, module).into_iter().map(|behind| &index.modules[behind]);
-        // A macro call may bind many names, and any one of them leads to it.
-        let mut names: BTreeMap<UnitId, &str> = BTreeMap::new();
-        for (&name, bindings) in in_scope.flat_map(|behind| &behind.bindings) {
-            for &id in bindings {
-                names.entry(id).and_modify(|first| *first = name.min(first)).or_insert(name);
-            }
-        }
-        for (id, name) in names {
-            let targets = resolver.targets(index, id);
-            let traits = targets.units.into_iter().filter(|id| is_new && methods.contains_key(id));
-            self.traits_in_scope.extend(traits.map(|id| (module, name, id)));
-            // Nothing tells an import of one of std's traits from an import of one of its types.
-            if targets.is_open && !name.starts_with(char::is_lowercase) {
-                self.path(&[name], module, doubt);
-            }
-        }
-        // No item has this name, so it keeps just the globs from outside the bundle.
-        self.path(&["*"], module, doubt);
-    }
-
-    fn use_traits(&mut self) {
-        let used =
-            |id, methods: &HashSet<&'a str>| methods.iter().filter_map(|method| self.mentioned(id, method)).max();
-        let doubts: HashMap<UnitId, Option<Doubt>> =
-            self.facts.methods.iter().map(|(&id, methods)| (id, used(id, methods))).collect();
-        for (module, name, id) in self.traits_in_scope.clone() {
-            if let Some(doubt) = doubts[&id] {
-                self.path(&[name], module, doubt);
-            }
-        }
-    }
-
-    /// Whether a unit that no path names is needed all the same, and with what doubt.
-    fn implied(&self, id: UnitId) -> Option<Doubt> {
-        let units = &self.facts.index.units;
-        let (unit, in_kept_crate) = (&units[id], self.crate_of(id)?);
-        // An impl counts even inside a function that is dead.
-        let holds = |header| self.holds(header).map(|doubt| doubt.max(Doubt::Compiled));
-        let as_holder = self.facts.headers[id].iter().filter_map(holds).max();
-        let Some(owner) = unit.owner else {
-            let is_inherent_impl = unit.kind() == ItemKind::Impl && self.facts.headers[id][0].is_inherent;
-            return if self.acts_by_itself(id) { Some(in_kept_crate) } else { as_holder.filter(|_| !is_inherent_impl) };
-        };
-        let is_named = matches!(unit.kind(), ItemKind::Function | ItemKind::Value);
-        let by_name = unit.item.ident().and_then(|name| self.mentioned(id, name));
-        let as_member = match self.facts.headers[owner].first() {
-            Some(header) if header.is_inherent => {
-                // Where a target swaps one type for another, the same call means another method.
-                self.holds(header)
-                    .and_then(|of_type| if is_named { by_name.map(|doubt| doubt.max(of_type)) } else { Some(of_type) })
-            }
-            _ if self.kept[owner].is_none() => None,
-            _ if unit.kind() != ItemKind::Function => Some(Doubt::Compiled),
-            Some(_) => match &self.facts.implemented(id)[..] {
-                [] => self.kept[owner].max(Some(Doubt::Compiled)),
-                declared => {
-                    declared.iter().filter_map(|&id| self.kept[id]).max().map(|doubt| doubt.max(Doubt::Compiled))
+        self.follow(&self.resolver.external_globs(module));
+        for import in self.program.descendants(module).into_iter().filter(|_| !is_checked) {
+            let may_be_trait = matches!(self.program.kind(import), Kind::Import(leaf) if leaf.path.last().starts_with(char::is_uppercase));
+            if may_be_trait && self.program.items[import].site.module == module {
+                let found = self.resolver.import(import, Namespace::Type);
+                if found.is_external {
+                    self.follow(&found);
                 }
+            }
+        }
+    }
+
+    fn mention(&mut self, item: ItemId, mention: &Mention) {
+        let (site, krate) = (self.program.items[item].site, self.program.items[item].krate);
+        if mention.is_hidden && self.program.crates[krate].role != Role::ThirdParty {
+            match &mention.what {
+                Mentioned::Path { path, is_called: true, .. } => self.called_elsewhere.extend([path.last().into()]),
+                Mentioned::Member { name, .. } => self.called_elsewhere.extend([name.clone()]),
+                _ => {}
+            }
+        }
+        match &mention.what {
+            Mentioned::Path { path, is_called, places } => self.path(item, path, *is_called, places, mention),
+            Mentioned::Member { name, place } => {
+                let demand = self.demand(krate, name, std::slice::from_ref(place), mention);
+                self.use_member(item, name, Receiver::Any, demand);
+            }
+            Mentioned::Implied(name) => {
+                let is_own = self.program.crates[krate].role != Role::ThirdParty;
+                let demand = match (mention.is_hidden, self.live.items.contains(&item)) {
+                    (true, _) if is_own => Demand::Impls,
+                    (false, true) if self.caution == Caution::Bold => Demand::Constants,
+                    _ => Demand::Declarations,
+                };
+                self.use_member(item, name, Receiver::Any, demand);
+            }
+            Mentioned::Import(import) => self.local_import(item, import),
+            Mentioned::Macro { resolution, rules } => {
+                self.follow(resolution);
+                rules.iter().for_each(|&(definition, rule)| {
+                    self.use_macro(definition, rule, self.program.items[site.module].krate)
+                });
+            }
+        }
+    }
+
+    fn local_import(&mut self, item: ItemId, import: &Import) {
+        for namespace in [Namespace::Type, Namespace::Value, Namespace::Macro] {
+            let found = self.resolver.import_path(self.program.items[item].site, import, namespace);
+            self.follow(&found);
+            // A glob brings a module's traits into scope.
+            for &module in found.targets.iter().filter(|_| import.name.is_none()) {
+                let names = all_tokens(&self.program.items[item].syntax.tokens).filter_map(Token::ident);
+                self.scopes.extend(names.map(|name| (module, name.into())));
+            }
+        }
+    }
+
+    fn path(&mut self, item: ItemId, path: &Path, is_called: bool, places: &[Span], mention: &Mention) {
+        let (program, site) = (self.program, self.program.items[item].site);
+        let (mut receivers, mut names_an_item) = (Vec::new(), false);
+        for namespace in [Namespace::Type, Namespace::Value] {
+            let found = self.resolver.path(site, path, namespace);
+            // A lone name of a function that has no code is most likely a variable.
+            let is_idle = |&target: &ItemId| {
+                matches!(program.kind(target), Kind::Function { is_const: false })
+                    && program.items[target].container == Container::Module
+                    && !self.live.items.contains(&target)
+            };
+            let is_variable = !is_called
+                && path.as_name().is_some()
+                && !mention.is_hidden
+                && self.caution == Caution::Bold
+                && self.live.items.contains(&item);
+            let is_module = |&target: &ItemId| matches!(program.kind(target), Kind::Module);
+            if !found.is_found()
+                || !found.is_external
+                    && (is_variable && found.targets.iter().all(is_idle) || found.targets.iter().all(is_module))
+            {
+                continue;
+            }
+            self.follow(&found);
+            if found.targets.len() > 1 || mention.is_hidden && matches!(program.kind(item), Kind::Alias(_)) {
+                self.stand_ins.extend(&found.targets);
+            }
+            for &target in found.targets.iter().filter(|_| found.member.is_some()) {
+                receivers.push(if matches!(program.kind(target), Kind::Alias(_)) {
+                    Receiver::Any
+                } else {
+                    Receiver::Type(target)
+                });
+            }
+            let is_implemented_here =
+                |target: &ItemId| self.index.impl_of(item).is_some_and(|block| block.traits.contains(target));
+            let is_bound = |target: &&ItemId| {
+                matches!(program.kind(**target), Kind::Trait { .. })
+                    && found.member.is_none()
+                    && !is_implemented_here(target)
+            };
+            for bound in Vec::from_iter(found.targets.iter().filter(is_bound).copied()) {
+                self.restore(bound);
+            }
+            names_an_item |= found.member.is_none() && !found.targets.is_empty();
+        }
+        if path.segments[0] == "Self" {
+            let block = program.items[item].owner.and_then(|owner| self.index.impl_of(owner));
+            receivers.extend(block.iter().flat_map(|block| &block.own_types).map(|&own| Receiver::Type(own)));
+        }
+        receivers.extend((receivers.is_empty() && !names_an_item).then_some(Receiver::Foreign));
+        for name in &path.segments[1..] {
+            let demand = self.demand(program.items[item].krate, name, places, mention);
+            receivers.iter().for_each(|&receiver| self.use_member(item, name, receiver, demand));
+        }
+    }
+
+    /// The user's own code keeps all that it may call on any target. For a third party's, the compiler's errors
+    /// are enough where it can see that code.
+    fn demand(&self, krate: CrateId, name: &str, places: &[Span], mention: &Mention) -> Demand {
+        let has_namesake = self.live.names.contains_key(name);
+        let is_compiled =
+            !mention.is_hidden && has_namesake && places.iter().any(|place| self.evidence.has_call_at(place));
+        match self.program.crates[krate].role {
+            _ if self.caution != Caution::Bold => Demand::Impls,
+            _ if is_compiled => Demand::Constants,
+            Role::ThirdParty => match (mention.is_hidden, has_namesake) {
+                (_, true) => Demand::Constants,
+                (false, false) => Demand::Declarations,
+                (true, false) => Demand::Impls,
             },
-            None => {
-                by_name.max(unit.item.ident().filter(|name| self.implemented.contains(name)).map(|_| Doubt::Compiled))
-            }
-        };
-        as_member.max(as_holder)
+            _ => Demand::Impls,
+        }
     }
 
-    /// Whether all that an impl needs is kept. The doubt is `Hidden` if another target reaches any of it.
-    fn holds(&self, header: &Header) -> Option<Doubt> {
-        let each = header.needs.iter().map(|any| any.iter().filter_map(|&id| self.kept[id]).max());
-        each.into_iter()
-            .try_fold(Doubt::Checked, |doubt, need| Some(if need? == Doubt::Hidden { Doubt::Hidden } else { doubt }))
+    pub(super) fn use_member(&mut self, item: ItemId, name: &str, of: Receiver, demand: Demand) {
+        let used = MemberUse { by: self.program.items[item].krate, of, demand };
+        let uses = self.members.entry(name.into()).or_default();
+        if !uses.contains(&used) {
+            if std::env::var("WHY").is_ok() && demand > Demand::Constants {
+                eprintln!("      {demand:?} {name} in {}", self.program.name(item));
+            }
+            uses.push(used);
+        }
+        self.scopes.insert((self.program.items[item].site.module, name.into()));
     }
 
-    /// Whether a unit has an effect just by being in a crate that is used.
-    fn acts_by_itself(&self, id: UnitId) -> bool {
-        let unit = &self.facts.index.units[id];
-        let is_for_the_linker = |token: &Token| {
-            matches!(token.text, "no_mangle" | "export_name" | "used" | "link_section" | "global_allocator")
-        };
-        let links_a_crate = || !self.facts.resolver.targets(&self.facts.index, id).modules.is_empty();
-        match &unit.leaf {
-            Some(leaf) => leaf.name == "_" && links_a_crate(),
-            None => {
-                unit.item.core.call_at(0) == Some("compile_error")
-                    || unit.item.attributes().any(|(all, _)| all_tokens(all).any(is_for_the_linker))
-            }
+    /// With no rule, all of them stay.
+    pub(super) fn use_macro(&mut self, definition: ItemId, rule: Option<usize>, caller: CrateId) {
+        let Kind::Macro(Some(rules)) = self.program.kind(definition) else { return };
+        let usage = self.selection.macros.entry(definition).or_default();
+        usage.callers.insert(caller);
+        match rule.filter(|_| self.caution == Caution::Bold) {
+            Some(rule) => drop(usage.rules.insert(rule)),
+            None => usage.rules.extend(0..rules.0.len()),
         }
     }
 }

@@ -1,83 +1,96 @@
 //! The tree of a `use` item.
 
-use super::{Item, Token, Tokens};
-use crate::text::Text;
+use super::path::segment;
+use super::{Path, Token, comma_separated, without_fragments, written};
 
-pub struct UseTree<'t, 'a> {
-    /// Up to the braces, or all of a leaf.
-    head: &'t [Token<'a>],
-    branches: Option<Vec<UseTree<'t, 'a>>>,
+pub struct UseTree {
+    /// The tokens up to the braces, or all of a leaf.
+    head: Vec<Token>,
+    branches: Option<(Token, Vec<UseTree>)>,
 }
 
 /// One name that a `use` brings in, or one glob.
 #[derive(Clone, Debug)]
-pub struct Leaf<'t, 'a> {
-    /// From the first segment on, without a final `self` or `*`.
-    pub path: Vec<&'t Token<'a>>,
-    /// Whether the path starts with `::`.
-    pub is_global: bool,
-    /// The name that it binds, or `*`.
-    pub name: &'a str,
+pub struct Import {
+    /// Its path, without a final `self` or `*`.
+    pub path: Path,
+    /// The name that it binds, which may be `_`. A glob has none.
+    pub name: Option<String>,
+    /// The `::` that its path starts with, and the token of its first segment.
+    pub colons: Option<Token>,
+    pub first: Token,
     /// Its own tokens, after the last opening brace.
-    pub tokens: &'t [Token<'a>],
+    pub tokens: Vec<Token>,
 }
 
-impl<'a> Leaf<'_, 'a> {
-    pub fn segments(&self) -> Vec<&'a str> {
-        self.path.iter().map(|token| token.ident().unwrap_or(token.text)).collect()
-    }
-
+impl Import {
     pub fn is_renamed(&self) -> bool {
-        self.tokens.before(self.tokens.len(), 2) == "as"
+        self.tokens.iter().any(|token| token.is("as"))
     }
 }
 
-impl<'t, 'a> UseTree<'t, 'a> {
-    pub fn of(item: &Item<'t, 'a>) -> Self {
-        Self::parse(&item.core[1..item.core.len() - 1])
+impl UseTree {
+    /// Reads the tokens between `use` and `;`.
+    pub fn parse(tokens: &[Token]) -> Self {
+        let mut head = without_fragments(tokens);
+        let braces = head.pop_if(|last| last.is("{"));
+        let branches =
+            braces.map(|braces| (braces.clone(), comma_separated(braces.inner()).map(Self::parse).collect()));
+        Self { head, branches }
     }
 
-    fn parse(tokens: &'t [Token<'a>]) -> Self {
-        match tokens.split_last() {
-            Some((last, head)) if last.text.starts_with('{') => {
-                Self { head, branches: Some(last.inner.comma_separated().into_iter().map(Self::parse).collect()) }
-            }
-            _ => Self { head: tokens, branches: None },
+    /// One for each leaf, in order. It is `None` for a leaf that only a macro completes.
+    pub fn imports(&self) -> Vec<Option<Import>> {
+        let mut imports = Vec::new();
+        self.collect(Vec::new(), &mut imports);
+        imports
+    }
+
+    fn collect<'t>(&'t self, mut above: Vec<&'t Token>, imports: &mut Vec<Option<Import>>) {
+        above.extend(self.head.iter().take_while(|token| !token.is("as")));
+        match &self.branches {
+            Some((_, branches)) => branches.iter().for_each(|branch| branch.collect(above.clone(), imports)),
+            None => imports.push(self.import(above)),
         }
     }
 
-    pub fn leaves(&self) -> Vec<Leaf<'t, 'a>> {
-        let mut leaves = Vec::new();
-        self.collect(Vec::new(), &mut leaves);
-        leaves
+    fn import(&self, mut path: Vec<&Token>) -> Option<Import> {
+        let colons = path.first().filter(|first| first.is("::")).map(|&colons| colons.clone());
+        path.retain(|token| !token.is("::"));
+        if path.len() > 1 {
+            path.pop_if(|last| last.is("self") || last.is("*"));
+        }
+        let name = match self.head.last()? {
+            last if last.is("*") => None,
+            last if last.is("self") => segment(path.last()?),
+            last => segment(last),
+        };
+        let first = (*path.first()?).clone();
+        let segments = path.into_iter().map(segment).collect::<Option<_>>()?;
+        let path = Path { is_global: colons.is_some(), segments, author: first.span.source.krate };
+        Some(Import { path, name, colons, first, tokens: self.head.clone() })
     }
 
-    fn collect(&self, mut above: Vec<&'t Token<'a>>, leaves: &mut Vec<Leaf<'t, 'a>>) {
-        above.extend(self.head.iter().take_while(|token| token.text != "as"));
-        if let Some(branches) = &self.branches {
-            return branches.iter().for_each(|branch| branch.collect(above.clone(), leaves));
+    /// The tree on one line, with only the leaves for which `keep` yields true, if any are left.
+    pub fn filtered(&self, keep: &mut impl Iterator<Item = bool>) -> Option<Vec<Token>> {
+        let Some((braces, branches)) = &self.branches else { return keep.next()?.then(|| self.head.clone()) };
+        let [tight, comma, spaced] = &written("a, b", None)[..] else { return None };
+        let kept: Vec<Vec<Token>> = branches.iter().filter_map(|branch| branch.filtered(keep)).collect();
+        let is_alone = matches!(&kept[..], [only] if !only[0].is("self"));
+        let mut list: Vec<Token> = Vec::new();
+        for mut branch in kept {
+            branch[0] = branch[0].with_gap_of(if list.is_empty() { tight } else { spaced });
+            list.extend((!list.is_empty()).then(|| comma.clone()));
+            list.extend(branch);
         }
-        let is_global = above.first().is_some_and(|first| first.text == "::");
-        above.retain(|token| token.text != "::");
-        let mut last = self.head.last();
-        if let [.., parent, end] = above[..]
-            && matches!(end.text, "self" | "*")
-        {
-            above.pop();
-            last = last.map(|last| if last.text == "self" { parent } else { last });
+        if list.is_empty() {
+            return None;
         }
-        if let Some(last) = last.filter(|_| !above.is_empty()) {
-            leaves.push(Leaf { path: above, is_global, name: last.ident().unwrap_or(last.text), tokens: self.head });
+        if !is_alone {
+            let mut braces = braces.with_inner(list);
+            braces.closing_gap = braces.span.end - 1;
+            list = vec![braces];
         }
-    }
-
-    /// The tree on one line with only the leaves that `keep` accepts by their start, if any are left.
-    pub fn pruned(&self, text: &Text, keep: &impl Fn(usize) -> bool) -> Option<Text> {
-        let head = text.slice(self.head.span());
-        let Some(branches) = &self.branches else { return keep(self.head.span().start).then_some(head) };
-        let kept: Vec<Text> = branches.iter().filter_map(|branch| branch.pruned(text, keep)).collect();
-        let is_bare = matches!(&kept[..], [only] if !only.as_str().starts_with("self"));
-        let list = kept.into_iter().reduce(|list, next| list.then(", ").then(next))?;
-        Some(if is_bare { head.then(list) } else { head.then("{").then(list).then("}") })
+        Some([self.head.clone(), list].concat())
     }
 }

@@ -1,30 +1,37 @@
-//! Just enough syntax to edit Rust by span.
+//! Rust as token trees that remember their place, their spacing and their comments.
 //!
-//! Everything works on token trees rather than on a syntax tree, because the same edits must reach into macros
-//! and into code of any edition.
+//! `syn` decides where an item, a type or an expression ends. The tokens themselves are what is kept and printed, so
+//! comments and literals stay as they were typed.
 
+mod attribute;
+mod edit;
+pub mod grammar;
 mod imports;
-mod items;
-mod tokens;
-mod walk;
+mod item;
+mod lex;
+pub mod macros;
+mod path;
+mod print;
+mod shape;
+mod source;
+mod token;
 
-pub use imports::{Leaf, UseTree};
-pub use items::{Item, ItemKind, attribute_at, conditional_len, inner_attributes_len, items};
-pub use tokens::{Kind, LexError, Token, Tokens, lex};
-pub use walk::{Place, all_tokens, walk};
+pub use attribute::{Attribute, attributes};
+pub use edit::{Edits, Overlap};
+pub use imports::{Import, UseTree};
+pub use item::{Container, Item, Kind, Visibility, parse_items};
+pub use lex::{lex, written};
+pub use path::{MacroCall, Path};
+pub use print::{Printer, Style, plain_text};
+pub use shape::Shape;
+pub use source::{Source, Span};
+pub use token::{Delimiter, Token, TokenKind, all_tokens, comma_separated, without_fragments};
 
-/// The macros that are in scope everywhere.
+/// Whether std's prelude has a macro of this name.
 pub fn is_std_macro(name: &str) -> bool {
     "assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq debug_assert_ne env \
      eprint eprintln file format format_args include include_bytes include_str is_x86_feature_detected line matches \
      module_path option_env panic print println stringify thread_local todo unimplemented unreachable vec write writeln"
         .split(' ')
         .any(|known| known == name)
-}
-
-/// The keywords that can come just before a path or a `!`.
-pub fn is_keyword(word: &str) -> bool {
-    "as break const dyn else for if impl in let match move mut pub ref return static unsafe use where while yield"
-        .split(' ')
-        .any(|keyword| keyword == word)
 }

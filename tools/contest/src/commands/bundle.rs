@@ -1,12 +1,13 @@
 //! `contest bundle`: the file is written only after every check has passed.
 
+use crate::differential::{self, Programs};
 use crate::judges::Profile;
 use crate::print::{self, Progress};
 use crate::workspace::{self, Workspace};
 use crate::{cli, clipboard, files, trial};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::{Package, Target};
-use contest_bundler::{Bundle, Options};
+use contest_bundler::{Bundle, Options, Proof, Request, Submission};
 use contest_problem::Problem;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
@@ -15,7 +16,10 @@ use std::process::ExitCode;
 pub fn bundle(manifest: Option<&Path>, arguments: &cli::Bundle) -> Result<ExitCode> {
     let workspace = Workspace::open_with_dependencies(manifest)?;
     let (package, problem) = workspace.select(&arguments.selection)?;
-    let binary = workspace::binary(package, arguments.bin.as_deref())?;
+    let binary = match &arguments.example {
+        Some(name) => workspace::example(package, name)?,
+        None => workspace::binary(package, arguments.bin.as_deref())?,
+    };
     let is_main = workspace::binary(package, None).is_ok_and(|main| main == binary);
     let name = if is_main { format!("{}.rs", package.name) } else { format!("{}-{}.rs", package.name, binary.name) };
     let default = workspace.metadata.target_directory.join("submissions").join(name);
@@ -81,16 +85,45 @@ fn proven(
         flags: profile.flags.clone(),
         rustc: arguments.rustc.clone(),
     };
+    let mut request = Request::new(&workspace.metadata, package, binary, options);
+    request.prove = !arguments.no_proof;
     let progress = Progress::new();
-    let bundle = contest_bundler::bundle(&workspace.metadata, package, binary, &options, &|step| progress.step(step))?;
+    let Submission { bundle, proof, warnings, reference, .. } = request.bundle(&|step| progress.step(step))?;
     drop(progress);
     bundle.notes.iter().for_each(print::note);
+    warnings.iter().for_each(print::warning);
+    report(&proof);
     profile.check_size(&bundle)?;
     if !arguments.no_cases {
         check_cases(package, problem, &bundle)
-            .map_err(|error| anyhow!("{error:#}\nIf the answers are right, pass --no-cases."))?;
+            .map_err(|error| anyhow!("{error:#}\nhelp: if the answers are right, pass --no-cases"))?;
+        let optimised = || request.build_with_cargo(&["-Copt-level=3"]);
+        let programs = Programs { bundle: &bundle.binary, reference: &reference, optimised: &optimised };
+        let agreed = differential::compare(package, problem, &programs)?;
+        if agreed > 0 {
+            print::status(format_args!("the bundle and the Cargo build agree on {}", print::count(agreed, "input")));
+        }
     }
     Ok(bundle)
+}
+
+fn report(proof: &Proof) {
+    match proof {
+        Proof::Equal { functions, constants, harmless } => {
+            let (functions, constants) = (print::count(*functions, "function"), print::count(*constants, "constant"));
+            let editions = match harmless {
+                0 => String::new(),
+                _ => format!(", with a harmless change of edition in {}", print::count(*harmless, "function")),
+            };
+            print::status(format_args!("proved the same as the Cargo build: {functions} and {constants}{editions}"));
+        }
+        Proof::Unreadable(reason) => {
+            print::warning(format_args!(
+                "the file is not proved, because this compiler's output cannot be read: {reason}"
+            ));
+        }
+        _ => print::warning("the file is not proved against the Cargo build, because of --no-proof"),
+    }
 }
 
 fn check_cases(package: &Package, problem: &Problem, bundle: &Bundle) -> Result<()> {
@@ -100,7 +133,7 @@ fn check_cases(package: &Package, problem: &Problem, bundle: &Bundle) -> Result<
     }
     let none = cases.is_empty().then(|| "there are no cases to run".to_owned());
     if let Some(obstacle) = trial::missing_helper(problem)?.or(none) {
-        print::warning(format_args!("{obstacle}, so the file is only known to compile"));
+        print::warning(format_args!("{obstacle}, so the file's answers are not checked"));
         return Ok(());
     }
     let judge = trial::judge(package, problem, vec![bundle.binary.clone().into()])?;

@@ -2,14 +2,13 @@
 
 use crate::print::{self, Progress};
 use crate::workspace::{self, Workspace};
-use crate::{cli, files, trial};
+use crate::{cli, files, jury, trial};
 use anyhow::{Context, Result, ensure};
-use contest_judge::{Judge, Limit, Limits, Report, Streams, Verdict};
+use contest_judge::{Judge, Limit, Report, Verdict};
 use contest_jury::protocol::{Reply, Request};
 use contest_jury::{Attempt, shrink};
 use contest_problem::{Expected, Problem, excerpt, read_text};
 use std::collections::hash_map::{Entry, HashMap};
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -136,19 +135,7 @@ impl Session<'_> {
     }
 
     fn ask(&self, request: &Request) -> Result<Reply> {
-        let [question, reply, remarks] = ["request", "reply", "remarks"].map(|name| self.scratch.join(name));
-        fs::write(&question, serde_json::to_vec(request)?)?;
-        let streams = Streams {
-            stdin: File::open(question)?.into(),
-            stdout: File::create(&reply)?.into(),
-            stderr: File::create(&remarks)?.into(),
-        };
-        let usage = contest_judge::run(&[self.jury.clone().into()], None, streams, Limits::HELPER, self.scratch)?;
-        let end = usage.exceeded.map_or_else(|| usage.status.to_string(), |limit| format!("over its {limit} limit"));
-        ensure!(usage.status.success(), "the jury itself failed ({end}):\n{}", excerpt(&remarks)?);
-        // Whatever jury.rs prints for itself comes before the reply.
-        serde_json::from_str(read_text(&reply)?.lines().last().unwrap_or_default())
-            .context("the jury's reply cannot be read")
+        jury::ask(&self.jury, request, self.scratch)
     }
 
     fn judge(&self, test: &Reply) -> Result<Report> {

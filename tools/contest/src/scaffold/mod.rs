@@ -5,6 +5,7 @@ mod draft;
 mod template;
 
 pub use draft::Draft;
+pub use template::BLANK_JURY;
 
 use crate::workspace::{self, Workspace};
 use crate::{files, print};

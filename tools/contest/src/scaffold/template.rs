@@ -10,9 +10,11 @@ use std::path::{Path, PathBuf};
 const SUFFIX: &str = "in";
 /// Where a workspace may keep its own template. A file there replaces the built-in one of that name.
 const FOLDERS: [&str; 2] = ["tools/contest/template", "template"];
+/// The built-in `jury.rs`, which generates no input.
+pub const BLANK_JURY: &str = include_str!("../../template/jury.rs");
 const BUILT_IN: [(&str, &str); 4] = [
     ("Cargo.toml", include_str!("../../template/Cargo.toml.in")),
-    ("jury.rs", include_str!("../../template/jury.rs")),
+    ("jury.rs", BLANK_JURY),
     ("src/main.rs", include_str!("../../template/src/main.rs")),
     ("tests/cases.rs", include_str!("../../template/tests/cases.rs")),
 ];

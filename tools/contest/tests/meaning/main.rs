@@ -5,10 +5,11 @@
 //! --- app 2021 lib other=renamed    a package, with its edition and path dependencies; then its root file
 //! --- lib/src/more.rs               any other file; text for a Cargo.toml is added to it
 //! --- expect
-//! keeps TEXT, drops TEXT, bytes MOST, notes TEXT, refused TEXT or judge NAME, one to a line
+//! keeps TEXT, drops TEXT, bytes MOST, notes TEXT, warns TEXT, refused TEXT or judge NAME, one to a line
 //! ```
 //!
-//! Unless the case expects a note, the bundle must need no fallback. It must compile without a warning.
+//! Unless the case expects a note, the bundle must need no fallback. It prints something else exactly if the case
+//! expects a warning. It must compile without a warning.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -69,15 +70,20 @@ fn check(case: &str) {
     let judge = expected("judge").flat_map(|name| ["--judge", name]);
     let bundled = project.contest(&["bundle", "app", "-o", "Main.rs"].into_iter().chain(judge).collect::<Vec<_>>());
     if expected("refused").next().is_some() {
-        bundled.exits(1).says(&expected("refused").chain(["Way round"]).collect::<Vec<_>>());
+        bundled.exits(1).says(&expected("refused").chain(["help:"]).collect::<Vec<_>>());
         return assert!(!project.path("Main.rs").exists());
     }
     let bundled = bundled.ok().says(&expected("notes").collect::<Vec<_>>());
     assert!(expected("notes").next().is_some() || !bundled.stderr.contains("note:"), "{}", bundled.stderr);
 
+    let bundled = bundled.says(&expected("warns").chain(["proved the same as the Cargo build"]).collect::<Vec<_>>());
+    let warnings = bundled.stderr.lines().filter(|line| line.starts_with("warning:") && !line.contains("no cases"));
+    assert_eq!(warnings.count() > 0, expected("warns").next().is_some(), "{}", bundled.stderr);
+
     let source = project.read("Main.rs");
     let (judge, compiled) = Project::submit(&source, &source.split_once("Submit as Rust ").unwrap().1[..4]);
-    assert_eq!(run(&mut judge.command(judge.path("Main"))).ok().stdout, reference.stdout, "{source}");
+    let printed = run(&mut judge.command(judge.path("Main"))).ok().stdout;
+    assert_eq!(printed == reference.stdout, expected("warns").next().is_none(), "{printed}\n{source}");
     assert!(compiled.stderr.is_empty(), "{}\n{source}", compiled.stderr);
     expected("keeps").for_each(|text| assert!(source.contains(text), "lost `{text}`:\n{source}"));
     let folder = project.path("");

@@ -1,0 +1,105 @@
+//! Removing what Cargo's own conditions turn off, such as features and tests, and a library's docs.
+//!
+//! Conditions on the target and on `debug_assertions` stay for the judge's compiler. The inside of a macro's
+//! definition or call is left alone, since the macro may match on it.
+
+use crate::program::{Crate, Role};
+use crate::syntax::grammar::governed_len;
+use crate::syntax::{Attribute, Token, attributes, comma_separated, written};
+
+/// What becomes of an attribute.
+enum Fate {
+    Stays,
+    Goes,
+    /// What it governs goes too.
+    TurnsOff,
+    Becomes(Vec<Token>),
+}
+
+pub fn strip(tokens: &[Token], krate: &Crate) -> Vec<Token> {
+    let mut kept: Vec<Token> = Vec::with_capacity(tokens.len());
+    let mut rest = tokens;
+    while let Some(first) = rest.first() {
+        let Some(attribute) = Attribute::parse(rest) else {
+            let is_for_a_macro = match &kept[..] {
+                [.., keyword, bang, _] if keyword.is("macro_rules") && bang.is("!") => true,
+                [.., name, bang] => bang.is("!") && !name.is_keyword() && (name.ident().is_some() || name.is("")),
+                _ => false,
+            };
+            let is_leaf = first.inner().is_empty() || is_for_a_macro;
+            kept.push(if is_leaf { first.clone() } else { first.with_inner(strip(first.inner(), krate)) });
+            rest = &rest[1..];
+            continue;
+        };
+        let len =
+            attributes(rest).take_while(|next| next.is_inner == attribute.is_inner).map(|next| next.tokens.len()).sum();
+        let (run, governed) = rest.split_at(len);
+        rest = governed;
+        let Some(mut run) = decide_all(run, krate) else {
+            match governed_len(governed) {
+                Some(len) if !attribute.is_inner => rest = &governed[len..],
+                _ if attribute.is_inner => return written("#![cfg(any())]", None),
+                _ => kept.extend(written(" #[cfg(any())]", None)),
+            }
+            continue;
+        };
+        // The comments and blank lines above the attributes now belong to whatever comes first.
+        if let Some(next) = governed.first().filter(|next| run.is_empty() && !attribute.is_inner && !next.is("#")) {
+            run = strip(std::slice::from_ref(next), krate);
+            rest = &governed[1..];
+        }
+        if let Some(leader) = run.first_mut() {
+            leader.gap = first.gap.clone();
+        }
+        kept.extend(run);
+    }
+    kept
+}
+
+/// What is left of a run of attributes, or `None` if it turns its item off.
+fn decide_all(run: &[Token], krate: &Crate) -> Option<Vec<Token>> {
+    let mut kept = Vec::new();
+    for attribute in attributes(run) {
+        match fate(&attribute, krate) {
+            Fate::Stays => kept.extend_from_slice(attribute.tokens),
+            Fate::Goes => {}
+            Fate::TurnsOff => return None,
+            Fate::Becomes(tokens) => kept.extend(decide_all(&tokens, krate)?),
+        }
+    }
+    Some(kept)
+}
+
+fn fate(attribute: &Attribute, krate: &Crate) -> Fate {
+    let mut parts = comma_separated(attribute.arguments());
+    let is_library = krate.role != Role::Solution;
+    match attribute.name() {
+        "test" | "bench" => Fate::TurnsOff,
+        "doc" | "warn" | "deny" | "forbid" | "expect" | "must_use" | "deprecated" | "rustfmt" | "clippy"
+        | "diagnostic"
+            if is_library =>
+        {
+            Fate::Goes
+        }
+        "allow" if is_library && parts.all(|lint| lint[0].is("clippy")) => Fate::Goes,
+        name @ ("cfg" | "cfg_attr") => match (name, parts.next().and_then(|first| krate.conditions.fixed_value(first)))
+        {
+            (_, None) => Fate::Stays,
+            ("cfg", Some(false)) => Fate::TurnsOff,
+            ("cfg", Some(true)) | (_, Some(false)) => Fate::Goes,
+            (_, Some(true)) => Fate::Becomes(parts.flat_map(|part| with_content(attribute, part)).collect()),
+        },
+        _ => Fate::Stays,
+    }
+}
+
+fn with_content(attribute: &Attribute, content: &[Token]) -> Vec<Token> {
+    let mut tokens = attribute.tokens.to_vec();
+    let mut content = content.to_vec();
+    content[0].gap.end = content[0].gap.start;
+    if let Some(brackets) = tokens.last_mut() {
+        *brackets = brackets.with_inner(content);
+        brackets.closing_gap = brackets.span.end - 1;
+    }
+    tokens
+}

@@ -1,0 +1,151 @@
+//! The third stage: the edits that bring a crate up to the bundle's edition with the same code.
+//!
+//! The reference build runs rustc's own compatibility lints, which give the fixes, as they do for `cargo fix
+//! --edition`. The proof decides whether those were enough.
+
+mod closures;
+
+use crate::Edition;
+use crate::program::{CrateId, Program};
+use crate::syntax::{Edits, Kind, Span, Token, TokenKind};
+use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
+use std::path::Path;
+
+/// The lints that have a fix, each with the edition that needs it. Closures are left to `closures`, and paths to `link`.
+const LINTS: [(&str, Edition); 19] = [
+    ("keyword_idents", Edition::E2018),
+    ("anonymous_parameters", Edition::E2018),
+    ("ellipsis_inclusive_range_patterns", Edition::E2021),
+    ("array_into_iter", Edition::E2021),
+    ("non_fmt_panics", Edition::E2021),
+    ("bare_trait_objects", Edition::E2021),
+    ("rust_2021_incompatible_or_patterns", Edition::E2021),
+    ("rust_2021_prefixes_incompatible_syntax", Edition::E2021),
+    ("rust_2021_prelude_collisions", Edition::E2021),
+    ("keyword_idents_2024", Edition::E2024),
+    ("edition_2024_expr_fragment_specifier", Edition::E2024),
+    ("boxed_slice_into_iter", Edition::E2024),
+    ("impl_trait_overcaptures", Edition::E2024),
+    ("if_let_rescope", Edition::E2024),
+    ("deprecated_safe_2024", Edition::E2024),
+    ("missing_unsafe_on_extern", Edition::E2024),
+    ("rust_2024_incompatible_pat", Edition::E2024),
+    ("rust_2024_prelude_collisions", Edition::E2024),
+    ("unsafe_attr_outside_unsafe", Edition::E2024),
+];
+
+/// The flags that make the reference build report what any newer edition would change.
+pub fn flags() -> impl Iterator<Item = String> {
+    LINTS.iter().map(|(lint, _)| format!("--force-warn={lint}"))
+}
+
+/// What the compiler said about one crate.
+pub struct Lints<'l> {
+    pub krate: CrateId,
+    /// The folder that the paths in the diagnostics start from.
+    pub dir: &'l Path,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub struct Migration<'p> {
+    program: &'p Program,
+    pub edition: Edition,
+    pub edits: Edits,
+}
+
+impl<'p> Migration<'p> {
+    pub fn new(program: &'p Program, lints: &[Lints], edition: Edition) -> Self {
+        let mut migration = Self { program, edition, edits: Edits::default() };
+        for lints in lints {
+            lints.diagnostics.iter().for_each(|diagnostic| migration.apply(lints, diagnostic));
+        }
+        for (id, item) in program.items.iter().enumerate() {
+            if matches!(item.syntax.kind, Kind::Macro(_))
+                && migration.crosses(item.krate, Edition::E2021)
+                && program.is_exported_macro(id)
+            {
+                borrow_array_literals(&item.syntax.tokens, &mut migration.edits);
+            }
+        }
+        migration
+    }
+
+    /// Whether the crate is older than `edition`, and the bundle is not.
+    pub fn crosses(&self, krate: CrateId, edition: Edition) -> bool {
+        self.program.crates[krate].edition < edition && edition <= self.edition
+    }
+
+    /// Makes the closures around this line capture whole variables, as they did before 2021. Returns whether that
+    /// changed anything.
+    pub fn capture_whole_variables(&mut self, file: &Path, line: usize) -> bool {
+        let known = self.edits.len();
+        for item in &self.program.items {
+            let is_leaf = item.children.is_empty() && !matches!(item.syntax.kind, Kind::Macro(_) | Kind::MacroCall);
+            if is_leaf && item.syntax.covers(file, line) && self.crosses(item.krate, Edition::E2021) {
+                closures::capture_whole_variables(&item.syntax.tokens, &mut self.edits);
+            }
+        }
+        self.edits.len() > known
+    }
+
+    fn apply(&mut self, lints: &Lints, diagnostic: &Diagnostic) {
+        let name = diagnostic.code.as_ref().map_or("", |code| code.code.trim_end_matches("_2018"));
+        if !LINTS.iter().any(|&(lint, edition)| lint == name && self.crosses(lints.krate, edition)) {
+            return;
+        }
+        let suggestions: Vec<Vec<(Span, &str)>> = (diagnostic.children.iter())
+            .filter_map(|child| {
+                let complete = child
+                    .spans
+                    .iter()
+                    .filter(|span| span.suggestion_applicability != Some(Applicability::HasPlaceholders));
+                let parts = complete.filter_map(|span| Some((span, span.suggested_replacement.as_deref()?)));
+                parts.map(|(span, text)| Some((self.span(lints, span)?, text))).collect()
+            })
+            .filter(|parts: &Vec<_>| !parts.is_empty())
+            .collect();
+        match &suggestions[..] {
+            // The first suggestion is `.iter()`. A reference gives the very same call, and the second shows the receiver.
+            [_, call, ..]
+                if name.ends_with("_into_iter") && call.len() == 2 && call[1].0.text().contains("into_iter") =>
+            {
+                let (start, end) = (&call[0].0, &call[1].0);
+                self.edits.replace(start, "(&");
+                self.edits.replace(&end.with(end.start..end.start), ")");
+            }
+            [fix, ..] => fix.iter().for_each(|(span, text)| self.edits.replace(span, *text)),
+            [] => {}
+        }
+    }
+
+    fn span(&self, lints: &Lints, span: &DiagnosticSpan) -> Option<Span> {
+        let path = lints.dir.join(&span.file_name).canonicalize().ok();
+        let source =
+            self.program.sources.iter().find(|source| source.path == path && source.krate == Some(lints.krate))?;
+        let (start, end) =
+            (source.offset(span.line_start, span.column_start)?, source.offset(span.line_end, span.column_end)?);
+        // An edit belongs to tokens, and a suggestion may start with the blanks and comments before one.
+        let mut text = source.text[start..end].trim_start();
+        while text.starts_with("//") {
+            text = text.split_once('\n').map_or("", |(_, rest)| rest.trim_start());
+        }
+        Some(Span { source: source.clone(), start: end - text.len(), end })
+    }
+}
+
+/// No lint sees an exported macro that only other crates call. Before 2021, `[...].into_iter()` gave references.
+fn borrow_array_literals(tokens: &[Token], edits: &mut Edits) {
+    for (index, token) in tokens.iter().enumerate() {
+        borrow_array_literals(token.inner(), edits);
+        let is_indexed = |before: &Token| {
+            before.is_group() || before.is("!") || before.kind == TokenKind::Ident && !before.is_keyword()
+        };
+        if let [array, dot, method, ..] = &tokens[index..]
+            && [array.text(), dot.text(), method.text()] == ["[", ".", "into_iter"]
+            && !tokens[..index].last().is_some_and(is_indexed)
+        {
+            edits.prepend(array, "(&");
+            edits.append(array, ")");
+        }
+    }
+}

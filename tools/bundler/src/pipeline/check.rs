@@ -1,0 +1,100 @@
+//! Compiling one candidate file twice at once: as the judge does, and for the proof.
+
+use super::flags::Flags;
+use crate::prove::{self, Outcome};
+use crate::toolchain::{Report, Rustc};
+use crate::{Edition, Proof, Request};
+use anyhow::Result;
+use cargo_metadata::diagnostic::Diagnostic;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub struct Checker<'c> {
+    pub request: &'c Request<'c>,
+    pub rustc: &'c Rustc,
+    pub judge: &'c Rustc,
+    pub flags: &'c Flags,
+    pub dir: &'c Path,
+}
+
+/// The Cargo build's code, which is read when it is first needed.
+pub struct Reference<'r> {
+    pub files: &'r [PathBuf],
+    pub program: OnceLock<std::io::Result<prove::Program>>,
+}
+
+pub enum Checked {
+    DoesNotCompile(Report),
+    Differs(Vec<prove::Place>),
+    Passed(Passed),
+}
+
+pub struct Passed {
+    pub proof: Proof,
+    /// The type names and positions that stdout may show.
+    pub texts: Vec<prove::ChangedText>,
+    /// What the judge's compiler said.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Passed {
+    fn with(proof: Proof) -> Self {
+        Self { proof, texts: Vec::new(), warnings: Vec::new() }
+    }
+}
+
+impl Checker<'_> {
+    pub fn binary(&self) -> PathBuf {
+        self.dir.join("Main").with_extension(std::env::consts::EXE_EXTENSION)
+    }
+
+    pub fn check(&self, text: &str, edition: Edition, reference: &Reference) -> Result<Checked> {
+        let is_futile = AtomicBool::new(false);
+        std::thread::scope(|scope| {
+            let judged = scope.spawn(|| {
+                let file = self.dir.join(crate::toolchain::SOURCE);
+                self.judge.compile_unless(&file, text, edition, &self.request.options.flags, &is_futile)
+            });
+            let proved = if self.request.prove {
+                self.prove(text, edition, reference)
+            } else {
+                Ok(Checked::Passed(Passed::with(Proof::Skipped)))
+            };
+            is_futile.store(!matches!(proved, Ok(Checked::Passed(_))), Ordering::Relaxed);
+            let report = judged.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            Ok(match proved? {
+                Checked::Passed(passed) if report.compiled => {
+                    Checked::Passed(Passed { warnings: report.diagnostics, ..passed })
+                }
+                Checked::Passed(_) => Checked::DoesNotCompile(report),
+                failure => failure,
+            })
+        })
+    }
+
+    fn prove(&self, text: &str, edition: Edition, reference: &Reference) -> Result<Checked> {
+        let (dir, flags) = (self.dir.join("proof"), self.flags.for_bundle());
+        std::fs::create_dir_all(&dir)?;
+        let report = self.rustc.compile(&dir, text, edition, &flags)?;
+        if !report.compiled {
+            return Ok(Checked::DoesNotCompile(report));
+        }
+        let shifted = || {
+            self.rustc.compile_as(&dir.join("Shifted.rs"), &format!("\n\n\n{text}"), edition, &flags).ok()?;
+            prove::Program::read(&[dir.join("Shifted.ll")]).ok()
+        };
+        let reference = reference.program.get_or_init(|| prove::Program::read(reference.files));
+        let outcome = match (reference, &prove::Program::read(&[dir.join("Main.ll")])) {
+            (Ok(reference), Ok(bundle)) => prove::compare(reference, bundle, &shifted),
+            (Err(error), _) | (_, Err(error)) => Outcome::Unreadable(error.to_string()),
+        };
+        Ok(match outcome {
+            Outcome::Equal(prove::Summary { functions, constants, harmless, texts }) => {
+                Checked::Passed(Passed { texts, ..Passed::with(Proof::Equal { functions, constants, harmless }) })
+            }
+            Outcome::Different(places) => Checked::Differs(places),
+            Outcome::Unreadable(reason) => Checked::Passed(Passed::with(Proof::Unreadable(reason))),
+        })
+    }
+}

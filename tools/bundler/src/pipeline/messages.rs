@@ -1,0 +1,141 @@
+//! What the user is told: each message names the place, the cause and what to do.
+
+use crate::Edition;
+use crate::program::{Crate, Item, Program};
+use crate::prove::{ChangedText, Place, TextKind};
+use crate::render::Rendered;
+use crate::syntax::{Kind, Overlap, Span};
+use crate::toolchain::{Report, locations};
+use anyhow::{Error, anyhow};
+use std::path::Path;
+
+/// How many errors or differences are listed.
+const LISTED: usize = 5;
+
+pub struct Messages<'m> {
+    pub program: &'m Program,
+}
+
+impl Messages<'_> {
+    fn shown<'p>(&self, path: &'p Path) -> std::path::Display<'p> {
+        path.strip_prefix(&self.program.root_dir).unwrap_or(path).display()
+    }
+
+    pub fn place(&self, span: &Span) -> String {
+        match (&span.source.path, span.source.krate) {
+            (Some(path), Some(krate)) => {
+                format!(
+                    "{}:{}:{} (crate `{}`)",
+                    self.shown(path),
+                    span.line(),
+                    span.column(),
+                    self.program.crates[krate].package
+                )
+            }
+            _ => "the bundle".into(),
+        }
+    }
+
+    fn function(&self, place: &Place) -> String {
+        let file = place.file.canonicalize().unwrap_or_else(|_| place.file.clone());
+        format!("`{}` at {}:{}", place.function, self.shown(&file), place.line)
+    }
+
+    fn crate_at(&self, place: &Place) -> Option<&Crate> {
+        let file = place.file.canonicalize().ok();
+        Some(&self.program.crates[self.program.sources.iter().find(|source| source.path == file)?.krate?])
+    }
+
+    pub fn refusal(&self, place: &Span, cause: &str, help: &str) -> Error {
+        anyhow!("cannot bundle {}: {cause}\nhelp: {help}", self.place(place))
+    }
+
+    pub fn overlap(&self, Overlap(place): &Overlap) -> Error {
+        let cause = "linking and the change of edition both need to rewrite this code";
+        self.refusal(place, cause, "move that crate to the bundle's edition with `cargo fix --edition`")
+    }
+
+    pub fn edition_too_new(&self, krate: &Crate) -> Error {
+        anyhow!(
+            "cannot bundle {} (crate `{}`): it is in edition {}, and the judge offers only older ones\n\
+             help: move that crate to an older edition, or add this one to the judge's profile",
+            self.shown(&krate.package_dir.join("Cargo.toml")),
+            krate.package,
+            krate.edition
+        )
+    }
+
+    pub fn does_not_compile(&self, file: &Rendered, report: &Report, edition: Edition) -> Error {
+        for span in report.errors().filter_map(|error| file.origin(locations(error).last()?)) {
+            let is_called_here = |item: &&Item| {
+                let line = span.source.text[span.start..].lines().next().unwrap_or_default();
+                matches!(item.syntax.kind, Kind::ProceduralMacro)
+                    && line
+                        .split(|c: char| !c.is_alphanumeric() && c != '_')
+                        .any(|word| Some(word) == item.syntax.name.as_deref())
+            };
+            if let Some(item) = self.program.items.iter().find(is_called_here) {
+                let (name, package) =
+                    (item.syntax.name.as_deref().unwrap_or_default(), &self.program.crates[item.krate].package);
+                let cause = format!("`{name}` is a procedural macro of `{package}`, which cannot be expanded here");
+                return self.refusal(
+                    span,
+                    &cause,
+                    "write out the code that it generates, or use a `macro_rules!` macro",
+                );
+            }
+        }
+        let errors =
+            report.errors().take(LISTED).map(|error| match locations(error).next().and_then(|at| file.origin(at)) {
+                Some(span) => format!("\n{}: {}", self.place(span), error.message),
+                None => format!("\n{}", error.rendered.as_deref().unwrap_or(&error.message).trim_end()),
+            });
+        anyhow!(
+            "the program compiles with Cargo, but not as one file with the judge's compiler, in edition {edition}:{}\n{}\
+             help: rewrite those places, or use another version of that crate",
+            errors.collect::<String>(),
+            report.other
+        )
+    }
+
+    pub fn differs(&self, places: &[Place], edition: Edition) -> Error {
+        let mut list: String =
+            places.iter().take(LISTED).map(|place| format!("\n  {}", self.function(place))).collect();
+        list.extend((places.len() > LISTED).then(|| format!("\n  and {} more", places.len() - LISTED)));
+        // An older crate's macro brings that crate's edition along.
+        let exporters = (0..self.program.items.len()).filter(|&item| self.program.is_exported_macro(item));
+        let mut suspects = places
+            .iter()
+            .filter_map(|place| self.crate_at(place))
+            .chain(exporters.map(|item| self.program.crate_of(item)));
+        let help = match suspects.find(|krate| krate.edition < edition) {
+            Some(Crate { package, edition: own, .. }) => format!(
+                "`{package}` is in edition {own} and the bundle in {edition}, which can change what its code does. \
+                 Move the crate to that edition with `cargo fix --edition`"
+            ),
+            None => "look there for a macro, a path or a `cfg` whose meaning depends on its crate".into(),
+        };
+        anyhow!(
+            "the bundle would not be the same program as the Cargo build. These functions differ:{list}\nhelp: {help}\nhelp: --no-proof writes the file anyway"
+        )
+    }
+
+    pub fn changed_text(&self, text: &ChangedText) -> String {
+        let what = match text.kind {
+            TextKind::TypeName => "the name of a type",
+            TextKind::SourcePosition => "a position in the source",
+        };
+        format!("{} uses {what}, which is different in the bundle and may reach stdout", self.function(&text.place))
+    }
+
+    pub fn kept_whole_crates(failure: &Error) -> String {
+        format!(
+            "kept whole crates, because with less, {}",
+            failure.to_string().split("\nhelp:").next().unwrap_or_default()
+        )
+    }
+
+    pub fn build_script(krate: &Crate) -> String {
+        format!("the build script of `{}` ran on this machine, and the file keeps what it decided here", krate.package)
+    }
+}

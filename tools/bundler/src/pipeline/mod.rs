@@ -1,0 +1,79 @@
+//! Running the stages in order, and again with more kept until the file is proved.
+
+mod check;
+mod flags;
+mod messages;
+mod search;
+
+use crate::load::{self, Described};
+use crate::migrate::Lints;
+use crate::program::Resolver;
+use crate::prune::Evidence;
+use crate::toolchain::{Build, Cargo, Rustc, Unit};
+use crate::{Request, Submission, cache};
+use anyhow::{Context, Result};
+use check::Checker;
+use flags::Flags;
+use search::Search;
+use std::path::PathBuf;
+
+pub fn run(request: &Request, progress: &dyn Fn(&str)) -> Result<Submission> {
+    let rustc = project_compiler(request)?;
+    let judge = request.options.rustc.as_deref().map_or_else(|| Ok(rustc.clone()), Rustc::at)?;
+    let flags = Flags::new(&request.options.flags, &rustc)?;
+    let cargo = Cargo { metadata: request.metadata, package: request.package, target: request.target, rustc: &rustc };
+
+    progress("building with Cargo");
+    let build = cargo.build(&flags.for_reference())?;
+    let units: Vec<_> = build.units.iter().map(|unit| (&unit.stem, unit.built_at())).collect();
+    let folder = request.metadata.target_directory.join("contest/bundles").join(request.package.name.as_str());
+    let entry = cache::Entry::new(folder.as_std_path(), (units, &request.options, request.prove, &judge.version));
+    let mut submission = match entry.load() {
+        Some(known) => known,
+        None => {
+            let dir = tempfile::tempdir()?;
+            let checker = Checker { request, rustc: &rustc, judge: &judge, flags: &flags, dir: dir.path() };
+            entry.store(make(&cargo, &build, &checker, progress)?)?
+        }
+    };
+    submission.reference = build.executable;
+    Ok(submission)
+}
+
+pub fn build_with_cargo(request: &Request, more: &[&str]) -> Result<PathBuf> {
+    let rustc = project_compiler(request)?;
+    let mut flags = Flags::new(&request.options.flags, &rustc)?.meaning;
+    flags.extend(more.iter().map(|&flag| flag.into()));
+    let cargo = Cargo { metadata: request.metadata, package: request.package, target: request.target, rustc: &rustc };
+    Ok(cargo.build(&flags)?.executable)
+}
+
+fn project_compiler(request: &Request) -> Result<Rustc> {
+    Rustc::of_project(request.package.manifest_path.parent().context("the manifest has no folder")?.as_std_path())
+}
+
+fn make(cargo: &Cargo, build: &Build, checker: &Checker, progress: &dyn Fn(&str)) -> Result<Submission> {
+    progress("reading the crates");
+    let described = load::describe(cargo, build, &checker.flags.options)?;
+    let (crates, units): (Vec<_>, Vec<Option<&Unit>>) =
+        described.into_iter().map(|Described { krate, unit }| (krate, unit)).unzip();
+    let with_code = |unit: &&Unit| !unit.is_procedural_macro();
+    let all_code: Vec<PathBuf> = build.units.iter().rev().filter(with_code).map(Unit::code).collect();
+
+    let (program, evidence) = std::thread::scope(|scope| {
+        let evidence = scope.spawn(|| Evidence::read(&all_code));
+        let program = load::load(cargo.metadata.workspace_root.as_std_path(), crates);
+        (program, evidence.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    // Without evidence, the compiler's errors and more caution still lead to a file.
+    let (program, evidence) = (program?, evidence.unwrap_or_default());
+    let built = || units.iter().enumerate().filter_map(|(krate, unit)| Some((krate, unit.filter(with_code)?)));
+    let lints: Vec<Lints> = built()
+        .map(|(krate, unit)| Lints { krate, dir: &unit.working_dir, diagnostics: unit.diagnostics().collect() })
+        .collect();
+    let linked = built().rev().filter(|&(krate, _)| program.crates[krate].is_linked);
+    let reference: Vec<PathBuf> = linked.map(|(_, unit)| unit.code()).collect();
+
+    let resolver = Resolver::new(&program);
+    Search::new(&program, &resolver, &evidence, &lints, checker, &reference).run(progress)
+}

@@ -1,0 +1,199 @@
+//! From the boldest pruning to a file that compiles and is proved, one remedy at a time.
+
+use super::check::{Checked, Checker, Passed, Reference};
+use super::messages::Messages;
+use crate::finding::Severity;
+use crate::link::Linker;
+use crate::migrate::{Lints, Migration};
+use crate::program::{Program, Resolver};
+use crate::prove::Place;
+use crate::prune::{Caution, Complaint, Evidence, Pruner};
+use crate::render::{Layout, Rendered};
+use crate::toolchain::{Report, code, locations};
+use crate::{Bundle, Edition, Submission};
+use anyhow::{Error, Result};
+use cargo_metadata::diagnostic::Diagnostic;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+/// After this many files that do not compile, more caution is quicker than more repairs.
+const MOST_REPAIRS: usize = 30;
+
+pub struct Search<'s> {
+    program: &'s Program,
+    resolver: &'s Resolver<'s>,
+    lints: &'s [Lints<'s>],
+    checker: &'s Checker<'s>,
+    reference: Reference<'s>,
+    messages: Messages<'s>,
+    linker: Linker<'s>,
+    pruner: Pruner<'s>,
+    migration: Option<Migration<'s>>,
+    /// The lints that fire only because the crates are now one.
+    allowed: BTreeSet<String>,
+    repairs: usize,
+}
+
+/// What came of one candidate file.
+enum Attempt {
+    Done(Box<Submission>),
+    /// Something was changed that may help.
+    Again,
+    /// Nothing helps at this caution.
+    Stuck(Error),
+}
+
+impl<'s> Search<'s> {
+    pub fn new(
+        program: &'s Program,
+        resolver: &'s Resolver<'s>,
+        evidence: &'s Evidence,
+        lints: &'s [Lints<'s>],
+        checker: &'s Checker<'s>,
+        reference: &'s [PathBuf],
+    ) -> Self {
+        Self {
+            program,
+            resolver,
+            lints,
+            checker,
+            reference: Reference { files: reference, program: Default::default() },
+            messages: Messages { program },
+            linker: Linker::new(program, resolver),
+            pruner: Pruner::new(program, resolver, evidence),
+            migration: None,
+            allowed: BTreeSet::new(),
+            repairs: 0,
+        }
+    }
+
+    pub fn run(mut self, progress: &dyn Fn(&str)) -> Result<Submission> {
+        let mut failures: Vec<Error> = Vec::new();
+        loop {
+            match self.attempt(progress) {
+                Ok(Attempt::Again) => {}
+                Ok(Attempt::Done(mut submission)) => {
+                    let note = failures.get(1).map(Messages::kept_whole_crates);
+                    submission.bundle.notes.extend(note);
+                    return Ok(*submission);
+                }
+                Ok(Attempt::Stuck(failure)) if self.pruner.caution() != Caution::WholeCrates => {
+                    failures.push(failure);
+                    self.pruner.restart(if failures.len() == 1 { Caution::Careful } else { Caution::WholeCrates });
+                    self.repairs = 0;
+                }
+                // Code that was kept only out of caution is not what the user needs to hear about.
+                Ok(Attempt::Stuck(failure)) | Err(failure) => {
+                    return Err(failures.into_iter().next().unwrap_or(failure));
+                }
+            }
+        }
+    }
+
+    fn attempt(&mut self, progress: &dyn Fn(&str)) -> Result<Attempt> {
+        let (program, request) = (self.program, self.checker.request);
+        let selection = self.pruner.select();
+        let kept = || program.crates.iter().filter(|krate| selection.keeps(krate.root));
+        let newest = kept().max_by_key(|krate| krate.edition).unwrap_or(&program.crates[program.solution()]);
+        let edition =
+            newest.edition.among(&request.options.editions).ok_or_else(|| self.messages.edition_too_new(newest))?;
+        let migration = self.migration.take().filter(|migration| migration.edition == edition);
+        let migration =
+            self.migration.insert(migration.unwrap_or_else(|| Migration::new(program, self.lints, edition)));
+
+        let (resolver, linker, header, allowed) = (self.resolver, &self.linker, &request.options.header, &self.allowed);
+        let layout =
+            Layout { program, resolver, linker, selection, migration: &migration.edits, header, edition, allowed };
+        let file = layout.render(Some(request.metadata)).map_err(|overlap| self.messages.overlap(&overlap))?;
+        let mut notes: Vec<String> =
+            kept().filter(|krate| krate.script.is_some()).map(Messages::build_script).collect();
+        for finding in &file.findings {
+            match &finding.severity {
+                Severity::Refusal { help } => {
+                    return Err(self.messages.refusal(&finding.place, &finding.message, help));
+                }
+                Severity::Note => notes.push(format!("{}: {}", self.messages.place(&finding.place), finding.message)),
+            }
+        }
+        notes.dedup();
+
+        progress(&format!("compiling {} bytes", file.text.len()));
+        if let Ok(dir) = std::env::var("DUMP") {
+            std::fs::write(format!("{dir}/{:?}-{}.rs", self.pruner.caution(), self.repairs), &file.text)?;
+        }
+        Ok(match self.checker.check(&file.text, edition, &self.reference)? {
+            Checked::DoesNotCompile(report) => self.after_errors(&file, &report, edition),
+            Checked::Differs(places) => self.after_differences(&places, edition),
+            Checked::Passed(passed) if self.allow_lints(&file, &passed.warnings) => Attempt::Again,
+            Checked::Passed(Passed { proof, texts, .. }) => {
+                let inputs = program.sources.iter().filter_map(|source| source.path.clone()).collect();
+                let bundle = Bundle {
+                    source: file.text,
+                    edition,
+                    sizes: file.sizes,
+                    notes,
+                    inputs,
+                    binary: self.checker.binary(),
+                };
+                let warnings = texts.iter().map(|text| self.messages.changed_text(text)).collect();
+                Attempt::Done(Box::new(Submission { bundle, proof, warnings, reference: PathBuf::new() }))
+            }
+        })
+    }
+
+    fn after_errors(&mut self, file: &Rendered, report: &Report, edition: Edition) -> Attempt {
+        let complaint = |error| {
+            let (innermost, outermost) = (locations(error).next(), locations(error).last());
+            Complaint::new(
+                error,
+                outermost.and_then(|at| file.item(at)),
+                innermost.and_then(|at| file.origin(at).cloned()),
+            )
+        };
+        let complaints: Vec<Complaint> = report.errors().map(complaint).collect();
+        if std::env::var("DUMP").is_ok() {
+            for e in report.errors().take(12) {
+                eprintln!("   {} {}", code(e), e.message);
+            }
+        }
+        self.repairs += 1;
+        if self.allow_lints(file, &report.diagnostics)
+            || self.repairs <= MOST_REPAIRS && self.pruner.repair(&complaints)
+        {
+            return Attempt::Again;
+        }
+        Attempt::Stuck(self.messages.does_not_compile(file, report, edition))
+    }
+
+    fn after_differences(&mut self, places: &[Place], edition: Edition) -> Attempt {
+        if std::env::var("DUMP").is_ok() {
+            for e in places.iter().take(12) {
+                eprintln!("   differs {e:?}");
+            }
+        }
+        let lines: Vec<(PathBuf, usize)> =
+            places.iter().filter_map(|place| Some((place.file.canonicalize().ok()?, place.line))).collect();
+        let mut is_changed = false;
+        for (file, line) in &lines {
+            is_changed |=
+                self.migration.as_mut().is_some_and(|migration| migration.capture_whole_variables(file, *line));
+        }
+        if !is_changed {
+            lines.iter().for_each(|(file, line)| is_changed |= self.pruner.distrust(file, *line));
+        }
+        if is_changed { Attempt::Again } else { Attempt::Stuck(self.messages.differs(places, edition)) }
+    }
+
+    /// Switches off the lints that deny something, or that fire outside the author's own text. Returns whether
+    /// there are new ones.
+    fn allow_lints(&mut self, file: &Rendered, diagnostics: &[Diagnostic]) -> bool {
+        let is_unwanted = |said: &&Diagnostic| {
+            crate::toolchain::is_error(said) || locations(said).next().is_some_and(|at| at >= file.solution_end)
+        };
+        let known = self.allowed.len();
+        let lints =
+            diagnostics.iter().filter(is_unwanted).map(code).filter(|code| code.starts_with(char::is_lowercase));
+        self.allowed.extend(lints.map(String::from));
+        self.allowed.len() > known
+    }
+}

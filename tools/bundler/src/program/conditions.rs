@@ -1,0 +1,65 @@
+//! What `cfg` predicates come to in one crate.
+
+use super::Presence;
+use crate::syntax::{Token, attributes, comma_separated, without_fragments};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+const NEVER_SET: [&str; 7] = ["test", "doc", "doctest", "docsrs", "miri", "clippy", "rustfmt"];
+
+/// Options are spelled as rustc prints them: `unix`, or `feature="std"`.
+#[derive(Clone, Default)]
+pub struct Conditions {
+    /// The features, and the options that the build script sets.
+    pub by_cargo: BTreeSet<String>,
+    /// The options that the compiler sets on this machine, under the judge's flags.
+    pub by_compiler: Rc<[String]>,
+}
+
+impl Conditions {
+    /// The predicate's value, unless that is for the judge's compiler to decide.
+    pub fn fixed_value(&self, predicate: &[Token]) -> Option<bool> {
+        evaluate(predicate, &|option| self.fixed_option(option))
+    }
+
+    /// What the `cfg` attributes at the start of `tokens` make of their item.
+    pub fn presence(&self, tokens: &[Token]) -> Presence {
+        let here = |option: &str| self.fixed_option(option).or(Some(self.by_compiler.iter().any(|set| set == option)));
+        let conditions = attributes(tokens).filter(|attribute| attribute.name() == "cfg");
+        let presences = conditions.map(|attribute| {
+            let predicate = comma_separated(attribute.arguments()).next().unwrap_or_default();
+            if evaluate(predicate, &here) == Some(false) { Presence::Elsewhere } else { Presence::Here }
+        });
+        presences.max().unwrap_or(Presence::Always)
+    }
+
+    fn fixed_option(&self, option: &str) -> Option<bool> {
+        if self.by_cargo.contains(option) {
+            Some(true)
+        } else {
+            (option.starts_with("feature=") || NEVER_SET.contains(&option)).then_some(false)
+        }
+    }
+}
+
+/// Evaluates a predicate, as far as `decide` knows its options.
+fn evaluate(predicate: &[Token], decide: &impl Fn(&str) -> Option<bool>) -> Option<bool> {
+    match &without_fragments(predicate)[..] {
+        [name] => name.text().parse().ok().or_else(|| decide(name.ident()?)),
+        [name, equals, value] if equals.is("=") => decide(&format!("{}={:?}", name.ident()?, value.string()?)),
+        [operator, operands] => {
+            let values: Vec<_> = comma_separated(operands.inner()).map(|operand| evaluate(operand, decide)).collect();
+            let decided_by = |decisive: bool| match values.contains(&Some(decisive)) {
+                true => Some(decisive),
+                false => (!values.contains(&None)).then_some(!decisive),
+            };
+            match operator.text() {
+                "all" => decided_by(false),
+                "any" => decided_by(true),
+                "not" => decided_by(true).map(|value| !value),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,393 @@
+//! Name resolution: what a path means, and which imports it goes through.
+//!
+//! It finds every alternative that a `cfg` leaves open. Where it is unsure it finds more, and the proof has the last
+//! word.
+
+use super::{Extern, ItemId, Presence, Program};
+use crate::Edition;
+use crate::syntax::{Import, Kind, Path, Visibility, is_std_macro};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    Type,
+    Value,
+    Macro,
+}
+
+/// Where a name is used.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    pub module: ItemId,
+    /// The last `macro_rules!` before it that is still in scope. That item's own site leads to the one before.
+    pub last_macro: Option<ItemId>,
+}
+
+/// Something that a path needs on its way.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Step {
+    /// An import or a module.
+    Item(ItemId),
+    /// A module uses a crate's name, which no item there declares.
+    Extern { module: ItemId, name: String },
+    /// A module uses a library's exported macro by its bare name, without importing it.
+    ExportedMacro { module: ItemId, definition: ItemId },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Resolution {
+    pub targets: Vec<ItemId>,
+    /// Whether it leads into std.
+    pub is_external: bool,
+    pub steps: Vec<Step>,
+    /// The segment that follows a type or a trait, as in `Point::new`.
+    pub member: Option<String>,
+}
+
+pub struct Resolver<'p> {
+    program: &'p Program,
+    imports: RefCell<FxHashMap<(ItemId, Namespace), Rc<Resolution>>>,
+    /// The imports that are being resolved.
+    open: RefCell<Vec<ItemId>>,
+    /// The lowest place in `open` that a circle has run into.
+    circle: Cell<usize>,
+    /// The imports that failed in a circle. They are not tried again until the outermost import is finished.
+    failed: RefCell<FxHashSet<(ItemId, Namespace)>>,
+}
+
+/// A module that globs lead to.
+struct Visit {
+    module: ItemId,
+    /// The visit that it was reached from, and the glob there.
+    from: Option<(usize, ItemId)>,
+}
+
+impl Step {
+    pub fn item(&self) -> Option<ItemId> {
+        match *self {
+            Self::Item(item) => Some(item),
+            _ => None,
+        }
+    }
+}
+
+impl Resolution {
+    pub fn is_found(&self) -> bool {
+        self.is_external || !self.targets.is_empty()
+    }
+
+    fn of(target: ItemId) -> Self {
+        Self { targets: vec![target], ..Self::default() }
+    }
+
+    fn add(&mut self, other: &Self) {
+        let new: Vec<_> = other.targets.iter().filter(|target| !self.targets.contains(target)).collect();
+        self.targets.extend(new);
+        self.is_external |= other.is_external;
+        self.steps.extend(other.steps.iter().cloned());
+        self.steps.sort_unstable();
+        self.steps.dedup();
+    }
+}
+
+impl<'p> Resolver<'p> {
+    pub fn new(program: &'p Program) -> Self {
+        let (imports, open, failed) = Default::default();
+        Self { program, imports, open, circle: Cell::new(usize::MAX), failed }
+    }
+
+    /// Resolves a path in an expression, a type, a pattern or a macro call.
+    pub fn path(&self, site: Site, path: &Path, namespace: Namespace) -> Resolution {
+        self.follow(site, path, namespace, |name, namespace| {
+            let found = self.name(site.module, name, namespace);
+            if found.is_found() { found } else { self.prelude(site.module, name, namespace) }
+        })
+    }
+
+    /// Resolves the path of a `use`.
+    pub fn import_path(&self, site: Site, import: &Import, namespace: Namespace) -> Resolution {
+        let is_relative = matches!(import.path.segments[0].as_str(), "self" | "super" | "crate");
+        if !is_relative && self.edition(site, &import.path) == Edition::E2015 {
+            return self.path(site, &Path { is_global: true, ..import.path.clone() }, namespace);
+        }
+        // If a glob and a crate both had the first name, rustc would have refused the import.
+        self.follow(site, &import.path, namespace, |name, namespace| {
+            let prelude = self.prelude(site.module, name, namespace);
+            let found = match prelude.is_found() {
+                true => self.own(site.module, name, namespace, site.module).0,
+                false => self.name(site.module, name, namespace),
+            };
+            if found.is_found() { found } else { prelude }
+        })
+    }
+
+    /// What a module's own items and its globs make of a name.
+    pub fn name(&self, module: ItemId, name: &str, namespace: Namespace) -> Resolution {
+        let mut found = Resolution::default();
+        if self.program.bindings.contains_key(name) {
+            self.search(
+                module,
+                |visited, viewer| {
+                    let (own, is_final) = self.own(visited, name, namespace, viewer);
+                    (own, !is_final || name.ends_with(" as _"))
+                },
+                &mut found,
+            );
+        }
+        found
+    }
+
+    /// What brings a trait of this name into a module's scope, for calling its methods.
+    pub fn trait_in_scope(&self, module: ItemId, name: &str) -> Resolution {
+        let mut found = self.name(module, name, Namespace::Type);
+        found.add(&self.name(module, &Program::anonymous(name), Namespace::Type));
+        found
+    }
+
+    /// The globs that bring names of std into a module. Nobody here knows which names those are.
+    pub fn external_globs(&self, module: ItemId) -> Resolution {
+        let mut found = Resolution::default();
+        self.search(
+            module,
+            |visited, viewer| {
+                let mut external = Resolution::default();
+                for glob in self.globs(visited, viewer).filter(|&glob| self.import(glob, Namespace::Type).is_external) {
+                    external.add(&self.import(glob, Namespace::Type));
+                }
+                (external, true)
+            },
+            &mut found,
+        );
+        found
+    }
+
+    /// What an import or an `extern crate` leads to. It is among the steps itself.
+    pub fn import(&self, item: ItemId, namespace: Namespace) -> Rc<Resolution> {
+        if let Some(known) = self.imports.borrow().get(&(item, namespace)) {
+            return known.clone();
+        }
+        let depth = self.open.borrow().len();
+        if let Some(place) = self.open.borrow().iter().position(|&open| open == item) {
+            self.circle.set(self.circle.get().min(place));
+            return Rc::default();
+        }
+        if self.failed.borrow().contains(&(item, namespace)) {
+            self.circle.set(0);
+            return Rc::default();
+        }
+        self.open.borrow_mut().push(item);
+        let outer_circle = self.circle.replace(usize::MAX);
+        let mut found = match self.program.kind(item) {
+            Kind::Import(import) => self.import_path(self.program.items[item].site, import, namespace),
+            Kind::ExternCrate { original } if namespace == Namespace::Type => self.extern_crate(item, original),
+            _ => Resolution::default(),
+        };
+        self.open.borrow_mut().pop();
+        found.steps.push(Step::Item(item));
+        let found = Rc::new(found);
+        // A failure may be due only to an import further out that is not finished.
+        if found.is_found() || self.circle.get() >= depth {
+            self.imports.borrow_mut().insert((item, namespace), found.clone());
+        } else {
+            self.failed.borrow_mut().insert((item, namespace));
+        }
+        if depth == 0 {
+            self.failed.take();
+        }
+        self.circle.set(self.circle.get().min(outer_circle));
+        found
+    }
+
+    fn extern_crate(&self, item: ItemId, original: &str) -> Resolution {
+        let krate = self.program.crate_of(item);
+        match krate.externs.get(original) {
+            _ if original == "self" => Resolution::of(krate.root),
+            Some(&Extern::Crate(target)) => Resolution::of(self.program.crates[target].root),
+            _ => Resolution { is_external: true, ..Resolution::default() },
+        }
+    }
+
+    fn edition(&self, site: Site, path: &Path) -> Edition {
+        self.program.crates[path.author.unwrap_or(self.program.items[site.module].krate)].edition
+    }
+
+    /// Follows a path. `in_scope` resolves a first segment that is an ordinary name.
+    fn follow(
+        &self,
+        site: Site,
+        path: &Path,
+        namespace: Namespace,
+        in_scope: impl Fn(&str, Namespace) -> Resolution,
+    ) -> Resolution {
+        let namespace_at = |index: usize| if index + 1 == path.segments.len() { namespace } else { Namespace::Type };
+        let (first, root) = (path.segments[0].as_str(), self.program.crate_of(site.module).root);
+        let mut found = match (first, path.dollar_crate()) {
+            ("crate" | "self" | "super", _) | (_, Some(_)) if namespace_at(0) != Namespace::Type => {
+                Resolution::default()
+            }
+            (_, Some(krate)) => Resolution::of(self.program.crates[krate].root),
+            ("crate", _) => Resolution::of(root),
+            ("self", _) => Resolution::of(site.module),
+            ("super", _) => Resolution::of(self.program.items[site.module].site.module),
+            _ if path.is_global => self.global(site, path, namespace_at(0)),
+            _ if namespace_at(0) == Namespace::Macro => self.bare_macro(site, first, in_scope),
+            _ => in_scope(first, namespace_at(0)),
+        };
+        for (index, segment) in path.segments.iter().enumerate().skip(1) {
+            let holders = std::mem::take(&mut found.targets);
+            for &holder in &holders {
+                found.steps.push(Step::Item(holder));
+                match self.program.kind(holder) {
+                    Kind::Module if segment == "super" => found.targets.push(self.program.items[holder].site.module),
+                    Kind::Module => found.add(&self.name(holder, segment, namespace_at(index))),
+                    _ => found.add(&self.own(holder, segment, namespace_at(index), holder).0),
+                }
+            }
+            let is_type = |&holder: &ItemId| !matches!(self.program.kind(holder), Kind::Module);
+            if found.targets.is_empty() && holders.iter().any(is_type) {
+                return Resolution { targets: holders, member: Some(segment.clone()), ..found };
+            }
+        }
+        found
+    }
+
+    fn global(&self, site: Site, path: &Path, namespace: Namespace) -> Resolution {
+        let (first, root) = (&path.segments[0], self.program.crate_of(site.module).root);
+        if self.edition(site, path) == Edition::E2015 && !matches!(first.as_str(), "std" | "core") {
+            let found = self.name(root, first, namespace);
+            if found.is_found() {
+                return found;
+            }
+        }
+        Resolution { steps: Vec::new(), ..self.prelude(site.module, first, namespace) }
+    }
+
+    /// The names that every module of a crate has: other crates, and the macros of `#[macro_use] extern crate`.
+    fn prelude(&self, module: ItemId, name: &str, namespace: Namespace) -> Resolution {
+        let krate = self.program.crate_of(module);
+        let steps = vec![Step::Extern { module, name: name.into() }];
+        match (namespace, krate.externs.get(name)) {
+            (Namespace::Type, Some(&Extern::Crate(id))) => {
+                Resolution { steps, ..Resolution::of(self.program.crates[id].root) }
+            }
+            (Namespace::Type, Some(Extern::Sysroot(_))) => {
+                Resolution { steps, is_external: true, ..Resolution::default() }
+            }
+            (Namespace::Type, None) => {
+                Resolution { is_external: matches!(name, "std" | "core"), ..Resolution::default() }
+            }
+            (Namespace::Value, _) => Resolution::default(),
+            (Namespace::Macro, _) => {
+                // Of two crates with one macro name, the later wins.
+                let offers = self.program.bindings(krate.root, "#[macro_use]").iter().rev().filter(|&&item| {
+                    let listed = self.program.items[item].syntax.attribute("macro_use");
+                    listed.is_some_and(|list| {
+                        list.arguments().is_empty() || list.arguments().iter().any(|it| it.is(name))
+                    })
+                });
+                let roots = offers.flat_map(|&item| self.import(item, Namespace::Type).targets.clone());
+                let mut found = roots.map(|root| self.name(root, name, namespace).targets);
+                self.without_import(module, found.find(|targets| !targets.is_empty()).unwrap_or_default())
+            }
+        }
+    }
+
+    fn bare_macro(&self, site: Site, name: &str, in_scope: impl Fn(&str, Namespace) -> Resolution) -> Resolution {
+        let earlier = std::iter::successors(site.last_macro, |&item| self.program.items[item].site.last_macro);
+        let mut definitions = Vec::new();
+        for definition in earlier.filter(|&item| self.program.name(item) == name) {
+            definitions.push(definition);
+            if self.program.items[definition].presence == Presence::Always {
+                break;
+            }
+        }
+        if definitions.is_empty() {
+            let found = in_scope(name, Namespace::Macro);
+            if found.is_found() || is_std_macro(name) {
+                return found;
+            }
+            // A macro that was expanded late may have defined it.
+            let root = self.program.crate_of(site.module).root;
+            definitions.extend(self.program.bindings(root, &format!("{name}!")));
+        }
+        self.without_import(site.module, definitions)
+    }
+
+    fn without_import(&self, module: ItemId, targets: Vec<ItemId>) -> Resolution {
+        let exported = targets.iter().filter(|&&target| self.program.is_exported_macro(target));
+        let steps = exported.map(|&definition| Step::ExportedMacro { module, definition }).collect();
+        Resolution { targets, steps, ..Resolution::default() }
+    }
+
+    /// What the module's own items make of a name for `viewer`, and whether they hide its globs.
+    fn own(&self, module: ItemId, name: &str, namespace: Namespace, viewer: ItemId) -> (Resolution, bool) {
+        let (mut found, mut is_final) = (Resolution::default(), false);
+        for &item in self.program.bindings(module, name) {
+            let meaning = match (self.program.kind(item), namespace) {
+                (Kind::Import(_) | Kind::ExternCrate { .. }, _) => self.import(item, namespace),
+                (Kind::Macro(_) | Kind::ProceduralMacro, Namespace::Macro)
+                | (Kind::Function { .. } | Kind::Value | Kind::Struct { is_value: true }, Namespace::Value)
+                | (Kind::Variant | Kind::MacroCall | Kind::Unknown, Namespace::Type | Namespace::Value)
+                | (
+                    Kind::Module | Kind::Struct { .. } | Kind::Enum | Kind::Alias(_) | Kind::Trait { .. },
+                    Namespace::Type,
+                ) => Rc::new(Resolution::of(item)),
+                _ => continue,
+            };
+            let is_certain = !meaning.targets.is_empty() || meaning.is_external && namespace == Namespace::Type;
+            is_final |= is_certain && self.program.items[item].presence <= self.program.items[module].presence;
+            if meaning.is_found() && self.is_visible(item, module, viewer) {
+                found.add(&meaning);
+            }
+        }
+        (found, is_final)
+    }
+
+    fn is_visible(&self, item: ItemId, module: ItemId, viewer: ItemId) -> bool {
+        let is_within =
+            |outer: ItemId| viewer == outer || self.program.ancestors(viewer).any(|ancestor| ancestor == outer);
+        match self.program.items[item].syntax.visibility {
+            _ if matches!(self.program.kind(item), Kind::Macro(_) | Kind::MacroCall) => true,
+            Visibility::Public => true,
+            Visibility::Crate => self.program.items[viewer].krate == self.program.items[module].krate,
+            Visibility::Super => is_within(self.program.items[module].site.module),
+            Visibility::Private => is_within(module),
+        }
+    }
+
+    fn globs(&self, module: ItemId, viewer: ItemId) -> impl Iterator<Item = ItemId> {
+        let globs = self.program.globs.get(&module).into_iter().flatten().copied();
+        globs.filter(move |&glob| self.is_visible(glob, module, viewer))
+    }
+
+    /// Visits a module and those that its globs lead to, each once. `look` gets a module and the one that imports
+    /// from it, and returns what it finds there and whether to go on to that module's globs.
+    fn search(&self, start: ItemId, look: impl Fn(ItemId, ItemId) -> (Resolution, bool), found: &mut Resolution) {
+        let (mut visits, mut seen) = (vec![Visit { module: start, from: None }], FxHashSet::default());
+        seen.insert((start, true));
+        let mut next = 0;
+        while let Some(&Visit { module, from }) = visits.get(next) {
+            let viewer = from.map_or(module, |(visit, _)| visits[visit].module);
+            let (here, goes_on) = look(module, viewer);
+            if here.is_found() {
+                found.add(&here);
+                for (_, glob) in std::iter::successors(from, |&(visit, _)| visits[visit].from) {
+                    let way = self.import(glob, Namespace::Type);
+                    found.steps.extend(way.steps.iter().cloned().chain(way.targets.iter().copied().map(Step::Item)));
+                }
+            }
+            for glob in self.globs(module, viewer).filter(|_| goes_on) {
+                for &target in &self.import(glob, Namespace::Type).targets {
+                    // A module shows more to its descendants, so it is worth a second visit from one.
+                    let is_ancestor = self.program.ancestors(module).any(|ancestor| ancestor == target);
+                    if !seen.contains(&(target, true)) && seen.insert((target, is_ancestor)) {
+                        visits.push(Visit { module: target, from: Some((next, glob)) });
+                    }
+                }
+            }
+            next += 1;
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Shows that a bundle compiles to the same unoptimised program as its Cargo build.
+//!
+//! 1. `ir` reads LLVM's text, and takes out names, metadata and linkage.
+//! 2. `walk` goes through both programs in step from their `roots`, and `matching` compares each pair of symbols.
+//! 3. `normal` simplifies two bodies that differ, by steps that cannot change stdout or the exit status.
+//! 4. `shift` explains differences that come from `line!()` and its relatives.
+//! 5. `text` finds out which changed type names and source positions can reach stdout.
+//!
+//! This stage shares no code with the rest of the bundler, so that a mistake there cannot hide itself here.
+#![allow(clippy::mutable_key_type, reason = "a symbol is hashed by its index, and not by its program's caches")]
+
+mod flow;
+mod ir;
+mod known;
+mod matching;
+mod normal;
+mod roots;
+mod shift;
+#[cfg(test)]
+mod tests;
+mod text;
+mod walk;
+
+pub use ir::Program;
+
+use flow::PanicMessages;
+use std::path::PathBuf;
+use text::StdoutRoutes;
+use walk::Walk;
+
+/// Flags that both programs are compiled with. They come after the judge's `--cfg`s and `-Cdebug-assertions=..`.
+pub const FLAGS: [&str; 5] = [
+    "-Copt-level=0",
+    "-Cno-prepopulate-passes",
+    "-Ccodegen-units=1",
+    "-Cdebuginfo=line-tables-only",
+    "-Csymbol-mangling-version=v0",
+];
+
+/// Compares a bundle with the Cargo build that it was made from.
+///
+/// `shifted` is called at most once, and only when a difference remains: it compiles the same bundle a few lines
+/// lower, under another file name and crate name.
+pub fn compare(reference: &Program, bundle: &Program, shifted: &dyn Fn() -> Option<Program>) -> Outcome {
+    if let Some(reason) = reference.defect().or_else(|| bundle.defect()) {
+        return Outcome::Unreadable(reason);
+    }
+    let routes = StdoutRoutes::new(reference);
+    let mut walk = Walk::run(reference, bundle, PanicMessages::Unread);
+    if walk.panic_readers.iter().any(|&reader| !routes.users_of(reader).is_empty()) {
+        walk = Walk::run(reference, bundle, PanicMessages::Read);
+    }
+    if let Some(reason) = walk.unreadable {
+        return Outcome::Unreadable(reason);
+    }
+
+    let mut moved = Vec::new();
+    if !walk.differences.is_empty()
+        && let Some(shifted) = shifted().filter(|program| program.defect().is_none())
+    {
+        moved = shift::take_position_differences(&mut walk, bundle, &shifted);
+    }
+    if !walk.differences.is_empty() || !walk.unpaired_roots.is_empty() {
+        return Outcome::Different(walk.places_of_differences());
+    }
+    Outcome::Equal(Summary {
+        functions: walk.functions,
+        constants: walk.constants,
+        harmless: walk.harmless,
+        texts: text::changed_texts(&walk, &moved, &routes),
+    })
+}
+
+/// The result of a comparison.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    /// The programs are the same, except for what the summary lists.
+    Equal(Summary),
+    /// These functions differ. Those whose own body differs come first.
+    Different(Vec<Place>),
+    /// The compiler's output was not understood, for this reason. Nothing is proved.
+    Unreadable(String),
+}
+
+/// How much was compared, and what was tolerated.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    /// The number of pairs of function bodies.
+    pub functions: usize,
+    /// The number of pairs of constants and statics.
+    pub constants: usize,
+    /// The number of functions accepted with a harmless edition difference.
+    pub harmless: usize,
+    /// The changed texts that may reach stdout.
+    pub texts: Vec<ChangedText>,
+}
+
+/// A text that is not the same in the bundle, and may reach stdout.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChangedText {
+    /// What the text names.
+    pub kind: TextKind,
+    /// The function that uses it.
+    pub place: Place,
+}
+
+/// What a changed text names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TextKind {
+    /// A type, as `type_name` gives it.
+    TypeName,
+    /// A file, a line or a module.
+    SourcePosition,
+}
+
+/// A function of the reference program.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    /// The demangled name, without hashes.
+    pub function: String,
+    /// The source file.
+    pub file: PathBuf,
+    /// The line where the function or closure begins.
+    pub line: usize,
+}

@@ -1,0 +1,119 @@
+use super::*;
+
+const LOUD: &str = "struct Loud(usize);
+    impl Drop for Loud { fn drop(&mut self) { println!(\"{}\", self.0); } }
+    impl Loud { fn get(&self) -> Option<usize> { self.0.checked_sub(2) } }";
+
+#[test]
+fn the_ways_to_panic_are_one() {
+    let library = "struct Shown(usize);
+        impl std::fmt::Display for Shown {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result { println!(\"shown\"); self.0.fmt(f) }
+        }
+        fn only_text() { panic!(\"text\") }
+        pub fn run(n: usize) {
+            let shown = Shown(n);
+            let _owned = vec![n];
+            assert!(n != 9, \"nine\");
+            assert!(n != 10, \"{}\", n);
+            match n {
+                2 => only_text(),
+                3 => panic!(\"{}\", shown),
+                4 => unreachable!(\"four\"),
+                5 => unreachable!(\"five {}\", n),
+                6 => panic!(),
+                7 => unreachable!(),
+                8 => todo!(\"eight\"),
+                _ => {}
+            }
+        }";
+    let reference = Reference::new("2018", library, CALL_RUN);
+    let summary = equal(reference.compare("2021", library));
+    assert_eq!((summary.harmless, summary.texts.len()), (2, 0));
+    for (old, new) in
+        [("n != 9", "n != 1"), ("\"shown\"", "\"other\""), ("6 => panic!()", "6 => ()"), (", shown)", ", n)")]
+    {
+        different(reference.compare("2021", &library.replace(old, new)));
+    }
+}
+
+#[test]
+fn a_panic_that_the_program_reads_must_stay_the_same() {
+    let library = "pub fn run(_: usize) {
+        let payload = std::panic::catch_unwind(|| { panic!(\"one\") }).unwrap_err();
+        println!(\"{:?}\", payload.downcast_ref::<&str>());
+    }";
+    let reference = Reference::new("2021", library, CALL_RUN);
+    equal(reference.compare("2021", library));
+    different(reference.compare("2021", &library.replace("one", "two")));
+}
+
+#[test]
+fn memory_and_counters_may_be_released_earlier() {
+    let library = "use std::{cell::RefCell, collections::*, rc::Rc};
+        #[derive(Clone)] struct Row { cells: Vec<u8> }
+        fn tail(n: usize) -> usize {
+            let text = n.to_string();
+            text.clone().len() + vec![Row { cells: vec![] }; n].len()
+        }
+        fn maps(n: usize) -> usize {
+            let queue = VecDeque::from([n.to_string()]);
+            HashMap::from([(n, queue.clone())]).len() + BTreeSet::from([n.to_string()]).len()
+        }
+        fn flag(n: usize) -> usize { let text = n.to_string(); if n > 3 { drop(text); } vec![n].len() }
+        fn scrutinee(n: usize) -> usize { if let Some(c) = n.to_string().pop() { c as usize } else { tail(n) } }
+        fn counters(cell: &RefCell<Vec<u8>>) -> usize { let shared = Rc::new(1); cell.borrow().len() + *shared }
+        pub fn run(n: usize) { println!(\"{}\", scrutinee(n) + maps(n) + flag(n) + counters(&RefCell::new(vec![]))); }";
+    let summary = equal(Reference::new("2021", library, CALL_RUN).compare(newest_edition(), library));
+    assert_eq!(summary.harmless, if newest_edition() == "2024" { 5 } else { 0 });
+}
+
+#[test]
+fn destructors_that_can_be_observed_keep_their_order() {
+    if newest_edition() != "2024" {
+        return;
+    }
+    let library = format!(
+        "{LOUD}
+        fn tail(n: usize) -> Option<usize> {{ let _first = Loud(1); Loud(n).get() }}
+        fn nested(n: usize) -> usize {{ let _first = vec![Loud(1)]; vec![Loud(n)].len() }}
+        fn boxed(n: usize) -> Box<dyn Send> {{ Box::new(Loud(n)) }}
+        fn dynamic(n: usize) -> usize {{ let _first = boxed(1); vec![boxed(n)].len() }}
+        fn borrowed(cell: &std::cell::RefCell<Option<u8>>) {{
+            if let Some(_) = *cell.borrow() {{}} else {{ cell.replace(None); }}
+        }}
+        pub fn run(n: usize) {{ tail(n); nested(n); dynamic(n); borrowed(&Default::default()); }}"
+    );
+    let found = different(Reference::new("2021", &library, CALL_RUN).compare("2024", &library));
+    assert_eq!(found, ["lib::tail", "lib::nested", "lib::dynamic", "lib::borrowed"]);
+}
+
+#[test]
+fn a_destructor_that_only_a_panic_runs_is_compared() {
+    let body = "let (a, b) = (Loud(1), Loud(2)); assert!(n > 5); std::mem::forget((a, b));";
+    let library = format!("{LOUD} pub fn run(n: usize) {{ {body} }}");
+    let swapped = library.replace("let (a, b) = (Loud(1), Loud(2))", "let (b, a) = (Loud(2), Loud(1))");
+    different(Reference::new("2021", &library, CALL_RUN).compare("2021", &swapped));
+}
+
+#[test]
+fn migrations_give_the_same_code() {
+    let old = format!(
+        "{LOUD}
+        fn borrow(n: usize) -> usize {{ let pair = (n, Loud(n)); let get = || {{ /*whole*/ pair.0 }}; get() }}
+        fn own(n: usize) -> usize {{ let pair = (n, Loud(n)); let get = move || {{ /*whole*/ pair.0 }}; get() }}
+        fn once(n: usize) -> Loud {{ let pair = (Loud(1), Loud(n)); let get = || {{ /*whole*/ pair.0 }}; get() }}
+        fn array(n: usize) -> usize {{ let items = [n, 2]; items.into_iter().map(|item| *item).sum() }}
+        fn choose(n: usize) -> usize {{ let m = if let Some(m) = Loud(n).get() {{ m }} else {{ own(n) }}; m + 1 }}
+        pub fn run(n: usize) {{ borrow(n); once(n); array(n); choose(n); }}"
+    );
+    let reference = Reference::new("2018", &old, CALL_RUN);
+    let partly = old.replace("items.into_iter", "(&items).into_iter").replace(
+        "if let Some(m) = Loud(n).get() { m } else { own(n) }",
+        "match Loud(n).get() { Some(m) => { m } _ => { own(n) } }",
+    );
+    equal(reference.compare(newest_edition(), &partly.replace("/*whole*/", "let _ = &pair;")));
+    let found = different(reference.compare(newest_edition(), &partly));
+    // The body of the closure in `own` stays the same, and only its parent drops something else.
+    assert_eq!(found, ["lib::once", "lib::once::{closure#0}", "lib::own"]);
+}

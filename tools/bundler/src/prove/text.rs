@@ -1,0 +1,102 @@
+//! Decides which changed type names and source positions can reach stdout.
+
+use super::flow::{Flow, PanicMessages};
+use super::ir::{Instruction, Program, Symbol, mentions};
+use super::walk::Walk;
+use super::{ChangedText, Place, TextKind, known, roots};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
+
+/// Lists the changed texts that may reach stdout. `moved` holds the symbols that embed a source position.
+pub fn changed_texts<'a>(walk: &Walk<'a>, moved: &[Symbol<'a>], routes: &StdoutRoutes<'a>) -> Vec<ChangedText> {
+    let type_names = walk.changed_type_names.iter().map(|&symbol| (TextKind::TypeName, symbol));
+    // std asks for the caller's location too, but only to put it in a panic message.
+    let sources =
+        walk.position_sources.iter().filter(|&&source| known::reads_panics(source) || walk.user_mentions(source));
+    let positions = sources.chain(moved).map(|&symbol| (TextKind::SourcePosition, symbol));
+    let mut texts = Vec::new();
+    for (kind, symbol) in type_names.chain(positions) {
+        for place in routes.users_of(symbol) {
+            let text = ChangedText { kind, place };
+            if !texts.contains(&text) {
+                texts.push(text);
+            }
+        }
+    }
+    texts
+}
+
+/// The strings that a function of std holds, with those of the `type_name` that it calls.
+pub fn strings(symbol: Symbol<'_>) -> Result<Vec<Vec<u8>>, String> {
+    let mut found = Vec::new();
+    for child in mentions(&symbol.tokens()?) {
+        if let Some(bytes) = child.bytes() {
+            found.push(bytes);
+        } else if child.is_anonymous() || known::holds_type_name(child) {
+            found.extend(strings(child)?);
+        }
+    }
+    Ok(found)
+}
+
+/// The part of a program that its roots reach without a step that only feeds stderr or a panic.
+///
+/// Most programs never ask, so it is found on first use.
+pub struct StdoutRoutes<'a> {
+    program: &'a Program,
+    parents: OnceCell<FxHashMap<Symbol<'a>, Vec<Symbol<'a>>>>,
+}
+
+impl<'a> StdoutRoutes<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        Self { program, parents: OnceCell::new() }
+    }
+
+    /// The nearest function of the user's on each route to `symbol`. There is none if it only feeds messages.
+    pub fn users_of(&self, symbol: Symbol<'a>) -> Vec<Place> {
+        let parents = self.parents.get_or_init(|| self.search());
+        let mut places = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![symbol];
+        while let Some(next) = pending.pop() {
+            let Some(users) = parents.get(&next).filter(|_| seen.insert(next)) else { continue };
+            match next.user_place() {
+                Some(place) => places.push(place),
+                None => pending.extend(users.iter().rev()),
+            }
+        }
+        if places.is_empty() && parents.contains_key(&symbol) {
+            places.extend(self.program.rust_main().and_then(Symbol::place));
+        }
+        places
+    }
+
+    fn search(&self) -> FxHashMap<Symbol<'a>, Vec<Symbol<'a>>> {
+        let mut pending = roots::of(self.program);
+        let mut parents: FxHashMap<_, _> = pending.iter().map(|&root| (root, Vec::new())).collect();
+        while let Some(parent) = pending.pop() {
+            for child in escaping_symbols(parent) {
+                let users = parents.entry(child).or_insert_with(|| {
+                    pending.push(child);
+                    Vec::new()
+                });
+                users.push(parent);
+            }
+        }
+        parents
+    }
+}
+
+/// The symbols that a definition uses for more than a message.
+fn escaping_symbols(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
+    if !symbol.is_defined() {
+        return Vec::new();
+    }
+    let tokens = symbol.tokens().unwrap_or_default();
+    if !symbol.is_function() {
+        return mentions(&tokens).collect();
+    }
+    let instructions = Instruction::split(&tokens);
+    let flow = Flow::new(&instructions.iter().collect::<Vec<_>>(), PanicMessages::Unread);
+    instructions.iter().flat_map(|instruction| flow.escaping_symbols(instruction)).collect()
+}

@@ -1,0 +1,161 @@
+//! Walks two programs in step, breadth first, and records what it finds.
+
+use super::flow::PanicMessages;
+use super::ir::{Program, Symbol};
+use super::matching::{self, Pair};
+use super::normal::{Form, Simplifier};
+use super::{Place, known, roots, text};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::hash::Hash;
+
+/// The findings of a walk. Every lone symbol in it belongs to the reference.
+pub struct Walk<'a> {
+    reference: &'a Program,
+    pub panics: PanicMessages,
+    /// Every pair that was reached, in order.
+    pub pairs: Vec<Pair<'a>>,
+    /// The pairs that mention each pair.
+    parents: FxHashMap<Pair<'a>, Vec<Pair<'a>>>,
+    pub differences: Vec<Pair<'a>>,
+    pub unpaired_roots: Vec<Symbol<'a>>,
+    pub unreadable: Option<String>,
+    pub functions: usize,
+    pub constants: usize,
+    pub harmless: usize,
+    /// The functions that hold a type's name which is not the same in the bundle.
+    pub changed_type_names: Vec<Symbol<'a>>,
+    /// The functions through which the user's code gets a source position.
+    pub position_sources: Vec<Symbol<'a>>,
+    pub panic_readers: Vec<Symbol<'a>>,
+    statics: Bijection<Symbol<'a>>,
+    type_ids: Bijection<&'a str>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn run(reference: &'a Program, bundle: &'a Program, panics: PanicMessages) -> Self {
+        let roots = roots::pair(reference, bundle);
+        let mut walk = Self {
+            reference,
+            panics,
+            parents: roots.pairs.iter().map(|&root| (root, Vec::new())).collect(),
+            pairs: roots.pairs,
+            differences: Vec::new(),
+            unpaired_roots: roots.unpaired,
+            unreadable: None,
+            functions: 0,
+            constants: 0,
+            harmless: 0,
+            changed_type_names: Vec::new(),
+            position_sources: Vec::new(),
+            panic_readers: Vec::new(),
+            statics: Bijection::new(),
+            type_ids: Bijection::new(),
+        };
+        let mut simplifier = Simplifier::new(panics);
+        let mut next = 0;
+        while let Some(&pair) = walk.pairs.get(next) {
+            next += 1;
+            match walk.visit(pair, &mut simplifier) {
+                Ok(true) => {}
+                Ok(false) => walk.differences.push(pair),
+                Err(reason) => walk.unreadable = Some(reason),
+            }
+        }
+        walk
+    }
+
+    /// Says whether the pair agrees, provided that the pairs which it adds to the walk do.
+    fn visit(&mut self, pair: Pair<'a>, simplifier: &mut Simplifier<'a>) -> Result<bool, String> {
+        let Pair { reference, bundle } = pair;
+        if known::gives_position(reference) {
+            self.position_sources.push(reference);
+        }
+        if known::reads_panics(reference) {
+            self.panic_readers.push(reference);
+        }
+        if !reference.is_defined() || !bundle.is_defined() {
+            return Ok(matching::names_agree(pair));
+        }
+        if reference.is_function() {
+            self.functions += 1;
+        } else {
+            self.constants += 1;
+        }
+        if known::holds_type_name(reference) && known::path(reference.name()) == known::path(bundle.name()) {
+            if text::strings(reference)? != text::strings(bundle)? {
+                self.changed_type_names.push(reference);
+            }
+            return Ok(true);
+        }
+
+        let found = matching::definitions(pair, simplifier)?;
+        self.harmless += usize::from(found.form == Some(Form::EditionFree));
+        for child in found.children {
+            let parents = self.parents.entry(child).or_insert_with(|| {
+                self.pairs.push(child);
+                Vec::new()
+            });
+            if parents.last() != Some(&pair) {
+                parents.push(pair);
+            }
+        }
+        let statics_agree = !reference.is_mutable() || self.statics.insert(reference, bundle);
+        let type_ids_agree = found.type_ids.into_iter().all(|(left, right)| self.type_ids.insert(left, right));
+        Ok(found.form.is_some() && statics_agree && type_ids_agree)
+    }
+
+    /// The user's functions that differ, and then those that use other things that differ.
+    pub fn places_of_differences(&self) -> Vec<Place> {
+        let main = self.reference.rust_main().and_then(Symbol::place);
+        let main = main.unwrap_or_else(|| Place { function: "main".to_owned(), file: Default::default(), line: 0 });
+        let mut places: Vec<_> = self.differences.iter().filter_map(|pair| pair.reference.user_place()).collect();
+        places.extend(self.unpaired_roots.iter().map(|root| root.user_place().unwrap_or_else(|| main.clone())));
+        places.extend(self.nearest_users());
+        if places.is_empty() {
+            places.push(main);
+        }
+        let mut seen = FxHashSet::default();
+        places.retain(|place| seen.insert((place.function.clone(), place.file.clone(), place.line)));
+        places
+    }
+
+    /// The first function of the user's on each route back from a difference.
+    fn nearest_users(&self) -> Vec<Place> {
+        let mut places = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut pending: Vec<_> = self.differences.iter().rev().copied().collect();
+        while let Some(pair) = pending.pop() {
+            if !seen.insert(pair) {
+                continue;
+            }
+            match pair.reference.user_place() {
+                Some(place) => places.push(place),
+                None => pending.extend(self.parents[&pair].iter().rev()),
+            }
+        }
+        places
+    }
+
+    /// Whether one of the user's functions mentions `symbol` itself.
+    pub fn user_mentions(&self, symbol: Symbol<'a>) -> bool {
+        let pairs = self.pairs.iter().filter(|pair| pair.reference == symbol);
+        pairs.flat_map(|pair| &self.parents[pair]).any(|parent| parent.reference.user_place().is_some())
+    }
+}
+
+/// A pairing that must be one to one.
+struct Bijection<T> {
+    forward: FxHashMap<T, T>,
+    backward: FxHashMap<T, T>,
+}
+
+impl<T: Copy + Eq + Hash> Bijection<T> {
+    fn new() -> Self {
+        Self { forward: FxHashMap::default(), backward: FxHashMap::default() }
+    }
+
+    /// Pairs two things, and says whether neither had another partner.
+    fn insert(&mut self, left: T, right: T) -> bool {
+        *self.forward.entry(left).or_insert(right) == right && *self.backward.entry(right).or_insert(left) == left
+    }
+}

@@ -1,0 +1,201 @@
+//! Printing the items that are kept.
+
+use super::Layout;
+use crate::finding::Finding;
+use crate::program::{CrateId, ItemId, Role};
+use crate::syntax::{Attribute, Kind, Overlap, Printer, Style, Token, UseTree, attributes, written};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub struct Writer<'w> {
+    layout: &'w Layout<'w>,
+    pub printer: Printer,
+    pub findings: Vec<Finding>,
+    /// Where each item starts.
+    pub items: Vec<(usize, ItemId)>,
+    /// The imports that each module gets.
+    imports: BTreeMap<ItemId, BTreeSet<String>>,
+}
+
+impl<'w> Writer<'w> {
+    pub fn new(layout: &'w Layout<'w>) -> Self {
+        let Layout { program, linker, selection, .. } = layout;
+        let mut imports: BTreeMap<ItemId, BTreeSet<String>> = BTreeMap::new();
+        let needed = selection.steps.iter().filter_map(|step| linker.import_for(step, &|item| selection.keeps(item)));
+        let exported = selection.macros.keys().filter(|&&definition| program.is_exported_macro(definition));
+        let reexports =
+            exported.map(|&definition| (program.crate_of(definition).root, linker.macro_import(definition, "pub ")));
+        for (module, line) in needed.chain(reexports) {
+            imports.entry(module).or_default().insert(line);
+        }
+        Self { layout, printer: Printer::new(Style::AsTyped), findings: Vec::new(), items: Vec::new(), imports }
+    }
+
+    /// Writes the solution's root, with `added` after its own attributes.
+    pub fn solution(&mut self, root: ItemId, added: &[String]) -> Result<(), Overlap> {
+        for attribute in attributes(&self.layout.program.items[root].inner_attributes) {
+            match attribute.name() {
+                "recursion_limit" => {}
+                // The libraries must be able to override the solution's lint levels.
+                "forbid" => {
+                    let mut tokens = attribute.tokens.to_vec();
+                    tokens[2] = tokens[2].with_inner([&written("deny", None), &attribute.content[1..]].concat());
+                    self.print(root, &tokens)?;
+                }
+                _ => self.print(root, attribute.tokens)?,
+            }
+        }
+        for line in added {
+            self.printer.line(line);
+            self.printer.start_line();
+        }
+        self.children(root, &[])?;
+        self.close(root);
+        self.printer.text.truncate(self.printer.text.trim_end().len());
+        self.printer.text += if self.imports.contains_key(&root) { "\n\n" } else { "\n" };
+        self.add_imports(root);
+        self.printer.start_line();
+        Ok(())
+    }
+
+    /// Writes what a library's module holds, and closes it. Most attributes of a crate mean nothing on a module.
+    pub fn library(&mut self, root: ItemId) -> Result<(), Overlap> {
+        for attribute in attributes(&self.layout.program.items[root].inner_attributes) {
+            if matches!(attribute.name(), "cfg" | "feature" | "no_implicit_prelude") {
+                self.print(root, attribute.tokens)?;
+            }
+        }
+        self.add_imports(root);
+        self.children(root, &[])?;
+        self.printer.line("}\n");
+        Ok(())
+    }
+
+    fn add_imports(&mut self, module: ItemId) {
+        self.imports.remove(&module).into_iter().flatten().for_each(|line| self.printer.line(&line));
+    }
+
+    /// `conditions` are the attributes of the macro calls that these items stand in for.
+    fn children(&mut self, parent: ItemId, conditions: &[Token]) -> Result<(), Overlap> {
+        let Layout { program, selection, linker, .. } = self.layout;
+        let children = program.items[parent].children.iter().copied();
+        for id in children.filter(|&child| selection.keeps(child) && !linker.is_redundant(child)) {
+            let item = &program.items[id];
+            if item.expansion.is_some() && !selection.calls.contains(&id) {
+                let own = attributes(&item.syntax.tokens).filter(|attribute| attribute.name() == "cfg");
+                let own: Vec<Token> = own.flat_map(|attribute| attribute.tokens.to_vec()).collect();
+                self.children(id, &[conditions, &own].concat())?;
+                continue;
+            }
+            // An item from a macro or from the top of a file may have no line break before it.
+            let is_made = program.items[parent].expansion.is_some();
+            let tokens = self.kept_tokens(id);
+            let is_on_new_line = tokens.first().is_none_or(|first| first.gap.text().contains('\n'));
+            if !conditions.is_empty() || !is_on_new_line && (is_made || self.printer.style != Style::AsTyped) {
+                self.printer.start_line();
+            }
+            if !tokens.is_empty() {
+                self.items.push((self.printer.text.len(), id));
+                self.print(id, conditions)?;
+                self.item(id, &tokens)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn item(&mut self, id: ItemId, tokens: &[Token]) -> Result<(), Overlap> {
+        let (program, item) = (self.layout.program, &self.layout.program.items[id]);
+        let is_container =
+            matches!(item.syntax.kind, Kind::Module | Kind::Impl(_) | Kind::Trait { .. } | Kind::ExternBlock);
+        if !is_container {
+            return self.print(id, tokens);
+        }
+        self.print_as(id, &tokens[..tokens.len() - 1], tokens)?;
+        self.printer.open(item.syntax.body());
+        let (outer, start) = (self.printer.depth, self.printer.text.len());
+        // Modules are not indented, which saves bytes.
+        self.printer.depth += usize::from(!matches!(item.syntax.kind, Kind::Module));
+        let is_from_file = item.syntax.body().is_none();
+        if is_from_file {
+            self.printer.start_line();
+        }
+        self.print(id, &item.inner_attributes)?;
+        self.add_imports(id);
+        self.children(id, &[])?;
+        self.printer.depth = outer;
+        if program.crate_of(id).role == Role::Solution {
+            self.close(id);
+        }
+        if self.printer.text.len() > start && (is_from_file || self.printer.style != Style::AsTyped) {
+            self.printer.start_line();
+        }
+        self.printer.close();
+        Ok(())
+    }
+
+    fn close(&mut self, container: ItemId) {
+        self.layout.program.items[container].closing_gap.iter().for_each(|gap| self.printer.gap(gap, 0));
+    }
+
+    /// The item's tokens without the imports and the rules that are not kept.
+    fn kept_tokens(&self, id: ItemId) -> Vec<Token> {
+        let Layout { program, selection, linker, .. } = self.layout;
+        let item = &program.items[id];
+        let mut tokens = selection.shortened.get(&id).unwrap_or(&item.syntax.tokens).clone();
+        match &item.syntax.kind {
+            Kind::Use => {
+                let kept: Vec<bool> =
+                    item.children.iter().map(|&leaf| selection.keeps(leaf) && !linker.is_redundant(leaf)).collect();
+                let tree =
+                    tokens.iter().position(|token| token.is("use")).map_or(0, |keyword| keyword + 1)..tokens.len() - 1;
+                if kept.contains(&false) {
+                    let Some(filtered) = UseTree::parse(&tokens[tree.clone()]).filtered(&mut kept.into_iter()) else {
+                        return Vec::new();
+                    };
+                    tokens.splice(tree, filtered);
+                }
+            }
+            Kind::Macro(Some(rules)) if item.krate != program.solution() => {
+                let used = selection.macros.get(&id).map(|usage| &usage.rules).filter(|used| !used.is_empty());
+                let kept = rules.0.iter().enumerate().filter(|(index, _)| used.is_none_or(|used| used.contains(index)));
+                if let Some(body) = tokens.iter_mut().rfind(|token| token.is_group()) {
+                    *body = body.with_inner(kept.flat_map(|(_, rule)| without_docs(&rule.tokens)).collect());
+                }
+            }
+            Kind::ExternCrate { .. } => {
+                let others = attributes(&item.syntax.tokens).filter(|attribute| attribute.name() != "macro_use");
+                tokens = others
+                    .flat_map(|attribute: Attribute| attribute.tokens.to_vec())
+                    .chain(item.syntax.core().to_vec())
+                    .collect();
+                tokens[0] = tokens[0].with_gap_of(&item.syntax.tokens[0]);
+            }
+            _ => {}
+        }
+        tokens
+    }
+
+    fn print(&mut self, item: ItemId, tokens: &[Token]) -> Result<(), Overlap> {
+        self.print_as(item, tokens, tokens)
+    }
+
+    /// Prints `tokens`, which are the start of `whole`.
+    fn print_as(&mut self, item: ItemId, tokens: &[Token], whole: &[Token]) -> Result<(), Overlap> {
+        let mut head = tokens.to_vec();
+        head.extend(whole.get(tokens.len()).map(|body| body.with_inner(Vec::new())));
+        let linked = self.layout.linker.link(item, &head, self.compiling_crate(item));
+        self.findings.extend(linked.findings);
+        self.printer.tokens(tokens, &[&linked.edits, self.layout.migration])
+    }
+
+    /// An exported macro's `crate` and features are those of its caller. If it has several, the proof compares them.
+    fn compiling_crate(&self, item: ItemId) -> CrateId {
+        let caller = self.layout.selection.macros.get(&item).and_then(|usage| usage.callers.last());
+        caller.copied().unwrap_or(self.layout.program.items[item].krate)
+    }
+}
+
+fn without_docs(tokens: &[Token]) -> Vec<Token> {
+    let code = tokens.iter().filter(|token| token.kind != crate::syntax::TokenKind::Doc);
+    code.map(|token| if token.is_group() { token.with_inner(without_docs(token.inner())) } else { token.clone() })
+        .collect()
+}
