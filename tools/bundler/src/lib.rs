@@ -24,6 +24,8 @@ mod prove;
 mod prune;
 mod render;
 mod syntax;
+#[cfg(test)]
+mod testing;
 mod toolchain;
 
 pub use edition::Edition;

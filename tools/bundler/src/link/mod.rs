@@ -5,6 +5,8 @@
 
 mod builtins;
 mod paths;
+#[cfg(test)]
+mod tests;
 
 use crate::finding::Finding;
 use crate::program::{CrateId, Extern, ItemId, Namespace, Program, Resolver, Role, Step};

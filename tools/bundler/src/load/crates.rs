@@ -76,7 +76,11 @@ impl<'b> Graph<'_, 'b> {
             root_file: target.src_path.clone().into(),
             role,
             edition: target.edition.as_str().parse::<u16>()?.try_into()?,
-            conditions: Conditions { by_cargo, by_compiler: self.options.clone() },
+            conditions: Conditions {
+                by_cargo,
+                by_compiler: self.options.clone(),
+                is_for_judges_only: role == Role::ThirdParty,
+            },
             variables: variables(package, target, script),
             script: script.map(|script| Script { links_native_code: !script.linked_libs.is_empty() }),
             externs,

@@ -5,11 +5,13 @@
 
 use crate::program::{Crate, Role};
 use crate::syntax::grammar::governed_len;
-use crate::syntax::{Attribute, Token, attributes, comma_separated, written};
+use crate::syntax::{Attribute, Token, attributes, comma_separated, plain_text, written};
 
 /// What becomes of an attribute.
 enum Fate {
     Stays,
+    /// It stays, without the parts of its predicate that are decided.
+    Simplifies,
     Goes,
     /// What it governs goes too.
     TurnsOff,
@@ -62,6 +64,7 @@ fn decide_all(run: &[Token], krate: &Crate) -> Option<Vec<Token>> {
     for attribute in attributes(run) {
         match fate(&attribute, krate) {
             Fate::Stays => kept.extend_from_slice(attribute.tokens),
+            Fate::Simplifies => kept.extend(simplified(&attribute, krate)),
             Fate::Goes => {}
             Fate::TurnsOff => return None,
             Fate::Becomes(tokens) => kept.extend(decide_all(&tokens, krate)?),
@@ -84,13 +87,28 @@ fn fate(attribute: &Attribute, krate: &Crate) -> Fate {
         "allow" if is_library && parts.all(|lint| lint[0].is("clippy")) => Fate::Goes,
         name @ ("cfg" | "cfg_attr") => match (name, parts.next().and_then(|first| krate.conditions.fixed_value(first)))
         {
-            (_, None) => Fate::Stays,
+            (_, None) => Fate::Simplifies,
             ("cfg", Some(false)) => Fate::TurnsOff,
             ("cfg", Some(true)) | (_, Some(false)) => Fate::Goes,
             (_, Some(true)) => Fate::Becomes(parts.flat_map(|part| with_content(attribute, part)).collect()),
         },
         _ => Fate::Stays,
     }
+}
+
+fn simplified(attribute: &Attribute, krate: &Crate) -> Vec<Token> {
+    let arguments = attribute.arguments();
+    let (predicate, rest) =
+        arguments.split_at(arguments.iter().position(|token| token.is(",")).unwrap_or(arguments.len()));
+    let (text, [name, parentheses]) = (krate.conditions.simplified(predicate), &attribute.content[..]) else {
+        return attribute.tokens.into();
+    };
+    if text == plain_text(predicate) {
+        return attribute.tokens.into();
+    }
+    let mut parentheses = parentheses.with_inner([&written(&text, None), rest].concat());
+    parentheses.closing_gap = parentheses.span.end - 1;
+    with_content(attribute, &[name.clone(), parentheses])
 }
 
 fn with_content(attribute: &Attribute, content: &[Token]) -> Vec<Token> {

@@ -4,6 +4,8 @@
 mod crates;
 mod features;
 mod modules;
+#[cfg(test)]
+mod tests;
 
 pub use crates::{Described, describe};
 pub use features::strip;

@@ -4,6 +4,8 @@
 //! --edition`. The proof decides whether those were enough.
 
 mod closures;
+#[cfg(test)]
+mod tests;
 
 use crate::Edition;
 use crate::program::{CrateId, Program};

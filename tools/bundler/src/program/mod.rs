@@ -1,7 +1,10 @@
 //! The crates and their items, as every stage sees them. `load` builds this, and no later stage changes it.
 
 mod conditions;
+mod globs;
 mod resolve;
+#[cfg(test)]
+mod tests;
 
 pub use conditions::Conditions;
 pub use resolve::{Namespace, Resolution, Resolver, Site, Step};

@@ -5,7 +5,7 @@
 
 use super::{Extern, ItemId, Presence, Program};
 use crate::Edition;
-use crate::syntax::{Import, Kind, Path, Visibility, is_std_macro};
+use crate::syntax::{Import, Kind, Path, is_std_macro};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -47,7 +47,7 @@ pub struct Resolution {
 }
 
 pub struct Resolver<'p> {
-    program: &'p Program,
+    pub(super) program: &'p Program,
     imports: RefCell<FxHashMap<(ItemId, Namespace), Rc<Resolution>>>,
     /// The imports that are being resolved.
     open: RefCell<Vec<ItemId>>,
@@ -55,13 +55,6 @@ pub struct Resolver<'p> {
     circle: Cell<usize>,
     /// The imports that failed in a circle. They are not tried again until the outermost import is finished.
     failed: RefCell<FxHashSet<(ItemId, Namespace)>>,
-}
-
-/// A module that globs lead to.
-struct Visit {
-    module: ItemId,
-    /// The visit that it was reached from, and the glob there.
-    from: Option<(usize, ItemId)>,
 }
 
 impl Step {
@@ -82,7 +75,7 @@ impl Resolution {
         Self { targets: vec![target], ..Self::default() }
     }
 
-    fn add(&mut self, other: &Self) {
+    pub(super) fn add(&mut self, other: &Self) {
         let new: Vec<_> = other.targets.iter().filter(|target| !self.targets.contains(target)).collect();
         self.targets.extend(new);
         self.is_external |= other.is_external;
@@ -241,7 +234,11 @@ impl<'p> Resolver<'p> {
                 found.steps.push(Step::Item(holder));
                 match self.program.kind(holder) {
                     Kind::Module if segment == "super" => found.targets.push(self.program.items[holder].site.module),
-                    Kind::Module => found.add(&self.name(holder, segment, namespace_at(index))),
+                    Kind::Module => match self.name(holder, segment, namespace_at(index)) {
+                        named if named.is_found() => found.add(&named),
+                        _ if namespace_at(index) == Namespace::Type => found.add(&self.external_globs(holder)),
+                        _ => {}
+                    },
                     _ => found.add(&self.own(holder, segment, namespace_at(index), holder).0),
                 }
             }
@@ -343,51 +340,5 @@ impl<'p> Resolver<'p> {
             }
         }
         (found, is_final)
-    }
-
-    fn is_visible(&self, item: ItemId, module: ItemId, viewer: ItemId) -> bool {
-        let is_within =
-            |outer: ItemId| viewer == outer || self.program.ancestors(viewer).any(|ancestor| ancestor == outer);
-        match self.program.items[item].syntax.visibility {
-            _ if matches!(self.program.kind(item), Kind::Macro(_) | Kind::MacroCall) => true,
-            Visibility::Public => true,
-            Visibility::Crate => self.program.items[viewer].krate == self.program.items[module].krate,
-            Visibility::Super => is_within(self.program.items[module].site.module),
-            Visibility::Private => is_within(module),
-        }
-    }
-
-    fn globs(&self, module: ItemId, viewer: ItemId) -> impl Iterator<Item = ItemId> {
-        let globs = self.program.globs.get(&module).into_iter().flatten().copied();
-        globs.filter(move |&glob| self.is_visible(glob, module, viewer))
-    }
-
-    /// Visits a module and those that its globs lead to, each once. `look` gets a module and the one that imports
-    /// from it, and returns what it finds there and whether to go on to that module's globs.
-    fn search(&self, start: ItemId, look: impl Fn(ItemId, ItemId) -> (Resolution, bool), found: &mut Resolution) {
-        let (mut visits, mut seen) = (vec![Visit { module: start, from: None }], FxHashSet::default());
-        seen.insert((start, true));
-        let mut next = 0;
-        while let Some(&Visit { module, from }) = visits.get(next) {
-            let viewer = from.map_or(module, |(visit, _)| visits[visit].module);
-            let (here, goes_on) = look(module, viewer);
-            if here.is_found() {
-                found.add(&here);
-                for (_, glob) in std::iter::successors(from, |&(visit, _)| visits[visit].from) {
-                    let way = self.import(glob, Namespace::Type);
-                    found.steps.extend(way.steps.iter().cloned().chain(way.targets.iter().copied().map(Step::Item)));
-                }
-            }
-            for glob in self.globs(module, viewer).filter(|_| goes_on) {
-                for &target in &self.import(glob, Namespace::Type).targets {
-                    // A module shows more to its descendants, so it is worth a second visit from one.
-                    let is_ancestor = self.program.ancestors(module).any(|ancestor| ancestor == target);
-                    if !seen.contains(&(target, true)) && seen.insert((target, is_ancestor)) {
-                        visits.push(Visit { module: target, from: Some((next, glob)) });
-                    }
-                }
-            }
-            next += 1;
-        }
     }
 }

@@ -12,6 +12,8 @@ mod live;
 mod mentions;
 mod reach;
 mod repair;
+#[cfg(test)]
+mod tests;
 mod traits;
 
 pub use evidence::Evidence;

@@ -3,6 +3,8 @@
 
 mod items;
 mod notice;
+#[cfg(test)]
+mod tests;
 
 use crate::Edition;
 use crate::finding::Finding;

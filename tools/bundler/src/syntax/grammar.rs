@@ -73,7 +73,7 @@ pub fn fragment_len(fragment: Fragment, tokens: &[Token]) -> Option<usize> {
     match fragment {
         Fragment::Block => tokens.first()?.is("{").then_some(1),
         Fragment::Expression => prefix_len(tokens, syn::Expr::parse),
-        Fragment::Item => prefix_len(tokens, syn::Item::parse),
+        Fragment::Item => item_len(tokens),
         Fragment::Literal => prefix_len(tokens, syn::Lit::parse),
         Fragment::Meta => prefix_len(tokens, syn::Meta::parse),
         Fragment::Path => prefix_len(tokens, syn::TypePath::parse),
@@ -92,7 +92,8 @@ pub fn fragment_len(fragment: Fragment, tokens: &[Token]) -> Option<usize> {
 pub fn governed_len(tokens: &[Token]) -> Option<usize> {
     let with_comma = |len: usize| len + usize::from(tokens.get(len).is_some_and(|next| next.is(",")));
     let is_element = |len: &usize| tokens.get(*len).is_none_or(|next| next.is(","));
-    if let Some(len) = prefix_len(tokens, syn::Arm::parse).or_else(|| prefix_len(tokens, syn::Stmt::parse)) {
+    let statement = || prefix_len(tokens, syn::Arm::parse).or_else(|| prefix_len(tokens, syn::Stmt::parse));
+    if let Some(len) = item_len(tokens).or_else(statement) {
         return Some(with_comma(len));
     }
     (prefix_len(tokens, syn::Field::parse_named).filter(is_element))
@@ -101,6 +102,14 @@ pub fn governed_len(tokens: &[Token]) -> Option<usize> {
         .or_else(|| prefix_len(tokens, syn::Field::parse_unnamed).filter(is_element))
         .or_else(|| prefix_len(tokens, syn::Expr::parse).filter(is_element))
         .map(with_comma)
+}
+
+/// Most items end at their first braces, and a list of them may have no other place to stop.
+fn item_len(tokens: &[Token]) -> Option<usize> {
+    let braces = tokens.iter().position(|token| token.is("{") || token.is(";")).filter(|&at| tokens[at].is("{"));
+    let is_whole = |&at: &usize| tokens.get(at + 1).is_none_or(|next| !next.is(".") && !next.is(";") && !next.is("?"));
+    let short = braces.filter(is_whole).and_then(|at| prefix_len(&tokens[..=at], syn::Item::parse));
+    short.or_else(|| prefix_len(tokens, syn::Item::parse))
 }
 
 /// Tries longer and longer windows that end at a comma or a semicolon, so that a long list takes linear time.

@@ -14,6 +14,8 @@ mod path;
 mod print;
 mod shape;
 mod source;
+#[cfg(test)]
+mod tests;
 mod token;
 
 pub use attribute::{Attribute, attributes};

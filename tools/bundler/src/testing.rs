@@ -1,0 +1,62 @@
+//! Small programs for the stages' unit tests, which run no compiler.
+
+use crate::Edition;
+use crate::link::Linker;
+use crate::migrate::Migration;
+use crate::program::{Conditions, Crate, Extern, ItemId, Program, Resolver, Role};
+use crate::prune::{Caution, Evidence, Pruner};
+use crate::render::Layout;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A solution with one library, `lib`, which has the feature `on`. The machine is a Unix.
+pub fn program(library: &str, solution: &str) -> Program {
+    program_with(Role::Own, Edition::E2021, library, solution)
+}
+
+pub fn program_with(role: Role, edition: Edition, library: &str, solution: &str) -> Program {
+    let dir = tempfile::tempdir().unwrap();
+    let krate = |name: &str, role, edition, text: &str| {
+        let root_file = dir.path().join(name).with_extension("rs");
+        std::fs::write(&root_file, text).unwrap();
+        let (by_cargo, by_compiler) = (["feature=\"on\"".into()].into(), ["unix".into()].into());
+        Crate {
+            name: name.into(),
+            package: name.into(),
+            package_dir: dir.path().into(),
+            root_file,
+            role,
+            edition,
+            conditions: Conditions { by_cargo, by_compiler, is_for_judges_only: role == Role::ThirdParty },
+            variables: BTreeMap::new(),
+            script: None,
+            externs: BTreeMap::from_iter((role == Role::Solution).then(|| ("lib".into(), Extern::Crate(0)))),
+            is_linked: true,
+            root: 0,
+        }
+    };
+    let crates = vec![krate("lib", role, edition, library), krate("app", Role::Solution, Edition::E2021, solution)];
+    crate::load::load(dir.path(), crates).unwrap()
+}
+
+/// The first item of that name.
+pub fn item(program: &Program, name: &str) -> ItemId {
+    (0..program.items.len()).find(|&item| program.name(item) == name).unwrap()
+}
+
+/// The file for a program of which nothing is known to get code, on one line.
+pub fn bundled(program: &Program, caution: Caution) -> String {
+    let (resolver, evidence) = (Resolver::new(program), Evidence::default());
+    let mut pruner = Pruner::new(program, &resolver, &evidence);
+    pruner.restart(caution);
+    let layout = Layout {
+        program,
+        resolver: &resolver,
+        linker: &Linker::new(program, &resolver),
+        selection: pruner.select(),
+        migration: &Migration::new(program, &[], Edition::E2021).edits,
+        header: &[],
+        edition: Edition::E2021,
+        allowed: &BTreeSet::new(),
+    };
+    layout.render(None).unwrap().text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
