@@ -125,7 +125,8 @@ impl Loader<'_> {
             match item.kind {
                 Kind::Module => self.module(item, place)?,
                 Kind::Macro(_) => self.macro_definition(item, place),
-                _ => self.item(item, place)?,
+                _ if self.krate().role == Role::Solution => self.item(item, place)?,
+                _ => self.item(as_block(item), place)?,
             }
         }
         Ok(())
@@ -145,6 +146,7 @@ impl Loader<'_> {
             (Kind::Enum, Some(body)) => self.variants(id, &body, &inside(None, Container::Module)),
             (Kind::Impl(_), Some(body)) => self.body(&body, &mut inside(Some(id), Container::Impl))?,
             (Kind::Trait { .. }, Some(body)) => self.body(&body, &mut inside(Some(id), Container::Trait))?,
+            (Kind::Block, Some(body)) => self.body(&body, &mut inside(None, Container::Module))?,
             (Kind::ExternBlock, Some(body)) => self.body(&body, &mut inside(None, Container::ExternBlock))?,
             (Kind::Function { .. }, Some(body)) if place.owner.is_none() => self.exports_in_function(&body, place),
             _ => {}
@@ -290,6 +292,16 @@ impl Loader<'_> {
             }
         }
     }
+}
+
+/// Turns an anonymous constant, or a block inside one, into a container of items. Any other item stays as it is.
+fn as_block(mut item: syntax::Item) -> syntax::Item {
+    let texts: Vec<&str> = item.core().iter().map(Token::text).filter(|text| *text != "unsafe").collect();
+    if matches!(texts[..], ["const", "_", ":", "(", "=", "{", ";"] | ["{"]) {
+        item.tokens.pop_if(|last| last.is(";"));
+        (item.kind, item.name) = (Kind::Block, None);
+    }
+    item
 }
 
 /// Does what `#[macro_export(local_inner_macros)]` asks for: each bare macro name gets `$crate::` before it.

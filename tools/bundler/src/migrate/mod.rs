@@ -4,6 +4,7 @@
 //! --edition`. The proof decides whether those were enough.
 
 mod closures;
+mod panics;
 #[cfg(test)]
 mod tests;
 
@@ -95,7 +96,7 @@ impl<'p> Migration<'p> {
         if !LINTS.iter().any(|&(lint, edition)| lint == name && self.crosses(lints.krate, edition)) {
             return;
         }
-        let suggestions: Vec<Vec<(Span, &str)>> = (diagnostic.children.iter())
+        let mut suggestions: Vec<Vec<(Span, &str)>> = (diagnostic.children.iter())
             .filter_map(|child| {
                 let complete = child
                     .spans
@@ -106,6 +107,15 @@ impl<'p> Migration<'p> {
             })
             .filter(|parts: &Vec<_>| !parts.is_empty())
             .collect();
+        if name == "non_fmt_panics" {
+            if let Some((message, _)) = suggestions.first().and_then(|fix| fix.iter().min_by_key(|part| part.0.start))
+                && panics::keep_payload(message, &mut self.edits)
+            {
+                return;
+            }
+            // The fix that calls `panic_any` keeps the payload, so it goes first.
+            suggestions.sort_by_key(|fix| !fix.iter().any(|(_, text)| text.contains("panic_any")));
+        }
         match &suggestions[..] {
             // The first suggestion is `.iter()`. A reference gives the very same call, and the second shows the receiver.
             [_, call, ..]

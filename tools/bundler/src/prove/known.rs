@@ -61,6 +61,12 @@ pub fn role(symbol: Symbol<'_>) -> Role {
     }
 }
 
+/// Whether the function starts a panic whose payload is the `&'static str` that it is given.
+pub fn panics_with_static_text(symbol: Symbol<'_>) -> bool {
+    mentions_any(symbol, &["panicking"])
+        && matches!(symbol.name(), "core::panicking::panic" | "std::panicking::begin_panic::<&str>")
+}
+
 /// Whether the function's body holds the name of a type. std inlines `type_name` into two `Debug` impls.
 pub fn holds_type_name(symbol: Symbol<'_>) -> bool {
     if !mentions_any(symbol, &["type_name", "3fmt"]) || !symbol.is_function() {

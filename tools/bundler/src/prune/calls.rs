@@ -2,7 +2,7 @@
 
 use super::Caution;
 use super::reach::Pruner;
-use crate::program::{Expansion, ItemId, Namespace, Presence, Resolution};
+use crate::program::{Expansion, ItemId, Namespace, Presence, Resolution, Step};
 use crate::syntax::{Kind, MacroCall, Token, all_tokens, without_fragments};
 use rustc_hash::FxHashMap;
 
@@ -42,12 +42,20 @@ impl Pruner<'_> {
             let as_items: usize =
                 made.iter().filter(is_top).map(|&item| size(&program.items[item].syntax.tokens)).sum();
             let depends_on_target = self.definitions(call).targets.len() > 1;
-            if is_as_written || depends_on_target || self.is_all_kept(call) && as_call < as_items {
+            if is_as_written || depends_on_target || self.is_all_kept(call) && as_call < as_items && !self.depends_on_caller(call) {
                 for item in made.into_iter().chain([call]) {
                     self.keep_as_made(item);
                 }
             }
         }
+    }
+
+    /// Whether an exported macro would have to be written differently for each crate that calls it.
+    fn depends_on_caller(&self, call: ItemId) -> bool {
+        self.definitions(call).targets.iter().any(|&definition| {
+            let mut tokens = all_tokens(&self.program.items[definition].syntax.tokens);
+            self.program.is_exported_macro(definition) && tokens.any(|token| matches!(token.text(), "crate" | "feature" | "env"))
+        })
     }
 
     fn is_all_kept(&self, call: ItemId) -> bool {
@@ -61,11 +69,13 @@ impl Pruner<'_> {
             .all(|item| self.keeps(item) && !self.selection.shortened.contains_key(&item))
     }
 
-    /// Whether the item cannot be left to a macro, because it comes from a file or gets another name.
+    /// Whether the item cannot be left to a macro, because it comes from a file, or gets imports or another name.
     fn needs_linking(&self, item: ItemId) -> bool {
         let is_file =
             matches!(self.program.kind(item), Kind::Module) && self.program.items[item].syntax.body().is_none();
-        is_file || self.program.items[item].expansion == Some(Expansion::File) || self.program.is_exported_macro(item)
+        let needs_import = |step: &Step| matches!(*step, Step::Extern { module, .. } | Step::ExportedMacro { module, .. } if module == item);
+        let is_module = matches!(self.program.kind(item), Kind::Module);
+        is_file || is_module && self.selection.steps.iter().any(needs_import) || self.program.items[item].expansion == Some(Expansion::File) || self.program.is_exported_macro(item)
     }
 
     fn definitions(&self, call: ItemId) -> Resolution {

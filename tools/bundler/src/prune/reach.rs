@@ -204,7 +204,7 @@ impl<'p> Pruner<'p> {
         let head = if item.syntax.body().is_some() { &tokens[..tokens.len() - 1] } else { tokens };
         match &item.syntax.kind {
             _ if self.read_shortened(id) => {}
-            Kind::ProceduralMacro | Kind::Module | Kind::Use | Kind::Variant | Kind::ExternBlock => {}
+            Kind::ProceduralMacro | Kind::Module | Kind::Use | Kind::Variant | Kind::ExternBlock | Kind::Block => {}
             Kind::Macro(_) => drop(self.selection.macros.entry(id).or_default()),
             Kind::MacroCall if item.expansion.is_some() => {}
             // What a library imports is kept by the paths that go through it.

@@ -65,7 +65,7 @@ impl Pruner<'_> {
             .iter()
             .filter_map(|complaint| complaint.item)
             .flat_map(|item| [Some(item), self.program.items[item].owner]);
-        if Vec::from_iter(traits.flatten()).into_iter().fold(false, |is_changed, item| self.restore(item) || is_changed)
+        if Vec::from_iter(traits.flatten()).into_iter().filter(|&item| self.restore(item)).count() > 0
         {
             return true;
         }
@@ -122,7 +122,7 @@ impl Pruner<'_> {
                 && members.chain(block.for_type.name()).any(|name| names.contains(name))
         };
         let related: Vec<ItemId> = index.impls.iter().filter(is_related).map(|block| block.id).collect();
-        related.into_iter().fold(false, |is_changed, block| self.keep(block) || is_changed)
+        related.into_iter().filter(|&block| self.keep(block)).count() > 0
     }
 
     /// The members that an impl of one of std's traits lacks.

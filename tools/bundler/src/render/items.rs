@@ -105,7 +105,7 @@ impl<'w> Writer<'w> {
     fn item(&mut self, id: ItemId, tokens: &[Token]) -> Result<(), Overlap> {
         let (program, item) = (self.layout.program, &self.layout.program.items[id]);
         let is_container =
-            matches!(item.syntax.kind, Kind::Module | Kind::Impl(_) | Kind::Trait { .. } | Kind::ExternBlock);
+            matches!(item.syntax.kind, Kind::Module | Kind::Impl(_) | Kind::Trait { .. } | Kind::ExternBlock | Kind::Block);
         if !is_container {
             return self.print(id, tokens);
         }
@@ -129,6 +129,9 @@ impl<'w> Writer<'w> {
             self.printer.start_line();
         }
         self.printer.close();
+        if matches!(item.syntax.kind, Kind::Block) && item.syntax.core()[0].is("const") {
+            self.printer.text.push(';');
+        }
         Ok(())
     }
 

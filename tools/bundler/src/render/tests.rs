@@ -5,7 +5,7 @@ use crate::testing::{bundled, program};
 fn the_solution_comes_first_with_its_comments_and_without_its_tests() {
     let solution =
         "//! The idea.\n#![forbid(unsafe_code)]\nfn main() { lib::f() } // Why.\n#[test] fn check() {}\n// The end.\n";
-    let library = "#![recursion_limit = \"999\"]\n/// Docs.\n// An aside.\npub fn f() {}\n// Of g.\npub fn g() {}";
+    let library = "#![recursion_limit = \"999\"]\n// An aside.\n/// Docs.\npub fn f() {}\n// Of g.\npub fn g() {}";
     assert_eq!(
         bundled(&program(library, solution), Caution::Bold),
         "// Submit as Rust 2021. The solution comes first, then any libraries that it uses. \

@@ -44,6 +44,8 @@ pub enum Kind {
     Impl(Header),
     /// A `macro_rules!`, with its rules if they can be read.
     Macro(Option<Rc<Rules>>),
+    /// `const _: () = { ... };` or bare braces inside one, which hold impls. It is cut before its `;`.
+    Block,
     MacroCall,
     ProceduralMacro,
     /// Syntax that `syn` does not know, such as that of the 2015 edition.

@@ -53,7 +53,7 @@ fn overlapping_edits_are_an_error() {
 #[test]
 fn macros_expand_as_in_rustc() {
     let sum = "() => { 0 }; ($($x:expr),+ $(,)?) => { $($x * 2)-+ }";
-    assert_eq!(expanded(sum, "a + 1, f::<A, B>(),").unwrap(), (1, "(a + 1) * 2- f::<A, B>() * 2".into()));
+    assert_eq!(expanded(sum, "a + 1, f::<A, B>(),").unwrap(), (1, "(a + 1) * 2-(f::<A, B>()) * 2".into()));
     assert_eq!(
         expanded("($($t:ty)*) => { $(size::<$t>();)* }", "u8 Vec<u8>").unwrap().1,
         "size::<u8>(); size::<Vec<u8>>();"

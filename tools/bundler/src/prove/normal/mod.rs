@@ -7,6 +7,7 @@ mod dead_code;
 mod destructors;
 mod graph;
 mod messages;
+mod payloads;
 mod print;
 mod unwind;
 
@@ -42,6 +43,12 @@ impl<'a> Simplifier<'a> {
             return body.to_vec();
         }
         let mut graph = Graph::new(body);
+        if form == Form::EditionFree {
+            payloads::skip_panic_any(&mut graph);
+            if self.panics == PanicMessages::Read {
+                payloads::unify_literals(&mut graph);
+            }
+        }
         messages::erase(&mut graph, form, self.panics);
         if form == Form::EditionFree {
             self.destructors.simplify(&mut graph);

@@ -48,6 +48,35 @@ fn a_panic_that_the_program_reads_must_stay_the_same() {
     different(reference.compare("2021", &library.replace("one", "two")));
 }
 
+const READ_PAYLOAD: &str = "pub fn run(n: usize) {
+    let payload = std::panic::catch_unwind(|| fail(n)).unwrap_err();
+    println!(\"{:?}\", payload.downcast_ref::<&str>());
+}";
+
+#[test]
+fn a_literal_payload_may_come_from_any_entry_point() {
+    let library = format!(
+        "{READ_PAYLOAD} fn fail(n: usize) {{
+            let _owned = vec![n];
+            assert!(n != 9, \"nine\");
+            if n == 2 {{ panic!(\"two\") }}
+            if n == 3 {{ std::panic::panic_any(\"three\") }}
+        }}"
+    );
+    let reference = Reference::new("2018", &library, CALL_RUN);
+    assert_eq!(equal(reference.compare("2021", &library)).harmless, 1);
+    equal(reference.compare("2021", &library.replace("std::panic::panic_any", "panic!")));
+}
+
+#[test]
+fn a_payload_must_keep_its_text_and_its_type() {
+    let library = format!("{READ_PAYLOAD} fn fail(n: usize) {{ assert!(n != 1, \"one\"); }}");
+    let reference = Reference::new("2018", &library, CALL_RUN);
+    for message in ["\"two\"", "\"one more\"", "\"{}\", String::from(\"one\")", "\"one{}\", n"] {
+        different(reference.compare("2021", &library.replace("\"one\"", message)));
+    }
+}
+
 #[test]
 fn memory_and_counters_may_be_released_earlier() {
     let library = "use std::{cell::RefCell, collections::*, rc::Rc};
