@@ -89,9 +89,16 @@ impl<'p> Linker<'p> {
                 let is_own_import = |&item: &ItemId| {
                     is_kept(item) && self.imports_itself(item).is_some_and(|it| it.0 == Namespace::Type)
                 };
+                let is_kept_import =
+                    |&item: &ItemId| is_kept(item) && matches!(self.program.kind(item), Kind::Import(_));
                 let line = match self.program.crate_of(module).externs.get(name)? {
                     _ if self.program.bindings(module, name).iter().any(is_own_import) => return None,
                     Extern::Crate(target) if module == solution.root && self.modules[*target] == *name => return None,
+                    // An import of a function of this name may now bring the crate along. A glob gives way to it.
+                    Extern::Crate(target) if self.program.bindings(module, name).iter().any(is_kept_import) => {
+                        let import = self.crate_import(*target, name);
+                        format!("mod {name}_crate {{ pub(crate) use {import}; }} use self::{name}_crate::*;")
+                    }
                     Extern::Crate(target) => format!("use {};", self.crate_import(*target, name)),
                     Extern::Sysroot(original) if original == name => format!("extern crate {name};"),
                     Extern::Sysroot(original) => format!("extern crate {original} as {name};"),
