@@ -4,9 +4,39 @@
 use crate::syntax::grammar::{Fragment, fragment_len};
 use crate::syntax::{Edits, Token, TokenKind, all_tokens, without_fragments};
 
-/// Edits every closure among the tokens of a function.
+/// Edits every closure among the tokens of a function or of a `macro_rules!`.
 pub fn capture_whole_variables(function: &[Token], edits: &mut Edits) {
     Scope { variables: Vec::new(), edits }.walk(function);
+}
+
+/// Before 2024, a closure that always panics returned `()` if nothing else decided its type, and now it returns `!`.
+/// `catch_unwind` and `spawn` leave that type open, so the closures that they get are given the old one.
+pub fn return_unit(tokens: &[Token], edits: &mut Edits) {
+    for (index, token) in tokens.iter().enumerate() {
+        return_unit(token.inner(), edits);
+        if !tokens[..index].last().is_some_and(|callee| matches!(callee.text(), "catch_unwind" | "spawn")) {
+            continue;
+        }
+        let (before, rest) = token.inner().split_at(usize::from(token.inner().first().is_some_and(|it| it.is("move"))));
+        let Some(Closure { parameters: [.., bar], body, .. }) = Closure::parse(before, rest) else { continue };
+        match body {
+            [block] if block.is("{") && always_panics(block.inner()) => edits.append(bar, " -> ()"),
+            [name, _, arguments] if name.ident().is_some() && always_panics(body) => {
+                edits.append(bar, " -> () {");
+                edits.append(arguments, "}");
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether the last of these statements is a panic, and none of them returns before it.
+fn always_panics(statements: &[Token]) -> bool {
+    let last = statements.rsplit(|token| token.is(";")).find(|statement| !statement.is_empty());
+    let Some([name, bang, _]) = last else { return false };
+    matches!(name.text(), "panic" | "unreachable" | "todo" | "unimplemented")
+        && bang.is("!")
+        && !all_tokens(statements).any(|token| token.is("return") || token.is("?"))
 }
 
 struct Scope<'s> {
@@ -53,7 +83,7 @@ impl Scope<'_> {
         let own = names_in(closure.parameters);
         let mut captured = Vec::new();
         free_names(closure.body, &mut own.clone(), &mut captured);
-        captured.retain(|name| self.variables.contains(name));
+        captured.retain(|name| self.variables.iter().any(|variable| variable == name.trim_start_matches('$')));
         let statements: String = captured.iter().map(|name| format!(" let _ = &{name};")).collect();
         match closure.body {
             _ if captured.is_empty() => {}
@@ -82,9 +112,19 @@ impl<'t> Closure<'t> {
             "|" => 2 + rest[1..].iter().position(|token| token.is("|"))?,
             _ => return None,
         };
-        let len = fragment_len(Fragment::Expression, rest)?;
+        // A macro's variable is parsed as a plain name.
+        let positions = (0..rest.len()).filter(|&position| !rest[position].is("$"));
+        let len = positions.take(fragment_len(Fragment::Expression, &without_dollars(rest))?).last()? + 1;
         Some(Self { parameters: &rest[..head], body: rest.get(head..len)?, len })
     }
+}
+
+fn without_dollars(tokens: &[Token]) -> Vec<Token> {
+    let plain = |token: &Token| match token.text() {
+        "(" | "[" => token.with_inner(without_dollars(token.inner())),
+        _ => token.clone(),
+    };
+    tokens.iter().filter(|token| !token.is("$")).map(plain).collect()
 }
 
 /// Whether these tokens end inside a `let` statement, as opposed to an `if let` or a `while let`.
@@ -103,9 +143,20 @@ fn bound_by(before: &[Token], rest: &[Token]) -> Vec<String> {
         "fn" => {
             rest.iter().find(|token| token.is("(")).map(|parameters| names_in(parameters.inner())).unwrap_or_default()
         }
+        "=>" if before.last().is_some_and(is_matcher) => identifier_variables(&before[before.len() - 1]),
         "=>" => names_in(before.rsplit(|token| token.is(",") || token.is("=>")).next().unwrap_or_default()),
         _ => Vec::new(),
     }
+}
+
+fn is_matcher(token: &Token) -> bool {
+    all_tokens(token.inner()).any(|token| token.is("$"))
+}
+
+/// The `ident` variables of a macro's matcher, outside repetitions. Naming any other kind twice may run it twice.
+fn identifier_variables(matcher: &Token) -> Vec<String> {
+    let variables = matcher.inner().windows(4).filter(|it| it[0].is("$") && it[2].is(":") && it[3].is("ident"));
+    variables.map(|variable| variable[1].text().into()).collect()
 }
 
 /// The names in a pattern that look like variables.
@@ -132,8 +183,10 @@ fn free_names(tokens: &[Token], bound: &mut Vec<String>, free: &mut Vec<String>)
         }
         let is_member = before.last().is_some_and(|last| last.is(".") || last.is("::"));
         let is_label = rest.get(1).is_some_and(|next| matches!(next.text(), ":" | "::" | "!"));
-        let name = token.text().to_owned();
-        if is_in_pattern {
+        let is_macro_variable = before.last().is_some_and(|last| last.is("$"));
+        let name = format!("{}{}", if is_macro_variable { "$" } else { "" }, token.text());
+        // A macro's variable may stand for anything, unless it is seen to be a name with a field.
+        if is_in_pattern || is_macro_variable && !rest.get(1).is_some_and(|next| next.is(".")) {
             continue;
         }
         if token.ident().is_some() && !is_member && !is_label && !bound.contains(&name) && !free.contains(&name) {

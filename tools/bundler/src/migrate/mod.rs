@@ -78,14 +78,20 @@ impl<'p> Migration<'p> {
         self.program.crates[krate].edition < edition && edition <= self.edition
     }
 
-    /// Makes the closures around this line capture whole variables, as they did before 2021. Returns whether that
-    /// changed anything.
+    /// Makes the closures around this line capture whole variables, as they did before 2021, and keep the types that
+    /// they returned before 2024. Returns whether that changed anything.
     pub fn capture_whole_variables(&mut self, file: &Path, line: usize) -> bool {
         let known = self.edits.len();
         for item in &self.program.items {
-            let is_leaf = item.children.is_empty() && !matches!(item.syntax.kind, Kind::Macro(_) | Kind::MacroCall);
-            if is_leaf && item.syntax.covers(file, line) && self.crosses(item.krate, Edition::E2021) {
+            let is_leaf = item.children.is_empty() && !matches!(item.syntax.kind, Kind::MacroCall);
+            if !is_leaf || !item.syntax.covers(file, line) {
+                continue;
+            }
+            if self.crosses(item.krate, Edition::E2021) {
                 closures::capture_whole_variables(&item.syntax.tokens, &mut self.edits);
+            }
+            if self.crosses(item.krate, Edition::E2024) {
+                closures::return_unit(&item.syntax.tokens, &mut self.edits);
             }
         }
         self.edits.len() > known
@@ -126,7 +132,19 @@ impl<'p> Migration<'p> {
                 self.edits.replace(&end.with(end.start..end.start), ")");
             }
             [fix, ..] => fix.iter().for_each(|(span, text)| self.edits.replace(span, *text)),
+            [] if name == "bare_trait_objects" => self.add_dyn(lints, diagnostic),
             [] => {}
+        }
+    }
+
+    /// Inside a macro, the compiler reports a trait object without `dyn`, but gives no fix.
+    fn add_dyn(&mut self, lints: &Lints, diagnostic: &Diagnostic) {
+        let primary = diagnostic.spans.iter().find(|span| span.is_primary);
+        let Some(object) = primary.and_then(|span| self.span(lints, span)) else { return };
+        let is_qualifier = object.source.text[object.end..].trim_start().starts_with("::");
+        self.edits.replace(&object.with(object.start..object.start), if is_qualifier { "<dyn " } else { "dyn " });
+        if is_qualifier {
+            self.edits.replace(&object.with(object.end..object.end), ">");
         }
     }
 
