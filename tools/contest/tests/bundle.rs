@@ -135,3 +135,59 @@ fn the_judges_compiler_and_the_clipboard_are_outside_programs() {
     copy().says(&["copied"]);
     assert_eq!(project.read("clipboard"), project.read("target/submissions/p.rs"));
 }
+
+#[test]
+fn an_example_is_chosen_by_name() {
+    let project = Project::problem("", DOUBLE);
+    std::fs::rename(project.path("src/main.rs"), project.path("src/lib.rs")).unwrap();
+    project.append("src/lib.rs", "pub fn three() -> u8 { 3 }");
+    project.write("examples/a.rs", "fn main() { println!(\"{}\", p::three()) }");
+    project.contest(&["bundle", "--example", "a"]).ok().says(&["p-a.rs", "proved the same"]);
+    assert!(project.read("target/submissions/p-a.rs").contains("fn three"));
+    project.contest(&["bundle", "--example", "b"]).exits(2).says(&["no example `b`", "are: a"]);
+}
+
+#[test]
+fn a_difference_is_refused_unless_the_proof_is_off() {
+    let project = Project::problem(
+        "",
+        "macro_rules! has { ($name:literal) => { cfg!(feature = $name) } }\n\nfn main() { println!(\"{}\", has!(\"on\")) }",
+    );
+    project.append("Cargo.toml", "[features]\ndefault = ['on']\non = []");
+    project.contest(&["bundle", "-o", "Main.rs"]).exits(1).says(&["`p::main` at src/main.rs:3", "--no-proof"]);
+    assert!(!project.path("Main.rs").exists());
+    project.contest(&["bundle", "-o", "Main.rs", "--no-proof"]).ok().says(&["warning: the file is not proved"]);
+    assert!(project.path("Main.rs").exists());
+}
+
+#[test]
+fn a_source_with_an_older_time_is_still_what_gets_proved() {
+    let project = Project::problem("", DOUBLE);
+    project.write("other.rs", DOUBLE.replace("2 *", "3 *"));
+    project.contest(&["bundle"]).ok();
+    std::fs::rename(project.path("other.rs"), project.path("src/main.rs")).unwrap();
+    assert!(project.contest(&["bundle", "-o", "-"]).ok().says(&["proved the same"]).stdout.contains("3 *"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_projects_toolchain_is_used_and_output_that_cannot_be_read_is_no_proof() {
+    let project = Project::problem("", DOUBLE);
+    let real = run(project.command("rustc").args(["--print", "sysroot"])).ok().stdout.trim().to_owned();
+    // As rustup does, this `rustc` chooses by the current folder. The pinned one spoils the bundle's LLVM text.
+    let pinned = project.path("pinned").display().to_string();
+    project.write("rust-toolchain.toml", "[toolchain]\nchannel = 'pinned'");
+    project.script(
+        "bin/rustc",
+        &format!(
+            "[ x$2 = xsysroot ] && [ -f rust-toolchain.toml ] && exec echo '{pinned}'\nexec '{real}/bin/rustc' \"$@\""
+        ),
+    );
+    project.script(
+        "pinned/bin/rustc",
+        &format!("'{real}/bin/rustc' \"$@\" || exit\n[ ! -f Main.ll ] || echo unknown > Main.ll"),
+    );
+    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
+    let bundled = run(project.command(CONTEST).arg("bundle").env("PATH", path).env_remove("RUSTC"));
+    bundled.ok().says(&["warning: the file is not proved, because this compiler's output cannot be read"]);
+}

@@ -37,9 +37,9 @@ const LINTS: [(&str, Edition); 19] = [
     ("unsafe_attr_outside_unsafe", Edition::E2024),
 ];
 
-/// The flags that make the reference build report what any newer edition would change.
-pub fn flags() -> impl Iterator<Item = String> {
-    LINTS.iter().map(|(lint, _)| format!("--force-warn={lint}"))
+/// The flags that make the reference build report what the editions up to `newest` would change.
+pub fn flags(newest: Edition) -> impl Iterator<Item = String> {
+    LINTS.iter().filter(move |(_, edition)| *edition <= newest).map(|(lint, _)| format!("--force-warn={lint}"))
 }
 
 /// What the compiler said about one crate.

@@ -38,6 +38,21 @@ pub struct Passed {
     pub warnings: Vec<Diagnostic>,
 }
 
+impl Checked {
+    /// Writes the file and what was wrong with it to the folder that `CONTEST_ATTEMPTS` names, if that is set.
+    pub fn keep_if_asked(&self, text: &str, number: usize) -> Result<()> {
+        let Some(dir) = std::env::var_os("CONTEST_ATTEMPTS").map(PathBuf::from) else { return Ok(()) };
+        let fault = match self {
+            Self::DoesNotCompile(report) => report.rendered(),
+            Self::Differs(places) => places.iter().map(|place| format!("differs: {place:?}\n")).collect(),
+            Self::Passed(_) => String::new(),
+        };
+        std::fs::create_dir_all(&dir)?;
+        std::fs::write(dir.join(format!("{number}.rs")), text)?;
+        Ok(std::fs::write(dir.join(format!("{number}.txt")), fault)?)
+    }
+}
+
 impl Passed {
     fn with(proof: Proof) -> Self {
         Self { proof, texts: Vec::new(), warnings: Vec::new() }

@@ -1,7 +1,7 @@
 //! The flags of the two unoptimised builds that are compared.
 
 use crate::toolchain::Rustc;
-use crate::{migrate, prove};
+use crate::{Edition, migrate, prove};
 use anyhow::Result;
 
 /// The codegen options that change what a program means, as opposed to how fast it runs.
@@ -12,7 +12,8 @@ pub struct Flags {
     pub meaning: Vec<String>,
     /// The `cfg` options that the judge's flags lead to.
     pub options: Vec<String>,
-    can_keep_macro_lines: bool,
+    /// The 95 of rustc 1.95.
+    minor_version: u32,
 }
 
 impl Flags {
@@ -34,7 +35,7 @@ impl Flags {
                 meaning.push(joined);
             }
         }
-        Ok(Self { meaning, options, can_keep_macro_lines: rustc.minor_version() >= 80 })
+        Ok(Self { meaning, options, minor_version: rustc.minor_version() })
     }
 
     pub fn for_bundle(&self) -> Vec<String> {
@@ -46,8 +47,8 @@ impl Flags {
         let mut flags = self.for_bundle();
         flags.retain(|flag| !flag.starts_with("--cap-lints"));
         flags.extend(["--cap-lints=allow".into(), "-Cstrip=debuginfo".into()]);
-        flags.extend(self.can_keep_macro_lines.then(|| "-Ccollapse-macro-debuginfo=no".into()));
-        flags.extend(migrate::flags());
+        flags.extend((self.minor_version >= 80).then(|| "-Ccollapse-macro-debuginfo=no".into()));
+        flags.extend(migrate::flags(if self.minor_version >= 85 { Edition::E2024 } else { Edition::E2021 }));
         flags
     }
 }

@@ -32,6 +32,7 @@ pub struct Search<'s> {
     /// The lints that fire only because the crates are now one.
     allowed: BTreeSet<String>,
     repairs: usize,
+    attempts: usize,
 }
 
 /// What came of one candidate file.
@@ -64,6 +65,7 @@ impl<'s> Search<'s> {
             migration: None,
             allowed: BTreeSet::new(),
             repairs: 0,
+            attempts: 0,
         }
     }
 
@@ -118,10 +120,10 @@ impl<'s> Search<'s> {
         notes.dedup();
 
         progress(&format!("compiling {} bytes", file.text.len()));
-        if let Ok(dir) = std::env::var("DUMP") {
-            std::fs::write(format!("{dir}/{:?}-{}.rs", self.pruner.caution(), self.repairs), &file.text)?;
-        }
-        Ok(match self.checker.check(&file.text, edition, &self.reference)? {
+        let checked = self.checker.check(&file.text, edition, &self.reference)?;
+        self.attempts += 1;
+        checked.keep_if_asked(&file.text, self.attempts)?;
+        Ok(match checked {
             Checked::DoesNotCompile(report) => self.after_errors(&file, &report, edition),
             Checked::Differs(places) => self.after_differences(&places, edition),
             Checked::Passed(passed) if self.allow_lints(&file, &passed.warnings) => Attempt::Again,
@@ -151,11 +153,6 @@ impl<'s> Search<'s> {
             )
         };
         let complaints: Vec<Complaint> = report.errors().map(complaint).collect();
-        if std::env::var("DUMP").is_ok() {
-            for e in report.errors().take(12) {
-                eprintln!("   {} {}", code(e), e.message);
-            }
-        }
         self.repairs += 1;
         if self.allow_lints(file, &report.diagnostics)
             || self.repairs <= MOST_REPAIRS && self.pruner.repair(&complaints)
@@ -166,11 +163,6 @@ impl<'s> Search<'s> {
     }
 
     fn after_differences(&mut self, places: &[Place], edition: Edition) -> Attempt {
-        if std::env::var("DUMP").is_ok() {
-            for e in places.iter().take(12) {
-                eprintln!("   differs {e:?}");
-            }
-        }
         let lines: Vec<(PathBuf, usize)> =
             places.iter().filter_map(|place| Some((place.file.canonicalize().ok()?, place.line))).collect();
         let mut is_changed = false;

@@ -42,7 +42,10 @@ impl Pruner<'_> {
             let as_items: usize =
                 made.iter().filter(is_top).map(|&item| size(&program.items[item].syntax.tokens)).sum();
             let depends_on_target = self.definitions(call).targets.len() > 1;
-            if is_as_written || depends_on_target || self.is_all_kept(call) && as_call < as_items && !self.depends_on_caller(call) {
+            if is_as_written
+                || depends_on_target
+                || self.is_all_kept(call) && as_call < as_items && !self.depends_on_caller(call)
+            {
                 for item in made.into_iter().chain([call]) {
                     self.keep_as_made(item);
                 }
@@ -54,7 +57,8 @@ impl Pruner<'_> {
     fn depends_on_caller(&self, call: ItemId) -> bool {
         self.definitions(call).targets.iter().any(|&definition| {
             let mut tokens = all_tokens(&self.program.items[definition].syntax.tokens);
-            self.program.is_exported_macro(definition) && tokens.any(|token| matches!(token.text(), "crate" | "feature" | "env"))
+            self.program.is_exported_macro(definition)
+                && tokens.any(|token| matches!(token.text(), "crate" | "feature" | "env"))
         })
     }
 
@@ -75,7 +79,10 @@ impl Pruner<'_> {
             matches!(self.program.kind(item), Kind::Module) && self.program.items[item].syntax.body().is_none();
         let needs_import = |step: &Step| matches!(*step, Step::Extern { module, .. } | Step::ExportedMacro { module, .. } if module == item);
         let is_module = matches!(self.program.kind(item), Kind::Module);
-        is_file || is_module && self.selection.steps.iter().any(needs_import) || self.program.items[item].expansion == Some(Expansion::File) || self.program.is_exported_macro(item)
+        is_file
+            || is_module && self.selection.steps.iter().any(needs_import)
+            || self.program.items[item].expansion == Some(Expansion::File)
+            || self.program.is_exported_macro(item)
     }
 
     fn definitions(&self, call: ItemId) -> Resolution {

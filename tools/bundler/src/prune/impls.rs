@@ -3,7 +3,7 @@
 use super::Caution;
 use super::index::{Impl, resolved};
 use super::reach::{Demand, Pruner, Receiver};
-use crate::program::{ItemId, Role};
+use crate::program::{ItemId, Presence, Role};
 use crate::syntax::{Kind, Path, Shape, all_tokens, attributes, comma_separated};
 
 /// Having one of these changes a program without any call of it in the source.
@@ -49,6 +49,17 @@ impl Pruner<'_> {
             }
         }
         self.keep_traits_in_scope();
+        // A call that could not be expanded may make any impl.
+        for (id, item) in self.program.items.iter().enumerate() {
+            let is_unexpanded = matches!(item.syntax.kind, Kind::MacroCall) && item.expansion.is_none();
+            if self.caution != Caution::Bold
+                && is_unexpanded
+                && item.presence != Presence::Elsewhere
+                && self.keeps(self.program.crates[item.krate].root)
+            {
+                self.keep(id);
+            }
+        }
     }
 
     pub(super) fn has_its_types(&self, block: &Impl) -> bool {

@@ -375,9 +375,6 @@ impl<'p> Pruner<'p> {
         let used = MemberUse { by: self.program.items[item].krate, of, demand };
         let uses = self.members.entry(name.into()).or_default();
         if !uses.contains(&used) {
-            if std::env::var("WHY").is_ok() && demand > Demand::Constants {
-                eprintln!("      {demand:?} {name} in {}", self.program.name(item));
-            }
             uses.push(used);
         }
         self.scopes.insert((self.program.items[item].site.module, name.into()));

@@ -65,8 +65,7 @@ impl Pruner<'_> {
             .iter()
             .filter_map(|complaint| complaint.item)
             .flat_map(|item| [Some(item), self.program.items[item].owner]);
-        if Vec::from_iter(traits.flatten()).into_iter().filter(|&item| self.restore(item)).count() > 0
-        {
+        if Vec::from_iter(traits.flatten()).into_iter().filter(|&item| self.restore(item)).count() > 0 {
             return true;
         }
         let remedies: [fn(&Self, &Complaint) -> Vec<ItemId>; 8] = [

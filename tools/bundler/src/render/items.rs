@@ -104,8 +104,10 @@ impl<'w> Writer<'w> {
 
     fn item(&mut self, id: ItemId, tokens: &[Token]) -> Result<(), Overlap> {
         let (program, item) = (self.layout.program, &self.layout.program.items[id]);
-        let is_container =
-            matches!(item.syntax.kind, Kind::Module | Kind::Impl(_) | Kind::Trait { .. } | Kind::ExternBlock | Kind::Block);
+        let is_container = matches!(
+            item.syntax.kind,
+            Kind::Module | Kind::Impl(_) | Kind::Trait { .. } | Kind::ExternBlock | Kind::Block
+        );
         if !is_container {
             return self.print(id, tokens);
         }

@@ -59,6 +59,7 @@ fn macros_expand_as_in_rustc() {
         "size::<u8>(); size::<Vec<u8>>();"
     );
     assert_eq!(expanded("($name:ident: $($v:literal)*) => { $(($name, $v))* }", "n: 1 -2").unwrap().1, "(n, 1)(n, -2)");
+    assert_eq!(expanded("(<$t:ty>) => { $t }", "<Vec<u8>>").unwrap().1, "Vec<u8>");
     assert_eq!(expanded(sum, "a b"), None);
 }
 

@@ -64,7 +64,8 @@ fn check(case: &str) {
     let project = Project::empty();
     let expectations = set_up(&project, case);
     let expected = |kind: &'static str| expectations.iter().filter(move |line| line.0 == kind).map(|line| line.1);
-    let reference = run(project.command(env!("CARGO")).args(["run", "--release", "--quiet", "--package", "app"])).ok();
+    let cargo = std::env::var_os("CARGO").unwrap_or(env!("CARGO").into());
+    let reference = run(project.command(cargo).args(["run", "--release", "--quiet", "--package", "app"])).ok();
     assert!(!reference.stdout.is_empty(), "the case prints nothing");
 
     let judge = expected("judge").flat_map(|name| ["--judge", name]);

@@ -73,9 +73,12 @@ impl Rules {
     /// Applies the first rule that matches.
     pub fn expand(&self, arguments: &[Token]) -> Option<Expansion> {
         let arguments = with_docs_as_attributes(arguments);
-        let mut rules = self.0.iter().enumerate();
-        let (index, bindings) =
-            rules.find_map(|(index, rule)| Some((index, matcher::bind(&rule.pattern, &arguments)?)))?;
+        let split = with_single_angles(&arguments);
+        let (index, bindings) = self.0.iter().enumerate().find_map(|(index, rule)| {
+            let bindings =
+                matcher::bind(&rule.pattern, &arguments).or_else(|| matcher::bind(&rule.pattern, split.as_ref()?));
+            Some((index, bindings?))
+        })?;
         Some(Expansion { rule: index, tokens: transcribe::fill(&self.0[index].template, &bindings)? })
     }
 }
@@ -118,6 +121,19 @@ fn repetition(tokens: &[Token]) -> Option<(Option<Token>, Count)> {
         Some(count) => Some((None, count)),
         None => Some((Some(first.clone()), count(tokens.get(1)?)?)),
     }
+}
+
+/// The tokens with each `>>` as two, if they have one. A type may end in the middle of it, as in `<Vec<u8>>`.
+fn with_single_angles(tokens: &[Token]) -> Option<Vec<Token>> {
+    let halves = |token: &Token| {
+        let (start, end) = (token.span.start, token.span.end);
+        let (mut first, mut second) = (token.clone(), token.clone());
+        (first.span.end, first.remark_end) = (start + 1, start + 1);
+        (second.span, second.gap) = (token.span.with(start + 1..end), token.span.with(start..start));
+        vec![first, second]
+    };
+    let split = tokens.iter().flat_map(|token| if token.is(">>") { halves(token) } else { vec![token.clone()] });
+    tokens.iter().any(|token| token.is(">>")).then(|| split.collect())
 }
 
 /// A macro sees a doc comment as the attribute that it stands for.
