@@ -2,7 +2,8 @@
 
 use super::Caution;
 use super::index::{Impl, resolved};
-use super::reach::{Demand, Pruner, Receiver};
+use super::reach::Pruner;
+use super::uses::{Demand, Receiver};
 use crate::program::{ItemId, Presence, Role};
 use crate::syntax::{Kind, Path, Shape, all_tokens, attributes, comma_separated};
 
@@ -32,7 +33,7 @@ impl Pruner<'_> {
         for block in &index.impls {
             if !self.keeps(block.id)
                 && self.has_its_types(block)
-                && (self.required.contains(&block.id) || self.is_needed(block))
+                && (self.seen.required.contains(&block.id) || self.is_needed(block))
             {
                 self.keep(block.id);
             }
@@ -143,8 +144,8 @@ impl Pruner<'_> {
         let is_function = matches!(self.program.kind(member), Kind::Function { .. });
         let block = self.program.items[member].owner.and_then(|owner| self.index.impl_of(owner));
         let is_of_a_stand_in =
-            block.is_some_and(|block| block.own_types.iter().any(|own| self.stand_ins.contains(own)));
-        let uses = self.members.get(self.program.name(member)).into_iter().flatten();
+            block.is_some_and(|block| block.own_types.iter().any(|own| self.seen.stand_ins.contains(own)));
+        let uses = self.seen.members.get(self.program.name(member)).into_iter().flatten();
         let mut uses = uses.filter(|used| self.index.visible[used.by].contains(&self.program.items[member].krate));
         uses.any(|used| match (inherent, used.of) {
             (Some(block), Receiver::Type(named)) => {
@@ -164,11 +165,11 @@ impl Pruner<'_> {
     /// A method call needs its trait in scope, through imports that no path uses.
     fn keep_traits_in_scope(&mut self) {
         let index = self.index.clone();
-        for (module, name) in self.scopes.clone() {
+        for (module, name) in self.seen.scopes.clone() {
             for &declared in index.declarations.get(name.as_str()).into_iter().flatten() {
                 let Some(owner) = self.program.items[declared].owner else { continue };
                 let is_wanted = self.keeps(declared) || self.is_used(declared, None, Demand::Declarations);
-                if is_wanted && self.searched.insert((module, owner)) {
+                if is_wanted && self.seen.searched.insert((module, owner)) {
                     let found = self.resolver.trait_in_scope(module, self.program.name(owner));
                     if found.targets.contains(&owner) {
                         self.follow(&crate::program::Resolution { targets: vec![owner], ..found });
@@ -221,7 +222,7 @@ impl Pruner<'_> {
                 && block.could_be(Some(implemented), for_type)
                 && (*for_type != Shape::Any || block.for_type == Shape::Any)
         };
-        self.required.extend(self.index.impls.iter().filter(fits).map(|block| block.id));
+        self.seen.required.extend(self.index.impls.iter().filter(fits).map(|block| block.id));
     }
 }
 

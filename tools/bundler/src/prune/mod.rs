@@ -15,6 +15,7 @@ mod repair;
 #[cfg(test)]
 mod tests;
 mod traits;
+mod uses;
 
 pub use evidence::Evidence;
 pub use reach::Pruner;

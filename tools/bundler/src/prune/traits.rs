@@ -14,7 +14,7 @@ impl Pruner<'_> {
             && self.program.crate_of(id).role == Role::ThirdParty
             && item.presence != Presence::Elsewhere
             && !self.live.items.contains(&id)
-            && !self.bounds.contains(&id);
+            && !self.seen.bounds.contains(&id);
         let is_in_trait = item.owner.is_some_and(|owner| matches!(self.program.kind(owner), Kind::Trait { .. }));
         let shortened = match &item.syntax.kind {
             _ if !may_shorten || item.syntax.body().is_none() => None,
@@ -31,8 +31,8 @@ impl Pruner<'_> {
     /// Gives an item back what `read_shortened` took. Returns whether that is anything.
     pub(super) fn restore(&mut self, id: ItemId) -> bool {
         let was_shortened = self.selection.shortened.remove(&id).is_some();
-        if self.bounds.insert(id) && was_shortened {
-            self.waiting.push(id);
+        if self.seen.bounds.insert(id) && was_shortened {
+            self.seen.waiting.push(id);
         }
         was_shortened
     }
@@ -65,7 +65,7 @@ impl Pruner<'_> {
         // An impl needs those of its supertraits only once its trait has them.
         for block in &index.impls {
             let is_whole = block.traits.iter().all(|&it| self.keeps(it) && !self.selection.shortened.contains_key(&it));
-            if self.keeps(block.id) && is_whole && self.reread.insert(block.id) {
+            if self.keeps(block.id) && is_whole && self.seen.reread.insert(block.id) {
                 self.require_supertraits(block);
             }
         }
