@@ -100,6 +100,8 @@ impl<'p> Linker<'p> {
                         format!("mod {name}_crate {{ pub(crate) use {import}; }} use self::{name}_crate::*;")
                     }
                     Extern::Crate(target) => format!("use {};", self.crate_import(*target, name)),
+                    Extern::Provided(original) if original == name => return None,
+                    Extern::Provided(original) => format!("use ::{original} as {name};"),
                     Extern::Sysroot(original) if original == name => format!("extern crate {name};"),
                     Extern::Sysroot(original) => format!("extern crate {original} as {name};"),
                 };
@@ -185,6 +187,7 @@ impl<'p> Linker<'p> {
                 Step::Extern { name, .. } => match self.program.crate_of(item).externs.get(name)? {
                     Extern::Crate(krate) => Some(self.root_of(*krate)),
                     Extern::Sysroot(_) => Some("::std".into()),
+                    Extern::Provided(original) => Some(format!("::{original}")).filter(|_| original != name),
                 },
                 &Step::ExportedMacro { definition, .. } => Some(format!(
                     "crate::{}",

@@ -113,6 +113,7 @@ impl Loader<'_> {
             container,
             presence,
             expansion,
+            is_generated: false,
             inner_attributes,
             closing_gap,
         });

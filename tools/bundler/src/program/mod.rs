@@ -76,6 +76,8 @@ pub enum Extern {
     Crate(CrateId),
     /// A crate that comes with the compiler, such as `alloc`.
     Sysroot(String),
+    /// A crate that the judge provides, by its own name.
+    Provided(String),
 }
 
 pub struct Item {
@@ -92,6 +94,8 @@ pub struct Item {
     pub presence: Presence,
     /// How a macro call's children were made.
     pub expansion: Option<Expansion>,
+    /// Whether a procedural macro wrote any of it.
+    pub is_generated: bool,
     /// The attributes at the start of its body.
     pub inner_attributes: Vec<Token>,
     /// The blanks and comments at the end of its body.
@@ -164,6 +168,12 @@ impl Program {
         matches!(self.kind(item), Kind::Macro(_))
             && self.items[item].krate != self.solution()
             && self.items[item].syntax.attribute("macro_export").is_some()
+    }
+
+    /// Whether a name stands only for procedural macros or their crate, of which nothing is left in the file.
+    pub fn is_procedural(&self, found: &Resolution) -> bool {
+        let is_procedural = |&target: &ItemId| self.crate_of(target).role == Role::ProceduralMacro;
+        !found.is_external && !found.targets.is_empty() && found.targets.iter().all(is_procedural)
     }
 
     /// The items that give `name` a meaning in the module itself.

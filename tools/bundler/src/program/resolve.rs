@@ -269,7 +269,7 @@ impl<'p> Resolver<'p> {
             (Namespace::Type, Some(&Extern::Crate(id))) => {
                 Resolution { steps, ..Resolution::of(self.program.crates[id].root) }
             }
-            (Namespace::Type, Some(Extern::Sysroot(_))) => {
+            (Namespace::Type, Some(Extern::Sysroot(_) | Extern::Provided(_))) => {
                 Resolution { steps, is_external: true, ..Resolution::default() }
             }
             (Namespace::Type, None) => {

@@ -73,13 +73,14 @@ impl Pruner<'_> {
             .all(|item| self.keeps(item) && !self.selection.shortened.contains_key(&item))
     }
 
-    /// Whether the item cannot be left to a macro, because it comes from a file, or gets imports or another name.
+    /// Whether the item cannot be left to a macro, because it comes from a file or a procedural macro, or gets imports or another name.
     fn needs_linking(&self, item: ItemId) -> bool {
         let is_file =
             matches!(self.program.kind(item), Kind::Module) && self.program.items[item].syntax.body().is_none();
         let needs_import = |step: &Step| matches!(*step, Step::Extern { module, .. } | Step::ExportedMacro { module, .. } if module == item);
         let is_module = matches!(self.program.kind(item), Kind::Module);
         is_file
+            || self.program.items[item].is_generated
             || is_module && self.selection.steps.iter().any(needs_import)
             || self.program.items[item].expansion == Some(Expansion::File)
             || self.program.is_exported_macro(item)

@@ -108,8 +108,18 @@ fn items_of(function: &Function, namesakes: &[ItemId], program: &Program, index:
     };
     let on_the_line: Vec<ItemId> = namesakes.iter().copied().filter(|&item| covers(item)).collect();
     if on_the_line.is_empty() {
-        // Older compilers give the line of the macro's call.
-        return namesakes.iter().copied().filter(|&item| program.calls_around(item).any(covers)).filter(fits).collect();
+        // Older compilers give the line of a macro's call, and so do all of them for a procedural macro.
+        let is_generated = |item: ItemId| {
+            let keyword = program.items[item].syntax.core().iter().find(|token| token.is("fn"));
+            keyword.is_some_and(|keyword| keyword.span.source.path.is_none())
+                && file.starts_with(&program.crate_of(item).package_dir)
+        };
+        return namesakes
+            .iter()
+            .copied()
+            .filter(|&item| program.calls_around(item).any(covers) || is_generated(item))
+            .filter(fits)
+            .collect();
     }
     let fitting: Vec<ItemId> = on_the_line.iter().copied().filter(fits).collect();
     if fitting.is_empty() { on_the_line } else { fitting }

@@ -131,6 +131,9 @@ impl<'p> Pruner<'p> {
     }
 
     pub(super) fn follow(&mut self, resolution: &Resolution) {
+        if self.program.is_procedural(resolution) {
+            return;
+        }
         for &target in &resolution.targets {
             self.keep(target);
         }
