@@ -21,6 +21,7 @@ mod migrate;
 mod pipeline;
 mod program;
 mod prove;
+mod provided;
 mod prune;
 mod render;
 mod syntax;
@@ -29,6 +30,7 @@ mod testing;
 mod toolchain;
 
 pub use edition::Edition;
+pub use provided::Provided;
 
 use anyhow::Result;
 use cargo_metadata::{Metadata, Package, Target};
@@ -80,6 +82,8 @@ pub struct Request<'r> {
     pub options: Options,
     /// Whether to compare the file's code with the Cargo build's. It is on by default.
     pub prove: bool,
+    /// The judge's crates. A dependency that is among them stays an import. There are none by default.
+    pub provided: Vec<Provided>,
 }
 
 /// A bundle, and what is known about it.
@@ -119,7 +123,7 @@ pub enum Proof {
 impl<'r> Request<'r> {
     /// A request with the proof on.
     pub fn new(metadata: &'r Metadata, package: &'r Package, target: &'r Target, options: Options) -> Self {
-        Self { metadata, package, target, options, prove: true }
+        Self { metadata, package, target, options, prove: true, provided: Vec::new() }
     }
 
     /// Makes the file, and tells `progress` about each step.
@@ -130,12 +134,12 @@ impl<'r> Request<'r> {
         pipeline::run(self, progress)
     }
 
-    /// Builds the program with Cargo, under the judge's flags and with these others after them.
+    /// Builds the program with Cargo, optimised and under the judge's `cfg` flags.
     ///
     /// # Errors
     /// The program does not compile.
-    pub fn build_with_cargo(&self, flags: &[&str]) -> Result<PathBuf> {
-        pipeline::build_with_cargo(self, flags)
+    pub fn build_with_cargo(&self) -> Result<PathBuf> {
+        pipeline::build_with_cargo(self)
     }
 }
 

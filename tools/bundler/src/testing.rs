@@ -29,6 +29,8 @@ pub fn program_with(role: Role, edition: Edition, library: &str, solution: &str)
             conditions: Conditions { by_cargo, by_compiler, is_for_judges_only: role == Role::ThirdParty },
             variables: BTreeMap::new(),
             script: None,
+            recorded: [].into(),
+            mismatch: None,
             externs: BTreeMap::from_iter((role == Role::Solution).then(|| ("lib".into(), Extern::Crate(0)))),
             is_linked: true,
             root: 0,

@@ -88,6 +88,9 @@ pub struct Bundle {
     /// Do not compare the file's code with the Cargo build's
     #[arg(long)]
     pub no_proof: bool,
+    /// Import the crates that the judge provides, instead of putting them in the file
+    #[arg(long)]
+    pub judge_crates: bool,
 }
 
 /// What is judged, and under which limits.

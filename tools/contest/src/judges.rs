@@ -2,9 +2,10 @@
 
 use crate::cli::WrongCall;
 use anyhow::{Context, Result, bail};
-use contest_bundler::{Bundle, Edition};
+use contest_bundler::{Bundle, Edition, Provided};
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use std::collections::BTreeMap;
 
 #[derive(Debug, Deserialize, PartialEq)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -13,19 +14,38 @@ pub struct Profile {
     pub flags: Vec<String>,
     source_limit_bytes: Option<usize>,
     source_limit_characters: Option<usize>,
+    crates: BTreeMap<String, Crate>,
+}
+
+/// A crate that the judge provides, written as in a manifest.
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(untagged, deny_unknown_fields, expecting = "a version, or a table with `version` and `features`")]
+enum Crate {
+    Version(String),
+    Detailed {
+        version: String,
+        #[serde(default)]
+        features: Vec<String>,
+    },
 }
 
 /// With no judge, any edition and any size will do.
 impl Default for Profile {
     fn default() -> Self {
-        Self { editions: Vec::new(), flags: vec!["-O".into()], source_limit_bytes: None, source_limit_characters: None }
+        Self {
+            editions: Vec::new(),
+            flags: vec!["-O".into()],
+            source_limit_bytes: None,
+            source_limit_characters: None,
+            crates: BTreeMap::new(),
+        }
     }
 }
 
 impl Profile {
     /// `workspace` is the `[workspace.metadata]` table.
     pub fn find(name: &str, workspace: &Value) -> Result<Self> {
-        type Table = std::collections::BTreeMap<String, Map<String, Value>>;
+        type Table = BTreeMap<String, Map<String, Value>>;
         let mut profiles: Table = toml::from_str(include_str!("../judges.toml"))?;
         let changes = workspace.get("judges").map(Table::deserialize).transpose();
         for (judge, keys) in
@@ -41,6 +61,14 @@ impl Profile {
         };
         serde_json::from_value(keys.into())
             .with_context(|| format!("in [workspace.metadata.judges.{name}] of the workspace's Cargo.toml"))
+    }
+
+    pub fn provided(&self) -> Vec<Provided> {
+        let provided = self.crates.iter().map(|(name, entry)| match entry {
+            Crate::Version(version) => Provided::new(name, version.trim_start_matches('='), &[]),
+            Crate::Detailed { version, features } => Provided::new(name, version.trim_start_matches('='), features),
+        });
+        provided.collect()
     }
 
     pub fn check_size(&self, bundle: &Bundle) -> Result<()> {

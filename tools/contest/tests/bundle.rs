@@ -102,11 +102,7 @@ fn a_git_dependency_loses_its_comments_and_keeps_its_notice() {
     let remote = Project::empty();
     remote.write("Cargo.toml", "[package]\nname = 'remote'\nversion = '2.0.0'\nedition = '2021'\nlicense = 'Zlib'");
     remote.write("src/lib.rs", "// Copyright 2026 The remote project\n\n// An aside.\npub const ONE: u8 = 1;");
-    let commit = ["-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "--quiet", "--message=Add"];
-    for arguments in [&["init", "--quiet"][..], &["add", "."], &commit] {
-        run(remote.command("git").args(arguments)).ok();
-    }
-    let url = format!("file://{}", remote.path("").display()).replace(' ', "%20");
+    let url = remote.commit();
     project.append("Cargo.toml", &format!("[dependencies]\nremote = {{ git = '{url}' }}"));
     let bundled = run(project.command(CONTEST).args(["bundle", "-o", "-"]).env("CARGO_HOME", project.path("home")));
     let source = bundled.ok().says(&["// remote 2.0.0 (Zlib)\n// Copyright 2026 The remote project"]).stdout;

@@ -149,3 +149,15 @@ fn every_help_has_an_example() {
         Project::empty().contest(&[command, "--help"]).ok().says(&[&format!("Example:\n  contest {command}")]);
     }
 }
+
+#[test]
+fn an_atcoder_problem_gets_that_judges_crates_and_edition() {
+    let project = Project::clone_with("none");
+    project.contest(&["new", "https://atcoder.jp/contests/abc350/tasks/abc350_a"]).ok();
+    project.contest(&["new", "https://codeforces.com/contest/4/problem/A"]).ok();
+    let [atcoder, codeforces] =
+        ["atcoder-abc350-a", "codeforces-4-a"].map(|name| project.read(&format!("crates/{name}/Cargo.toml")));
+    assert!(atcoder.contains("judge-crates = true") && atcoder.contains("edition = \"2024\""), "{atcoder}");
+    assert!(!codeforces.contains("judge-crates") && codeforces.contains("edition = \"2021\""), "{codeforces}");
+    project.contest(&["bundle", "abc350"]).ok().says(&["proved the same", "Rust 2024"]);
+}

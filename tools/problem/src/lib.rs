@@ -12,7 +12,7 @@ mod text;
 
 pub use cases::{Case, Expected, find_cases, stray_files};
 pub use grade::{Finished, Ruling};
-pub use metadata::{Checker, Metadata};
+pub use metadata::{Checker, Metadata, Settings};
 pub use stack::widen_stack;
 pub use text::{excerpt, read_text};
 
@@ -34,9 +34,13 @@ pub struct Problem {
 impl Problem {
     /// Reads the manifest in `dir`. An error names the manifest and the line.
     pub fn load(dir: &Path) -> Result<Self> {
-        let path = dir.join("Cargo.toml");
-        let (name, metadata) = metadata::parse(&read_text(&path)?).with_context(|| format!("in {}", path.display()))?;
+        let (name, metadata, _) = read_manifest(dir)?;
         Ok(Self { name, dir: dir.into(), metadata })
+    }
+
+    /// Reads the rest of its table. Without a manifest, every setting has its default.
+    pub fn settings(&self) -> Result<Settings> {
+        if self.dir.join("Cargo.toml").exists() { Ok(read_manifest(&self.dir)?.2) } else { Ok(Settings::default()) }
     }
 
     /// The folder of its own cases, which need not exist.
@@ -66,4 +70,9 @@ impl Problem {
         let program = if local.is_file() { local.into() } else { program.into() };
         Ok([program].into_iter().chain(arguments.iter().map(OsString::from)).collect())
     }
+}
+
+fn read_manifest(dir: &Path) -> Result<(String, Metadata, Settings)> {
+    let path = dir.join("Cargo.toml");
+    metadata::parse(&read_text(&path)?).with_context(|| format!("in {}", path.display()))
 }

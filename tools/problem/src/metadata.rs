@@ -28,6 +28,30 @@ pub struct Metadata {
     pub unsolved: bool,
 }
 
+/// The keys of the table that [`Metadata`] does not have.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Whether a bundle imports the crates that the judge provides.
+    pub judge_crates: bool,
+}
+
+/// The whole table. It is read in one piece, so that an error has its line and lists every key.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct Table {
+    title: Option<String>,
+    url: Option<String>,
+    judge: Option<String>,
+    judge_crates: bool,
+    time_limit_ms: Option<NonZeroU64>,
+    memory_limit_mb: Option<NonZeroU64>,
+    tolerance: Option<f64>,
+    checker: Option<Checker>,
+    interactor: Option<String>,
+    unsolved: bool,
+}
+
 /// The `checker` setting.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(from = "String")]
@@ -45,7 +69,7 @@ impl From<String> for Checker {
 }
 
 /// Returns a manifest's package name and problem table.
-pub(crate) fn parse(manifest: &str) -> Result<(String, Metadata)> {
+pub(crate) fn parse(manifest: &str) -> Result<(String, Metadata, Settings)> {
     #[derive(Deserialize)]
     struct Manifest {
         package: Package,
@@ -59,7 +83,7 @@ pub(crate) fn parse(manifest: &str) -> Result<(String, Metadata)> {
     #[derive(Default, Deserialize)]
     struct Tables {
         #[serde(default)]
-        problem: Metadata,
+        problem: Table,
     }
 
     let Package { name, metadata: Tables { problem } } = toml::from_str::<Manifest>(manifest)?.package;
@@ -67,7 +91,11 @@ pub(crate) fn parse(manifest: &str) -> Result<(String, Metadata)> {
         ensure!((0.0..f64::INFINITY).contains(&tolerance), "`tolerance` must be 0 or more, found {tolerance}");
         ensure!(problem.checker.is_none(), "`tolerance` has no effect beside `checker`; remove one of them");
     }
-    Ok((name, problem))
+    let Table { title, url, judge, time_limit_ms, memory_limit_mb, tolerance, checker, interactor, unsolved, .. } =
+        problem;
+    let metadata =
+        Metadata { title, url, judge, time_limit_ms, memory_limit_mb, tolerance, checker, interactor, unsolved };
+    Ok((name, metadata, Settings { judge_crates: problem.judge_crates }))
 }
 
 #[cfg(test)]

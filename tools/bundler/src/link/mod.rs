@@ -38,6 +38,12 @@ impl<'p> Linker<'p> {
         let own_items = &program.items[solution.root..];
         let own_tokens = own_items.iter().flat_map(|item| all_tokens(&item.syntax.tokens));
         let mut taken: FxHashSet<String> = own_tokens.filter_map(Token::ident).map(String::from).collect();
+        let provided =
+            program.crates.iter().flat_map(|krate| krate.externs.values()).filter_map(|target| match target {
+                Extern::Provided(name) => Some(name.clone()),
+                _ => None,
+            });
+        taken.extend(provided);
         taken.extend(solution.externs.keys().cloned().chain(["std", "core", "alloc"].map(String::from)));
 
         // A library keeps the name that the solution knows it by, unless the solution's root has another use for it.
@@ -119,6 +125,14 @@ impl<'p> Linker<'p> {
         }
     }
 
+    /// The line that gives the whole file the macros of the judge's crate, if the item asks for them.
+    pub fn macro_use_for(&self, item: ItemId) -> Option<String> {
+        let Kind::ExternCrate { original } = self.program.kind(item) else { return None };
+        let Extern::Provided(name) = self.program.crate_of(item).externs.get(original)? else { return None };
+        let attribute = self.program.items[item].syntax.attribute("macro_use")?;
+        Some(format!("{} extern crate {name} as _;", plain_text(attribute.tokens)))
+    }
+
     /// The import that gives an exported macro its old name. It exists wherever the macro does.
     pub fn macro_import(&self, definition: ItemId, visibility: &str) -> String {
         let (item, name) = (&self.program.items[definition], self.program.name(definition));
@@ -134,8 +148,16 @@ impl<'p> Linker<'p> {
         format!("{conditions}{visibility}use crate::{} as {written};", self.macros[&(item.krate, name)])
     }
 
-    /// Whether an import or an `extern crate` only names a library where its module now stands.
+    /// Whether an import or an `extern crate` names only procedural macros, or a library where its module now stands.
     pub fn is_redundant(&self, item: ItemId) -> bool {
+        if matches!(self.program.kind(item), Kind::Import(_) | Kind::ExternCrate { .. }) {
+            let meanings =
+                [Namespace::Type, Namespace::Value, Namespace::Macro].map(|it| self.resolver.import(item, it));
+            let mut found = meanings.iter().filter(|meaning| meaning.is_found()).peekable();
+            if found.peek().is_some() && found.all(|meaning| self.program.is_procedural(meaning)) {
+                return true;
+            }
+        }
         let solution = &self.program.crates[self.program.solution()];
         let is_its_module = |&target: &ItemId| {
             let krate = self.program.items[target].krate;

@@ -112,6 +112,7 @@ impl Rewriter<'_> {
             Some(&Extern::Crate(target)) if !is_in_root || program.bindings(self.krate().root, name).is_empty() => {
                 Some(self.linker.root_of(target))
             }
+            Some(Extern::Provided(original)) => (original != name).then(|| format!("::{original}")),
             // std has all of `core` and `alloc`, at the same paths.
             Some(Extern::Sysroot(_)) => Some("::std".into()),
             _ => is_in_root.then(|| format!("{}::{}", self.linker.root_of(self.krate), first.text())),
@@ -141,6 +142,11 @@ impl Rewriter<'_> {
         let target = match self.krate().externs.get(original) {
             _ if original == "self" => self.krate,
             Some(&Extern::Crate(target)) => target,
+            Some(Extern::Provided(own_name)) if own_name != original => {
+                let alias = if len == 3 { format!(" as {name}") } else { String::new() };
+                self.linked.edits.replace(&tokens[2].span, format!("{own_name}{alias}"));
+                return len;
+            }
             _ => return len,
         };
         let (first, last) = (&tokens[0].span, &tokens[len - 1].span);

@@ -1,6 +1,7 @@
 //! Which crates there are, and how Cargo compiles each of them.
 
 use crate::program::{Conditions, Crate, CrateId, Extern, Role, Script};
+use crate::provided::{Match, Provided};
 use crate::toolchain::{Build, Cargo, Unit, is_library};
 use anyhow::{Context, Result};
 use cargo_metadata::{BuildScript, DependencyKind, Package, Target};
@@ -14,8 +15,13 @@ pub struct Described<'b> {
 }
 
 /// Returns the crates, each after its dependencies. `options` are the compiler's `cfg` options.
-pub fn describe<'b>(cargo: &Cargo, build: &'b Build, options: &[String]) -> Result<Vec<Described<'b>>> {
-    let mut graph = Graph { cargo, build, options: options.into(), crates: Vec::new() };
+pub fn describe<'b>(
+    cargo: &Cargo,
+    build: &'b Build,
+    options: &[String],
+    provided: &[Provided],
+) -> Result<Vec<Described<'b>>> {
+    let mut graph = Graph { cargo, build, options: options.into(), provided, crates: Vec::new() };
     let program = build.units.last().context("Cargo built nothing")?;
     graph.add(cargo.package, cargo.target, Some(program))?;
     Ok(graph.crates)
@@ -25,6 +31,7 @@ struct Graph<'g, 'b> {
     cargo: &'g Cargo<'g>,
     build: &'b Build,
     options: Rc<[String]>,
+    provided: &'g [Provided],
     crates: Vec<Described<'b>>,
 }
 
@@ -83,6 +90,11 @@ impl<'b> Graph<'_, 'b> {
             },
             variables: variables(package, target, script),
             script: script.map(|script| Script { links_native_code: !script.linked_libs.is_empty() }),
+            recorded: unit.map(Unit::expansions).unwrap_or_default().into(),
+            mismatch: match self.compare(package, unit) {
+                Some(Match::Differs(reason)) => Some(reason),
+                _ => None,
+            },
             externs,
             is_linked: unit.is_some(),
             root: 0,
@@ -91,8 +103,15 @@ impl<'b> Graph<'_, 'b> {
         Ok(self.crates.len() - 1)
     }
 
+    fn compare(&self, package: &Package, unit: Option<&Unit>) -> Option<Match> {
+        Provided::compare(self.provided, self.cargo.metadata, package, &Vec::from_iter(unit?.features()))
+    }
+
     fn add_library(&mut self, package: &Package, unit: Option<&'b Unit>) -> Result<Option<Extern>> {
         let library = package.targets.iter().find(|target| is_library(target));
+        if self.compare(package, unit) == Some(Match::Same) {
+            return Ok(library.map(|target| Extern::Provided(target.name.replace('-', "_"))));
+        }
         library.map(|target| self.add(package, target, unit).map(Extern::Crate)).transpose()
     }
 }

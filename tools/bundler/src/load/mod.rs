@@ -3,7 +3,9 @@
 
 mod crates;
 mod features;
+mod formatting;
 mod modules;
+mod procedural;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +20,7 @@ use crate::syntax::{
 };
 use anyhow::Result;
 use modules::Folders;
+use procedural::{Expander, Expansions};
 use rustc_hash::FxHashSet;
 
 /// A macro that nests deeper is left as a call.
@@ -27,7 +30,9 @@ const DEEPEST_EXPANSION: usize = 200;
 pub fn load(root_dir: &std::path::Path, crates: Vec<Crate>) -> Result<Program> {
     let mut program = Program::new(root_dir.canonicalize()?, crates);
     for krate in 0..program.crates.len() {
-        let mut loader = Loader { program: &mut program, krate, waiting: Vec::new(), open: Vec::new() };
+        let recorded = program.crates[krate].recorded.clone();
+        let expansions = Expansions::new(&program, krate, &recorded);
+        let mut loader = Loader { program: &mut program, krate, expansions, waiting: Vec::new(), open: Vec::new() };
         loader.root()?;
         // A macro that is named by its path may be defined after its call.
         loop {
@@ -72,6 +77,7 @@ fn unlink_unnamed_crates(program: &mut Program) {
 struct Loader<'l> {
     program: &'l mut Program,
     krate: CrateId,
+    expansions: Expansions<'l>,
     /// The macro calls that could not be expanded so far.
     waiting: Vec<(ItemId, Place)>,
     /// The files that are being read.
@@ -91,6 +97,10 @@ struct Place {
 impl Loader<'_> {
     fn krate(&self) -> &Crate {
         &self.program.crates[self.krate]
+    }
+
+    fn expander(&self) -> Expander<'_> {
+        Expander { expansions: &self.expansions, krate: self.krate(), id: self.krate }
     }
 
     fn push(&mut self, syntax: syntax::Item, place: &Place) -> ItemId {
@@ -275,7 +285,9 @@ impl Loader<'_> {
         self.program.items[id].expansion = Some(expansion);
         let mut inside = Place { parent: Some(id), ..place.clone() };
         let tokens = self.with_included_expressions(&tokens)?;
-        self.items(&tokens, &mut inside)?;
+        let generated = self.expander().expand(&tokens);
+        self.program.items[id].is_generated = generated.is_some();
+        self.items(&generated.unwrap_or(tokens), &mut inside)?;
         place.site.last_macro = inside.site.last_macro;
         Ok(())
     }

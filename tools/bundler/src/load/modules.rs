@@ -110,7 +110,7 @@ impl Loader<'_> {
         let (tokens, closing_gap) = self.read(path)?;
         self.open.push(path.canonicalize()?);
         let tokens = self.with_included_expressions(&tokens)?;
-        self.contents(&tokens, closing_gap, place)?;
+        self.contents(&self.expander().expand(&tokens).unwrap_or(tokens), closing_gap, place)?;
         self.open.pop();
         Ok(())
     }

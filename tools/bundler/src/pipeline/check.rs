@@ -1,6 +1,7 @@
 //! Compiling one candidate file twice at once: as the judge does, and for the proof.
 
 use super::flags::Flags;
+use super::imports::Imports;
 use crate::prove::{self, Outcome};
 use crate::toolchain::{Report, Rustc};
 use crate::{Edition, Proof, Request};
@@ -16,6 +17,7 @@ pub struct Checker<'c> {
     pub judge: &'c Rustc,
     pub flags: &'c Flags,
     pub dir: &'c Path,
+    pub imports: Imports,
 }
 
 /// The Cargo build's code, which is read when it is first needed.
@@ -69,7 +71,13 @@ impl Checker<'_> {
         std::thread::scope(|scope| {
             let judged = scope.spawn(|| {
                 let file = self.dir.join(crate::toolchain::SOURCE);
-                self.judge.compile_unless(&file, text, edition, &self.request.options.flags, &is_futile)
+                self.judge.compile_unless(
+                    &file,
+                    text,
+                    edition,
+                    &[&self.request.options.flags[..], &self.imports.for_judge].concat(),
+                    &is_futile,
+                )
             });
             let proved = if self.request.prove {
                 self.prove(text, edition, reference)
@@ -89,7 +97,8 @@ impl Checker<'_> {
     }
 
     fn prove(&self, text: &str, edition: Edition, reference: &Reference) -> Result<Checked> {
-        let (dir, flags) = (self.dir.join("proof"), self.flags.for_bundle());
+        let (dir, flags) = (self.dir.join("proof"), [self.flags.for_bundle(), self.imports.for_proof.clone()].concat());
+        let read = |name: &str| prove::Program::read(&[&[dir.join(name)], &self.imports.code[..]].concat());
         std::fs::create_dir_all(&dir)?;
         let report = self.rustc.compile(&dir, text, edition, &flags)?;
         if !report.compiled {
@@ -97,10 +106,10 @@ impl Checker<'_> {
         }
         let shifted = || {
             self.rustc.compile_as(&dir.join("Shifted.rs"), &format!("\n\n\n{text}"), edition, &flags).ok()?;
-            prove::Program::read(&[dir.join("Shifted.ll")]).ok()
+            read("Shifted.ll").ok()
         };
         let reference = reference.program.get_or_init(|| prove::Program::read(reference.files));
-        let outcome = match (reference, &prove::Program::read(&[dir.join("Main.ll")])) {
+        let outcome = match (reference, &read("Main.ll")) {
             (Ok(reference), Ok(bundle)) => prove::compare(reference, bundle, &shifted),
             (Err(error), _) | (_, Err(error)) => Outcome::Unreadable(error.to_string()),
         };

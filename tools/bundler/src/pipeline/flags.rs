@@ -1,4 +1,4 @@
-//! The flags of the two unoptimised builds that are compared.
+//! The flags of the builds that are compared.
 
 use crate::toolchain::Rustc;
 use crate::{Edition, migrate, prove};
@@ -36,6 +36,11 @@ impl Flags {
             }
         }
         Ok(Self { meaning, options, minor_version: rustc.minor_version() })
+    }
+
+    /// The flags of a Cargo build that runs as fast as the judge's. A judge may link its crates with LTO.
+    pub fn optimised(&self) -> Vec<String> {
+        self.meaning.iter().cloned().chain(["-Copt-level=3", "-Cembed-bitcode=yes"].map(String::from)).collect()
     }
 
     pub fn for_bundle(&self) -> Vec<String> {

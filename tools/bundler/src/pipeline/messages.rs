@@ -1,7 +1,8 @@
 //! What the user is told: each message names the place, the cause and what to do.
 
+use super::blame::blame;
 use crate::Edition;
-use crate::program::{Crate, Item, Program};
+use crate::program::{Crate, CrateId, Item, Program};
 use crate::prove::{ChangedText, Place, TextKind};
 use crate::render::Rendered;
 use crate::syntax::{Kind, Overlap, Span};
@@ -14,6 +15,7 @@ const LISTED: usize = 5;
 
 pub struct Messages<'m> {
     pub program: &'m Program,
+    pub metadata: &'m cargo_metadata::Metadata,
 }
 
 impl Messages<'_> {
@@ -41,13 +43,17 @@ impl Messages<'_> {
         format!("`{}` at {}:{}", place.function, self.shown(&file), place.line)
     }
 
-    fn crate_at(&self, place: &Place) -> Option<&Crate> {
+    fn crate_at(&self, place: &Place) -> Option<CrateId> {
         let file = place.file.canonicalize().ok();
-        Some(&self.program.crates[self.program.sources.iter().find(|source| source.path == file)?.krate?])
+        self.program.sources.iter().find(|source| source.path == file)?.krate
     }
 
     pub fn refusal(&self, place: &Span, cause: &str, help: &str) -> Error {
-        anyhow!("cannot bundle {}: {cause}\nhelp: {help}", self.place(place))
+        anyhow!("cannot bundle {}: {cause}\nhelp: {help}{}", self.place(place), self.blame(place.source.krate))
+    }
+
+    fn blame(&self, culprit: Option<CrateId>) -> String {
+        culprit.map(|culprit| blame(self.program, self.metadata, culprit)).unwrap_or_default()
     }
 
     pub fn overlap(&self, Overlap(place): &Overlap) -> Error {
@@ -92,9 +98,10 @@ impl Messages<'_> {
             });
         anyhow!(
             "the program compiles with Cargo, but not as one file with the judge's compiler, in edition {edition}:{}\n{}\
-             help: rewrite those places, or use another version of that crate",
+             help: rewrite those places, or use another version of that crate{}",
             errors.collect::<String>(),
-            report.other
+            report.other,
+            self.blame(report.errors().find_map(|error| file.origin(locations(error).next()?)?.source.krate))
         )
     }
 
@@ -106,7 +113,7 @@ impl Messages<'_> {
         let exporters = (0..self.program.items.len()).filter(|&item| self.program.is_exported_macro(item));
         let mut suspects = places
             .iter()
-            .filter_map(|place| self.crate_at(place))
+            .filter_map(|place| Some(&self.program.crates[self.crate_at(place)?]))
             .chain(exporters.map(|item| self.program.crate_of(item)));
         let help = match suspects.find(|krate| krate.edition < edition) {
             Some(Crate { package, edition: own, .. }) => format!(
@@ -116,7 +123,9 @@ impl Messages<'_> {
             None => "look there for a macro, a path or a `cfg` whose meaning depends on its crate".into(),
         };
         anyhow!(
-            "the bundle would not be the same program as the Cargo build. These functions differ:{list}\nhelp: {help}\nhelp: --no-proof writes the file anyway"
+            "the bundle would not be the same program as the Cargo build. These functions differ:{list}\n\
+             help: {help}{}\nhelp: --no-proof writes the file anyway",
+            self.blame(places.first().and_then(|place| self.crate_at(place)))
         )
     }
 

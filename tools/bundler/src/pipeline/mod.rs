@@ -1,7 +1,9 @@
 //! Running the stages in order, and again with more kept until the file is proved.
 
+mod blame;
 mod check;
 mod flags;
+mod imports;
 mod messages;
 mod search;
 
@@ -14,6 +16,7 @@ use crate::{Request, Submission, cache};
 use anyhow::{Context, Result};
 use check::Checker;
 use flags::Flags;
+use imports::Imports;
 use search::Search;
 use std::path::PathBuf;
 
@@ -27,23 +30,26 @@ pub fn run(request: &Request, progress: &dyn Fn(&str)) -> Result<Submission> {
     let build = cargo.build(&flags.for_reference())?;
     let units: Vec<_> = build.units.iter().map(|unit| (&unit.stem, unit.built_at())).collect();
     let folder = request.metadata.target_directory.join("contest/bundles").join(request.package.name.as_str());
-    let entry = cache::Entry::new(folder.as_std_path(), (units, &request.options, request.prove, &judge.version));
+    let entry = cache::Entry::new(
+        folder.as_std_path(),
+        (units, &request.options, request.prove, &request.provided, &judge.version),
+    );
     let mut submission = match entry.load() {
         Some(known) => known,
         None => {
             let dir = tempfile::tempdir()?;
-            let checker = Checker { request, rustc: &rustc, judge: &judge, flags: &flags, dir: dir.path() };
-            entry.store(make(&cargo, &build, &checker, progress)?)?
+            let imports = Imports::default();
+            let checker = Checker { request, rustc: &rustc, judge: &judge, flags: &flags, dir: dir.path(), imports };
+            entry.store(make(&cargo, &build, checker, progress)?)?
         }
     };
     submission.reference = build.executable;
     Ok(submission)
 }
 
-pub fn build_with_cargo(request: &Request, more: &[&str]) -> Result<PathBuf> {
+pub fn build_with_cargo(request: &Request) -> Result<PathBuf> {
     let rustc = project_compiler(request)?;
-    let mut flags = Flags::new(&request.options.flags, &rustc)?.meaning;
-    flags.extend(more.iter().map(|&flag| flag.into()));
+    let flags = Flags::new(&request.options.flags, &rustc)?.optimised();
     let cargo = Cargo { metadata: request.metadata, package: request.package, target: request.target, rustc: &rustc };
     Ok(cargo.build(&flags)?.executable)
 }
@@ -52,9 +58,9 @@ fn project_compiler(request: &Request) -> Result<Rustc> {
     Rustc::of_project(request.package.manifest_path.parent().context("the manifest has no folder")?.as_std_path())
 }
 
-fn make(cargo: &Cargo, build: &Build, checker: &Checker, progress: &dyn Fn(&str)) -> Result<Submission> {
+fn make(cargo: &Cargo, build: &Build, mut checker: Checker, progress: &dyn Fn(&str)) -> Result<Submission> {
     progress("reading the crates");
-    let described = load::describe(cargo, build, &checker.flags.options)?;
+    let described = load::describe(cargo, build, &checker.flags.options, &checker.request.provided)?;
     let (crates, units): (Vec<_>, Vec<Option<&Unit>>) =
         described.into_iter().map(|Described { krate, unit }| (krate, unit)).unzip();
     let with_code = |unit: &&Unit| !unit.is_procedural_macro();
@@ -72,8 +78,10 @@ fn make(cargo: &Cargo, build: &Build, checker: &Checker, progress: &dyn Fn(&str)
         .map(|(krate, unit)| Lints { krate, dir: &unit.working_dir, diagnostics: unit.diagnostics().collect() })
         .collect();
     let linked = built().rev().filter(|&(krate, _)| program.crates[krate].is_linked);
-    let reference: Vec<PathBuf> = linked.map(|(_, unit)| unit.code()).collect();
+    let mut reference: Vec<PathBuf> = linked.map(|(_, unit)| unit.code()).collect();
+    checker.imports = Imports::new(&program, cargo, build, &checker)?;
+    reference.extend(checker.imports.code.iter().filter(|file| !reference.contains(file)).cloned().collect::<Vec<_>>());
 
     let resolver = Resolver::new(&program);
-    Search::new(&program, &resolver, &evidence, &lints, checker, &reference).run(progress)
+    Search::new(&program, &resolver, &evidence, &lints, &checker, &reference).run(progress)
 }

@@ -18,6 +18,8 @@ use std::path::PathBuf;
 
 /// After this many files that do not compile, more caution is quicker than more repairs.
 const MOST_REPAIRS: usize = 30;
+/// After this many bytes have been compiled in vain, the search ends. It is about half a minute of work.
+const MOST_BYTES: usize = 2_500_000;
 
 pub struct Search<'s> {
     program: &'s Program,
@@ -33,6 +35,7 @@ pub struct Search<'s> {
     allowed: BTreeSet<String>,
     repairs: usize,
     attempts: usize,
+    bytes: usize,
 }
 
 /// What came of one candidate file.
@@ -59,13 +62,14 @@ impl<'s> Search<'s> {
             lints,
             checker,
             reference: Reference { files: reference, program: Default::default() },
-            messages: Messages { program },
+            messages: Messages { program, metadata: checker.request.metadata },
             linker: Linker::new(program, resolver),
             pruner: Pruner::new(program, resolver, evidence),
             migration: None,
             allowed: BTreeSet::new(),
             repairs: 0,
             attempts: 0,
+            bytes: 0,
         }
     }
 
@@ -79,7 +83,9 @@ impl<'s> Search<'s> {
                     submission.bundle.notes.extend(note);
                     return Ok(*submission);
                 }
-                Ok(Attempt::Stuck(failure)) if self.pruner.caution() != Caution::WholeCrates => {
+                Ok(Attempt::Stuck(failure))
+                    if self.pruner.caution() != Caution::WholeCrates && self.bytes < MOST_BYTES =>
+                {
                     failures.push(failure);
                     self.pruner.restart(if failures.len() == 1 { Caution::Careful } else { Caution::WholeCrates });
                     self.repairs = 0;
@@ -109,6 +115,7 @@ impl<'s> Search<'s> {
         let file = layout.render(Some(request.metadata)).map_err(|overlap| self.messages.overlap(&overlap))?;
         let mut notes: Vec<String> =
             kept().filter(|krate| krate.script.is_some()).map(Messages::build_script).collect();
+        notes.extend(kept().filter_map(|krate| krate.mismatch.clone()));
         for finding in &file.findings {
             match &finding.severity {
                 Severity::Refusal { help } => {
@@ -121,7 +128,7 @@ impl<'s> Search<'s> {
 
         progress(&format!("compiling {} bytes", file.text.len()));
         let checked = self.checker.check(&file.text, edition, &self.reference)?;
-        self.attempts += 1;
+        (self.attempts, self.bytes) = (self.attempts + 1, self.bytes + file.text.len());
         checked.keep_if_asked(&file.text, self.attempts)?;
         Ok(match checked {
             Checked::DoesNotCompile(report) => self.after_errors(&file, &report, edition),
@@ -155,7 +162,7 @@ impl<'s> Search<'s> {
         let complaints: Vec<Complaint> = report.errors().map(complaint).collect();
         self.repairs += 1;
         if self.allow_lints(file, &report.diagnostics)
-            || self.repairs <= MOST_REPAIRS && self.pruner.repair(&complaints)
+            || self.repairs <= MOST_REPAIRS && self.bytes < MOST_BYTES && self.pruner.repair(&complaints)
         {
             return Attempt::Again;
         }

@@ -11,6 +11,7 @@ pub use resolve::{Namespace, Resolution, Resolver, Site, Step};
 
 use crate::Edition;
 use crate::syntax::{self, Container, Kind, Span, Token};
+use crate::toolchain::Recorded;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -57,6 +58,10 @@ pub struct Crate {
     /// What Cargo and the build script give to `env!`.
     pub variables: BTreeMap<String, String>,
     pub script: Option<Script>,
+    /// What procedural macros wrote for it.
+    pub recorded: Rc<[Recorded]>,
+    /// Why it is in the file although the judge has a crate of its name.
+    pub mismatch: Option<String>,
     /// The crates that it can name anywhere.
     pub externs: BTreeMap<String, Extern>,
     /// Whether the program on this machine has its code. Naming a crate is what makes rustc link it.
@@ -94,7 +99,7 @@ pub struct Item {
     pub presence: Presence,
     /// How a macro call's children were made.
     pub expansion: Option<Expansion>,
-    /// Whether a procedural macro wrote any of it.
+    /// Whether this is a macro call in whose expansion a procedural macro wrote something.
     pub is_generated: bool,
     /// The attributes at the start of its body.
     pub inner_attributes: Vec<Token>,
@@ -196,6 +201,10 @@ impl Program {
 }
 
 impl Crate {
+    pub fn is_of(&self, package: &cargo_metadata::Package) -> bool {
+        package.manifest_path.parent().is_some_and(|dir| dir == self.package_dir)
+    }
+
     /// The value of a macro's first argument, if that is made of string literals, `concat!` and `env!`.
     pub fn constant(&self, arguments: &[Token]) -> Option<String> {
         let expression = syntax::without_fragments(syntax::comma_separated(arguments).next()?);

@@ -22,7 +22,8 @@ impl Pruner<'_> {
         }
         for call in kept {
             let made = program.descendants(call);
-            if self.selection.calls.contains(&call) || made.iter().any(|&item| self.needs_linking(item)) {
+            if self.selection.calls.contains(&call) || made.iter().chain([&call]).any(|&item| self.needs_linking(item))
+            {
                 continue;
             }
             let is_as_written = program.items[call].krate == program.solution() || self.caution == Caution::WholeCrates;

@@ -13,7 +13,7 @@ pub struct Writer<'w> {
     /// Where each item starts.
     pub items: Vec<(usize, ItemId)>,
     /// The imports that each module gets.
-    imports: BTreeMap<ItemId, BTreeSet<String>>,
+    pub imports: BTreeMap<ItemId, BTreeSet<String>>,
 }
 
 impl<'w> Writer<'w> {

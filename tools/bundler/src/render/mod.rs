@@ -57,6 +57,13 @@ impl Layout<'_> {
     pub fn render(&self, metadata: Option<&Metadata>) -> Result<Rendered, Overlap> {
         let (program, solution) = (self.program, &self.program.crates[self.program.solution()]);
         let mut writer = Writer::new(self);
+        let in_kept_crates = (0..program.items.len()).filter(|&item| self.selection.keeps(program.crate_of(item).root));
+        writer
+            .imports
+            .entry(solution.root)
+            .or_default()
+            .extend(in_kept_crates.filter_map(|item| self.linker.macro_use_for(item)));
+        writer.imports.retain(|_, lines| !lines.is_empty());
         // The author may have opened the solution with the same lines.
         let source = program.sources.iter().find(|source| source.krate == Some(program.solution()));
         let is_new = |line: &&String| source.is_none_or(|source| !source.text.contains(&comment(line)));

@@ -16,8 +16,7 @@ pub struct Notice {
 
 /// The notice for a crate, unless it is a member of the workspace with no licence file of its own.
 pub fn notice(krate: &Crate, metadata: &Metadata) -> Option<Notice> {
-    let package =
-        metadata.packages.iter().find(|package| package.manifest_path == krate.package_dir.join("Cargo.toml"))?;
+    let package = metadata.packages.iter().find(|package| krate.is_of(package))?;
     let is_at_root = package.manifest_path.parent() == Some(&metadata.workspace_root);
     let mut licences = files(package, &["LICENSE", "LICENCE", "COPYING", "UNLICENSE"]);
     licences.extend(package.license_file().and_then(|path| std::fs::read_to_string(path).ok()));

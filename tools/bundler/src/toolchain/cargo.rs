@@ -1,5 +1,6 @@
 //! The reference build: Cargo's own build of the program, in a target folder of its own.
 
+use super::recording::recording_copy;
 use super::{Rustc, Unit, is_error, wanted};
 use crate::Edition;
 use anyhow::{Context, Result, bail, ensure};
@@ -52,13 +53,13 @@ impl Cargo<'_> {
             // The file system's clock can be behind the system's.
             fs::write(dir.join("started"), "")?;
             let started = dir.join("started").metadata()?.modified()?;
-            let skipped = wanted::unnamed(self.metadata, self.package, self.target, &also_named);
-            let Finished { executable, scripts, errors, stderr } = self.run(flags, &dir, &wrapper, &skipped)?;
+            let packages = wanted::packages(self.metadata, self.package, self.target, &also_named);
+            let Finished { executable, scripts, errors, stderr } = self.run(flags, &dir, &wrapper, &packages)?;
             let Some(executable) = executable else {
                 let known = also_named.len();
                 also_named
                     .extend(missing_crates(&errors).filter(|name| !also_named.contains(name)).collect::<Vec<_>>());
-                if also_named.len() > known && !skipped.is_empty() {
+                if also_named.len() > known && !packages.unnamed.is_empty() {
                     continue;
                 }
                 let said: String = errors.into_iter().map(|error| error.rendered.unwrap_or(error.message)).collect();
@@ -79,7 +80,7 @@ impl Cargo<'_> {
 
     fn key(&self, flags: &[String]) -> String {
         let mut hasher = DefaultHasher::new();
-        (flags, WRAPPER, &self.rustc.version).hash(&mut hasher);
+        (flags, WRAPPER, include_str!("recorder.rs"), &self.rustc.version).hash(&mut hasher);
         format!("{:016x}", hasher.finish())
     }
 
@@ -100,7 +101,7 @@ impl Cargo<'_> {
         Ok(program)
     }
 
-    fn run(&self, flags: &[String], dir: &Path, wrapper: &Path, skipped: &[&Package]) -> Result<Finished> {
+    fn run(&self, flags: &[String], dir: &Path, wrapper: &Path, packages: &wanted::Packages) -> Result<Finished> {
         let manifest = &self.package.manifest_path;
         let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
         command.args(["build", "--release", "--quiet", "--color=never", "--message-format=json"]);
@@ -112,7 +113,13 @@ impl Cargo<'_> {
         command.env("RUSTC", &self.rustc.program).env("RUSTC_WRAPPER", wrapper).env("RUSTC_WORKSPACE_WRAPPER", "");
         command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1F")).env("CARGO_INCREMENTAL", "0");
         command.env("CARGO_PROFILE_RELEASE_LTO", "false").env("CARGO_PROFILE_RELEASE_PANIC", "unwind");
-        command.envs(skipped.iter().map(|package| (format!("CONTEST_SKIP_{}_{}", package.name, package.version), "1")));
+        command.envs(
+            packages.unnamed.iter().map(|package| (format!("CONTEST_SKIP_{}_{}", package.name, package.version), "1")),
+        );
+        for package in &packages.wanted {
+            let copy = recording_copy(package, &dir.join("recording"))?;
+            command.envs(copy.map(|root| (format!("CONTEST_SOURCE_{}_{}", package.name, package.version), root)));
+        }
         let output = command.output().context("cannot run cargo")?;
 
         let stderr = String::from_utf8_lossy(&output.stderr).into_owned();

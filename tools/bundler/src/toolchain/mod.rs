@@ -2,11 +2,13 @@
 
 mod cargo;
 mod record;
+mod recording;
 mod rustc;
 mod wanted;
 
 pub use cargo::{Build, Cargo};
 pub use record::Unit;
+pub use recording::Recorded;
 pub use rustc::{Report, Rustc, SOURCE, code, is_error, locations};
 pub use wanted::is_library;
 

@@ -1,5 +1,6 @@
 //! One call of the compiler in the reference build, as `wrapper` recorded it.
 
+use super::Recorded;
 use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::Diagnostic;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -58,6 +59,22 @@ impl Unit {
         self.messages.iter().filter_map(|line| serde_json::from_str(line).ok())
     }
 
+    /// What procedural macros wrote for it.
+    pub fn expansions(&self) -> Vec<Recorded> {
+        Recorded::parse_all(&std::fs::read_to_string(self.stem.with_extension("expansions")).unwrap_or_default())
+    }
+
+    pub fn crate_name(&self) -> &str {
+        self.values("--crate-name").next().unwrap_or_default()
+    }
+
+    /// The library that another crate is compiled with.
+    pub fn library(&self) -> PathBuf {
+        use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+        let (prefix, suffix) = if self.is_procedural_macro() { (DLL_PREFIX, DLL_SUFFIX) } else { ("lib", ".rlib") };
+        self.stem.with_file_name(format!("{prefix}{}{suffix}", self.stem.file_name().unwrap_or_default().display()))
+    }
+
     /// Its LLVM text.
     pub fn code(&self) -> PathBuf {
         self.stem.with_extension("ll")
@@ -83,9 +100,8 @@ impl Unit {
         if std::fs::read_to_string(stamp).is_ok_and(|known| known == hash) {
             return Ok(true);
         }
-        let name = self.stem.file_name().unwrap_or_default().to_string_lossy();
-        for output in [format!("lib{name}.rlib"), format!("{name}{}", std::env::consts::EXE_SUFFIX)] {
-            std::fs::remove_file(self.stem.with_file_name(output)).ok();
+        for output in [self.library(), self.stem.with_extension(std::env::consts::EXE_EXTENSION)] {
+            std::fs::remove_file(output).ok();
         }
         Ok(false)
     }

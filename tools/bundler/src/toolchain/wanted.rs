@@ -4,15 +4,22 @@ use cargo_metadata::{DependencyKind, Metadata, Package, PackageId, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 
-/// The packages that no source file of the user's names, directly or through another package.
+/// The packages below a program.
+pub struct Packages<'m> {
+    pub wanted: Vec<&'m Package>,
+    /// Those that no source file of the user's names, directly or through another package.
+    pub unnamed: Vec<&'m Package>,
+}
+
+/// Finds which packages the program needs.
 ///
 /// `also_named` holds the names of libraries that turned out to be needed, as by a macro of another crate.
-pub fn unnamed<'m>(
+pub fn packages<'m>(
     metadata: &'m Metadata,
     root: &'m Package,
     program: &Target,
     also_named: &[String],
-) -> Vec<&'m Package> {
+) -> Packages<'m> {
     let packages: FxHashMap<&PackageId, &Package> =
         metadata.packages.iter().map(|package| (&package.id, package)).collect();
     let nodes: FxHashMap<_, _> =
@@ -42,7 +49,9 @@ pub fn unnamed<'m>(
     let is_namesake = |other: &Package| {
         wanted.iter().any(|id| packages[id].name == other.name && packages[id].version == other.version)
     };
-    reach(&mut |_, _| true).into_iter().map(|id| packages[id]).filter(|package| !is_namesake(package)).collect()
+    let (wanted, unnamed) =
+        reach(&mut |_, _| true).into_iter().map(|id| packages[id]).partition(|package| is_namesake(package));
+    Packages { wanted, unnamed }
 }
 
 /// Every word in the package's library and in the program, with the files that may be their modules.

@@ -1,6 +1,7 @@
 //! What Cargo runs in place of rustc for the reference build. It uses only std, and any compiler builds it.
 //!
-//! It records each compiler call beside that call's output, and leaves out the crates that nobody names.
+//! It records each compiler call beside that call's output, leaves out the crates that nobody names, and
+//! compiles the recording copy of a crate of procedural macros in place of the original.
 
 use std::env::{self, consts};
 use std::ffi::OsString;
@@ -15,10 +16,14 @@ fn main() -> io::Result<ExitCode> {
     let Some(rustc) = arguments.next() else { return Ok(ExitCode::SUCCESS) };
     let call = Call { arguments: arguments.collect() };
     let mut command = Command::new(rustc);
-    command.args(&call.arguments);
+    let copy = env::var_os(package_variable("SOURCE")).filter(|_| call.values("--crate-type").eq(["proc-macro"]));
+    let is_root_file = |argument: &OsString| Path::new(argument).extension().is_some_and(|end| end == "rs");
+    command.args(
+        call.arguments.iter().map(|argument| copy.as_ref().filter(|_| is_root_file(argument)).unwrap_or(argument)),
+    );
     let succeeded = match call.output("", "") {
         None => command.status()?.success(),
-        Some(_) if env::var_os(skip_variable()).is_some() => call.skip().map(|()| true)?,
+        Some(_) if env::var_os(package_variable("SKIP")).is_some() => call.skip().map(|()| true)?,
         Some(_) => call.record(command)?,
     };
     Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -28,8 +33,9 @@ fn variable(name: &str) -> String {
     env::var(name).unwrap_or_default()
 }
 
-fn skip_variable() -> String {
-    format!("CONTEST_SKIP_{}_{}", variable("CARGO_PKG_NAME"), variable("CARGO_PKG_VERSION"))
+/// The name of a variable that holds a setting for the package that is being compiled.
+fn package_variable(setting: &str) -> String {
+    format!("CONTEST_{setting}_{}_{}", variable("CARGO_PKG_NAME"), variable("CARGO_PKG_VERSION"))
 }
 
 struct Call {
@@ -63,7 +69,7 @@ impl Call {
             self.write(prefix, suffix, "")?;
         }
         self.write("", ".record", "")?;
-        self.write("", ".d", &format!("nothing: \n\n# env-dep:{}=1\n", skip_variable()))
+        self.write("", ".d", &format!("nothing: \n\n# env-dep:{}=1\n", package_variable("SKIP")))
     }
 
     /// Compiles, and writes the package's folder, the current folder, the arguments, an empty field and the
@@ -72,6 +78,8 @@ impl Call {
         let mut fields = vec![variable("CARGO_MANIFEST_DIR"), env::current_dir()?.display().to_string()];
         fields.extend(self.arguments.iter().map(|argument| argument.to_string_lossy().into_owned()));
         fields.push(String::new());
+        self.write("", ".expansions", "")?;
+        command.envs(self.output("", ".expansions").map(|path| ("CONTEST_EXPANSIONS", path)));
         let mut child = command.stderr(Stdio::piped()).spawn()?;
         for line in child.stderr.take().into_iter().flat_map(|stderr| BufReader::new(stderr).lines()) {
             let line = line?;

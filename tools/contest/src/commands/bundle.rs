@@ -7,7 +7,7 @@ use crate::workspace::{self, Workspace};
 use crate::{cli, clipboard, files, trial};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::{Package, Target};
-use contest_bundler::{Bundle, Options, Proof, Request, Submission};
+use contest_bundler::{Bundle, Options, Proof, Provided, Request, Submission};
 use contest_problem::Problem;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
@@ -87,17 +87,25 @@ fn proven(
     };
     let mut request = Request::new(&workspace.metadata, package, binary, options);
     request.prove = !arguments.no_proof;
+    if arguments.judge_crates || problem.settings()?.judge_crates {
+        request.provided = profile.provided();
+        if request.provided.is_empty() {
+            print::note("this judge's profile lists no `crates`, so every crate is put in the file");
+        }
+    }
+    let with_advice = |error: anyhow::Error| anyhow!("{error:#}{}", advice_on_judge_crates(&request, &profile));
     let progress = Progress::new();
-    let Submission { bundle, proof, warnings, reference, .. } = request.bundle(&|step| progress.step(step))?;
+    let Submission { bundle, proof, warnings, reference, .. } =
+        request.bundle(&|step| progress.step(step)).map_err(with_advice)?;
     drop(progress);
     bundle.notes.iter().for_each(print::note);
     warnings.iter().for_each(print::warning);
     report(&proof);
-    profile.check_size(&bundle)?;
+    profile.check_size(&bundle).map_err(with_advice)?;
     if !arguments.no_cases {
         check_cases(package, problem, &bundle)
             .map_err(|error| anyhow!("{error:#}\nhelp: if the answers are right, pass --no-cases"))?;
-        let optimised = || request.build_with_cargo(&["-Copt-level=3"]);
+        let optimised = || request.build_with_cargo();
         let programs = Programs { bundle: &bundle.binary, reference: &reference, optimised: &optimised };
         let agreed = differential::compare(package, problem, &programs)?;
         if agreed > 0 {
@@ -105,6 +113,21 @@ fn proven(
         }
     }
     Ok(bundle)
+}
+
+/// Points to `--judge-crates`, if it is off and the judge has a crate of this package's.
+fn advice_on_judge_crates(request: &Request, profile: &Profile) -> String {
+    let is_used = |provided: &Provided| {
+        let is_there =
+            |package: &Package| package.name == provided.name && package.version.to_string() == provided.version;
+        request.package.dependencies.iter().any(|used| used.name == provided.name)
+            && request.metadata.packages.iter().any(is_there)
+    };
+    let names: Vec<String> = profile.provided().into_iter().filter(is_used).map(|provided| provided.name).collect();
+    if names.is_empty() || !request.provided.is_empty() {
+        return String::new();
+    }
+    format!("\nhelp: the judge provides {}; --judge-crates leaves such crates out of the file", names.join(", "))
 }
 
 fn report(proof: &Proof) {

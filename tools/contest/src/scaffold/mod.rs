@@ -7,6 +7,7 @@ mod template;
 pub use draft::Draft;
 pub use template::BLANK_JURY;
 
+use crate::judges::Profile;
 use crate::workspace::{self, Workspace};
 use crate::{files, print};
 use anyhow::{Context, Result, bail, ensure};
@@ -71,6 +72,7 @@ fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
         if path == Path::new("Cargo.toml") {
             let metadata = Metadata { unsolved: true, ..draft.metadata.clone() };
             text = files::edit_metadata(&text, |table| add_missing(table, &metadata))
+                .and_then(|text| for_judge(&text, workspace, &metadata))
                 .context("in the template's Cargo.toml.in")?;
         }
         files::create(&made.join(path), &text)?;
@@ -93,6 +95,24 @@ fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
         bail!("a new crate would not be a member of the workspace; add \"crates/*\" to its `members`");
     }
     Ok(dir)
+}
+
+/// For a judge that provides crates, turns those on, and takes that judge's edition.
+fn for_judge(manifest: &str, workspace: &Workspace, metadata: &Metadata) -> Result<String> {
+    let profile = metadata.judge.as_deref().map(|name| Profile::find(name, &workspace.metadata.workspace_metadata));
+    let Some(profile) = profile.transpose()?.filter(|profile| !profile.provided().is_empty()) else {
+        return Ok(manifest.into());
+    };
+    let manifest = files::edit_metadata(manifest, |table| {
+        table.entry("judge-crates").or_insert(true.into());
+    })?;
+    let mut document: toml_edit::DocumentMut = manifest.parse()?;
+    if let (Some(edition), Some(package)) = (profile.editions.iter().max(), document["package"].as_table_like_mut()) {
+        package.insert("edition", edition.to_string().into());
+        // The template's is that of a judge with an older compiler.
+        package.remove("rust-version");
+    }
+    Ok(document.to_string())
 }
 
 /// Adds the samples whose input no case has. Code and cases are never touched.

@@ -82,6 +82,16 @@ impl Project {
         self.write(&format!("cases/{name}.out"), answer);
     }
 
+    /// Makes the folder a git repository with one commit, and returns its URL.
+    pub fn commit(&self) -> String {
+        let commit =
+            ["-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "--quiet", "--message=Add"];
+        for arguments in [&["init", "--quiet"][..], &["add", "."], &commit] {
+            run(self.command("git").args(arguments)).ok();
+        }
+        format!("file://{}", self.path("").display()).replace(' ', "%20")
+    }
+
     /// Writes a shell script that can be run.
     #[cfg(unix)]
     pub fn script(&self, name: &str, body: &str) {

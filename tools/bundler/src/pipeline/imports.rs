@@ -1,0 +1,59 @@
+//! Compiling a file that imports the judge's own crates, as that judge does.
+
+use super::check::Checker;
+use crate::program::{Extern, Program};
+use crate::toolchain::{Build, Cargo, Unit};
+use anyhow::Result;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+/// Everything is empty unless the file imports a crate.
+#[derive(Default)]
+pub struct Imports {
+    /// The flags that give the crates to the judge's compile and to the proof's.
+    pub for_judge: Vec<String>,
+    pub for_proof: Vec<String>,
+    /// The LLVM text of the crates and of all below them, which both programs of the proof share.
+    pub code: Vec<PathBuf>,
+    /// The judge's compile reads the files of this build.
+    _optimised: Option<Build>,
+}
+
+impl Imports {
+    pub fn new(program: &Program, cargo: &Cargo, reference: &Build, checker: &Checker) -> Result<Self> {
+        let externs = program.crates.iter().flat_map(|krate| krate.externs.values());
+        let names: BTreeSet<&str> = externs
+            .filter_map(|target| match target {
+                Extern::Provided(name) => Some(name.as_str()),
+                _ => None,
+            })
+            .collect();
+        if names.is_empty() {
+            return Ok(Self::default());
+        }
+        let is_provided = |unit: &&Unit| {
+            let is_bundled = program.crates.iter().any(|krate| krate.package_dir == unit.package_dir);
+            names.contains(unit.crate_name()) && !is_bundled
+        };
+        let flags = |build: &Build| {
+            let externs = build
+                .units
+                .iter()
+                .filter(is_provided)
+                .map(|unit| format!("--extern={}={}", unit.crate_name(), unit.library().display()));
+            let folders: BTreeSet<_> = build.units.iter().filter_map(|unit| unit.stem.parent()).collect();
+            externs.chain(folders.into_iter().map(|folder| format!("-Ldependency={}", folder.display()))).collect()
+        };
+        let mut below: BTreeSet<PathBuf> =
+            reference.units.iter().filter(is_provided).map(|unit| unit.stem.clone()).collect();
+        let mut code = Vec::new();
+        for unit in reference.units.iter().rev().filter(|unit| !unit.is_procedural_macro()) {
+            if below.contains(&unit.stem) {
+                below.extend(unit.externs().map(|(_, stem)| stem));
+                code.push(unit.code());
+            }
+        }
+        let optimised = Cargo { rustc: checker.judge, ..*cargo }.build(&checker.flags.optimised())?;
+        Ok(Self { for_judge: flags(&optimised), for_proof: flags(reference), code, _optimised: Some(optimised) })
+    }
+}
