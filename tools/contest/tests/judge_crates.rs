@@ -31,7 +31,12 @@ fn problem(metadata: &str, crates: &str) -> Project {
 fn the_judges_crate_stays_an_import_and_the_rest_is_bundled() {
     let project = problem("judge-crates = true", "itertools = '0.16.0'");
     let source = project.contest(&["bundle", "p", "-o", "-"]).ok().says(&["proved the same", "passes 1 case"]).stdout;
-    assert!(source.contains(JOINED) && source.contains("mod own") && !source.contains("mod itertools"), "{source}");
+    assert!(
+        source.contains(&JOINED.replace("words {", "words {\n    use crate::own;"))
+            && source.contains("mod own")
+            && !source.contains("mod itertools"),
+        "{source}"
+    );
 }
 
 #[test]

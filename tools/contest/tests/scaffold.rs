@@ -152,7 +152,7 @@ fn every_help_has_an_example() {
 
 #[test]
 fn an_atcoder_problem_gets_that_judges_crates_and_edition() {
-    let project = Project::clone_with("none");
+    let project = Project::clone_with("19639");
     project.contest(&["new", "https://atcoder.jp/contests/abc350/tasks/abc350_a"]).ok();
     project.contest(&["new", "https://codeforces.com/contest/4/problem/A"]).ok();
     let [atcoder, codeforces] =

@@ -100,7 +100,7 @@ impl Loader<'_> {
     }
 
     fn expander(&self) -> Expander<'_> {
-        Expander { expansions: &self.expansions, krate: self.krate(), id: self.krate }
+        Expander { expansions: &self.expansions, krate: self.krate(), id: self.krate, sources: &self.program.sources }
     }
 
     fn push(&mut self, syntax: syntax::Item, place: &Place) -> ItemId {

@@ -26,6 +26,8 @@ pub struct Expander<'x> {
     pub expansions: &'x Expansions<'x>,
     pub krate: &'x Crate,
     pub id: CrateId,
+    /// The files that have been read so far.
+    pub sources: &'x [std::rc::Rc<Source>],
 }
 
 impl<'e> Expansions<'e> {
@@ -45,17 +47,6 @@ impl<'e> Expansions<'e> {
             }
         }
         Self { by_input }
-    }
-
-    /// The call of this kind with these arguments and this input. The macro may have been renamed by an import.
-    fn find(&self, kind: &str, name: &str, arguments: &[Token], input: &[Token]) -> Option<&Call<'e>> {
-        let calls = self.by_input.get(&key(input))?.iter().filter(|call| {
-            let recorded_arguments = lex(&Source::new(call.recorded.arguments.clone(), None)).unwrap_or_default();
-            Attribute::parse(&call.definition).is_some_and(|it| it.name() == kind)
-                && key(&recorded_arguments) == key(arguments)
-        });
-        let mut renamed = calls.clone().filter(|_| !is_built_in(name));
-        calls.clone().find(|call| call.recorded.name == name).or_else(|| renamed.next())
     }
 }
 
@@ -83,9 +74,7 @@ impl Expander<'_> {
 
     /// Expands the first attribute macro or the derive macros of the item that `tokens` start with.
     fn item(&self, tokens: &[Token]) -> Option<(Vec<Token>, usize)> {
-        let is_macro = |attribute: &Attribute| {
-            !attribute.is_inner && (attribute.name() == "derive" || !is_built_in(attribute.name()))
-        };
+        let is_macro = |attribute: &Attribute| !attribute.is_inner && !attribute.content.is_empty();
         attributes(tokens).find(is_macro)?;
         let item = &tokens[..fragment_len(Fragment::Item, tokens)?];
         let conditions = attributes(item).filter(|attribute| attribute.name() == "cfg");
@@ -95,7 +84,7 @@ impl Expander<'_> {
             _ => {
                 let name = attribute.content.iter().rev().find_map(Token::ident)?;
                 let arguments = attribute.content.last().map_or(&[][..], Token::inner);
-                let call = self.expansions.find("proc_macro_attribute", name, arguments, item)?;
+                let call = self.find("proc_macro_attribute", name, arguments, item)?;
                 self.output(call, item).map(|made| under(&conditions, made))
             }
         });
@@ -105,9 +94,10 @@ impl Expander<'_> {
     /// The item without the first of the list's procedural macros, and then what that macro adds.
     fn derive(&self, item: &[Token], list: &Attribute, conditions: &[Token]) -> Option<Vec<Token>> {
         let paths: Vec<&[Token]> = comma_separated(list.arguments()).collect();
-        let (at, call) = paths.iter().enumerate().find_map(|(at, path)| {
-            Some((at, self.expansions.find("proc_macro_derive", path.last()?.ident()?, &[], item)?))
-        })?;
+        let (at, call) = paths
+            .iter()
+            .enumerate()
+            .find_map(|(at, path)| Some((at, self.find("proc_macro_derive", path.last()?.ident()?, &[], item)?)))?;
         let others =
             paths.iter().enumerate().filter(|(other, _)| *other != at).map(|(_, path)| crate::syntax::plain_text(path));
         let others = others.collect::<Vec<_>>().join(", ");
@@ -131,7 +121,7 @@ impl Expander<'_> {
 
     fn call(&self, tokens: &[Token]) -> Option<(Vec<Token>, usize)> {
         let call = MacroCall::parse(tokens).filter(|call| !crate::syntax::is_std_macro(call.path.last()))?;
-        let recorded = self.expansions.find("proc_macro", call.path.last(), &[], call.arguments.inner())?;
+        let recorded = self.find("proc_macro", call.path.last(), &[], call.arguments.inner())?;
         let output = self.output(recorded, call.arguments.inner())?;
         let has_semicolon = tokens.get(call.len).is_some_and(|next| next.is(";"));
         if fragment_len(Fragment::Expression, &output) == Some(output.len()) {
@@ -140,6 +130,19 @@ impl Expander<'_> {
         }
         let is_complete = output.last().is_none_or(|last| last.is(";") || last.is("{"));
         Some((output, call.len + usize::from(has_semicolon && is_complete)))
+    }
+
+    /// The recorded call of this kind with these arguments and this input. An import may have renamed the macro.
+    fn find(&self, kind: &str, name: &str, arguments: &[Token], input: &[Token]) -> Option<&Call<'_>> {
+        self.expansions.by_input.get(&key(input))?.iter().find(|call| {
+            let renaming = format!("{} as {name}", call.recorded.name);
+            let is_named =
+                call.recorded.name == name || self.sources.iter().any(|source| source.text.contains(&renaming));
+            let recorded_arguments = lex(&Source::new(call.recorded.arguments.clone(), None)).unwrap_or_default();
+            is_named
+                && Attribute::parse(&call.definition).is_some_and(|definition| definition.name() == kind)
+                && key(&recorded_arguments) == key(arguments)
+        })
     }
 
     fn output(&self, call: &Call, input: &[Token]) -> Option<Vec<Token>> {
@@ -154,14 +157,6 @@ fn under(conditions: &[Token], items: Vec<Token>) -> Vec<Token> {
         return items;
     }
     parse_items(&items, Container::Module).into_iter().flat_map(|item| [conditions, &item.tokens].concat()).collect()
-}
-
-/// Whether the compiler itself knows an attribute or a derive of this name.
-fn is_built_in(name: &str) -> bool {
-    "allow cfg cfg_attr cold deny doc expect forbid inline macro_export macro_use must_use no_mangle non_exhaustive path \
-     repr target_feature track_caller warn Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd"
-        .split(' ')
-        .any(|known| known == name)
 }
 
 /// The tokens as text, without what the compiler may print differently: blanks, attributes, commas and `$crate`.

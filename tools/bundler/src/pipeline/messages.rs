@@ -8,6 +8,7 @@ use crate::render::Rendered;
 use crate::syntax::{Kind, Overlap, Span};
 use crate::toolchain::{Report, locations};
 use anyhow::{Error, anyhow};
+use cargo_metadata::diagnostic::Diagnostic;
 use std::path::Path;
 
 /// How many errors or differences are listed.
@@ -72,24 +73,8 @@ impl Messages<'_> {
     }
 
     pub fn does_not_compile(&self, file: &Rendered, report: &Report, edition: Edition) -> Error {
-        for span in report.errors().filter_map(|error| file.origin(locations(error).last()?)) {
-            let is_called_here = |item: &&Item| {
-                let line = span.source.text[span.start..].lines().next().unwrap_or_default();
-                matches!(item.syntax.kind, Kind::ProceduralMacro)
-                    && line
-                        .split(|c: char| !c.is_alphanumeric() && c != '_')
-                        .any(|word| Some(word) == item.syntax.name.as_deref())
-            };
-            if let Some(item) = self.program.items.iter().find(is_called_here) {
-                let (name, package) =
-                    (item.syntax.name.as_deref().unwrap_or_default(), &self.program.crates[item.krate].package);
-                let cause = format!("`{name}` is a procedural macro of `{package}`, which cannot be expanded here");
-                return self.refusal(
-                    span,
-                    &cause,
-                    "write out the code that it generates, or use a `macro_rules!` macro",
-                );
-            }
+        if let Some(refusal) = report.errors().find_map(|error| self.unexpanded_macro(file, error)) {
+            return refusal;
         }
         let errors =
             report.errors().take(LISTED).map(|error| match locations(error).next().and_then(|at| file.origin(at)) {
@@ -103,6 +88,19 @@ impl Messages<'_> {
             report.other,
             self.blame(report.errors().find_map(|error| file.origin(locations(error).next()?)?.source.krate))
         )
+    }
+
+    /// The refusal for an error at a procedural macro's name. Its place is the outermost call, which the user wrote.
+    fn unexpanded_macro(&self, file: &Rendered, error: &Diagnostic) -> Option<Error> {
+        let (innermost, outermost) = (locations(error).next()?, locations(error).last()?);
+        let is_in_path = |c: char| c.is_alphanumeric() || matches!(c, '_' | ':');
+        let name = file.text[innermost..].split(|c| !is_in_path(c)).next()?.rsplit("::").next()?;
+        let is_named = |item: &&Item| {
+            matches!(item.syntax.kind, Kind::ProceduralMacro) && item.syntax.name.as_deref() == Some(name)
+        };
+        let package = &self.program.crates[self.program.items.iter().find(is_named)?.krate].package;
+        let cause = format!("`{name}` is a procedural macro of `{package}`, which cannot be expanded here");
+        Some(self.refusal(file.origin(outermost)?, &cause, "call it outside any other macro, or write out its code"))
     }
 
     pub fn differs(&self, places: &[Place], edition: Edition) -> Error {

@@ -71,7 +71,15 @@ impl<'w> Writer<'w> {
     }
 
     fn add_imports(&mut self, module: ItemId) {
-        self.imports.remove(&module).into_iter().flatten().for_each(|line| self.printer.line(&line));
+        // In the solution, they line up with the author's first item.
+        let first = self.layout.program.items[module].children.first().filter(|_| self.printer.style == Style::AsTyped);
+        let gap = first.map_or("", |&first| self.layout.program.items[first].syntax.tokens[0].gap.text());
+        let indent = gap.rsplit_once('\n').map_or("", |(_, last)| &last[..last.len() - last.trim_start().len()]);
+        self.imports
+            .remove(&module)
+            .into_iter()
+            .flatten()
+            .for_each(|line| self.printer.line(&format!("{indent}{line}")));
     }
 
     /// `conditions` are the attributes of the macro calls that these items stand in for.
@@ -166,7 +174,7 @@ impl<'w> Writer<'w> {
                     *body = body.with_inner(kept.flat_map(|(_, rule)| without_docs(&rule.tokens)).collect());
                 }
             }
-            Kind::ExternCrate { .. } => {
+            Kind::ExternCrate { .. } if item.krate != program.solution() || linker.macro_use_for(id).is_none() => {
                 let others = attributes(&item.syntax.tokens).filter(|attribute| attribute.name() != "macro_use");
                 tokens = others
                     .flat_map(|attribute: Attribute| attribute.tokens.to_vec())

@@ -57,7 +57,7 @@ impl Layout<'_> {
     pub fn render(&self, metadata: Option<&Metadata>) -> Result<Rendered, Overlap> {
         let (program, solution) = (self.program, &self.program.crates[self.program.solution()]);
         let mut writer = Writer::new(self);
-        let in_kept_crates = (0..program.items.len()).filter(|&item| self.selection.keeps(program.crate_of(item).root));
+        let in_kept_crates = (0..solution.root).filter(|&item| self.selection.keeps(program.crate_of(item).root));
         writer
             .imports
             .entry(solution.root)
