@@ -71,7 +71,7 @@ fn a_feature_that_the_judge_lacks_is_bundled_and_a_size_error_mentions_the_flag(
 
 #[test]
 fn a_crate_that_nobody_names_is_not_built_until_somebody_does() {
-    let project = Project::problem("", "fn main() { println!(\"1\") }");
+    let project = Project::problem("", "// spare::TWO\nfn main() { let spare = 1; println!(\"{spare}\") }");
     project.append("Cargo.toml", "[dependencies]\nspare = { path = 'spare' }");
     project.write("spare/Cargo.toml", "[package]\nname = 'spare'\nedition = '2021'");
     project.write("spare/build.rs", "fn main() { std::fs::write(\"../built\", \"\").unwrap() }");
@@ -79,7 +79,8 @@ fn a_crate_that_nobody_names_is_not_built_until_somebody_does() {
     project.contest(&["bundle", "p"]).ok();
     assert!(!project.path("built").exists());
 
-    project.write("src/main.rs", "fn main() { println!(\"{}\", spare::TWO) }");
+    // Only the compiler can tell that this names the crate.
+    project.write("src/main.rs", "use {spare as other};\nfn main() { println!(\"{}\", other::TWO) }");
     assert!(project.contest(&["bundle", "p", "-o", "-"]).ok().stdout.contains("const TWO"));
     assert!(project.path("built").exists());
 }

@@ -1,5 +1,6 @@
 //! Which packages the reference build can leave out. A manifest may list sixty crates of which a solution names two.
 
+use crate::syntax::{Source, all_tokens, lex};
 use cargo_metadata::{DependencyKind, Metadata, Package, PackageId, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
@@ -41,7 +42,7 @@ pub fn packages<'m>(
             return true;
         }
         let own_program = Some(program).filter(|_| package.id == root.id);
-        let named = words.entry(package.id.clone()).or_insert_with(|| words_of(package, own_program));
+        let named = words.entry(package.id.clone()).or_insert_with(|| crate_names(package, own_program));
         let library_names = packages[&dependency.pkg].targets.iter().map(|target| target.name.replace('-', "_"));
         let mut names = library_names.chain([dependency.name.clone()]);
         named.contains(&dependency.name) || names.any(|name| also_named.contains(&name))
@@ -54,22 +55,27 @@ pub fn packages<'m>(
     Packages { wanted, unnamed }
 }
 
-/// Every word in the package's library and in the program, with the files that may be their modules.
-fn words_of(package: &Package, program: Option<&Target>) -> FxHashSet<String> {
+/// The names that may be crates in the package's library and in the program, with the files that may be their modules.
+fn crate_names(package: &Package, program: Option<&Target>) -> FxHashSet<String> {
     let libraries = package.targets.iter().filter(|target| is_library(target));
-    let mut words = FxHashSet::default();
+    let mut names = FxHashSet::default();
     for target in libraries.chain(program) {
         let root = target.src_path.as_std_path();
-        let mut text = std::fs::read_to_string(root).unwrap_or_default();
-        if text.contains("mod ") {
+        let mut texts = vec![std::fs::read_to_string(root).unwrap_or_default()];
+        if texts[0].contains("mod ") {
             let is_a_root = |file: &PathBuf| package.targets.iter().any(|target| target.src_path == *file);
             let modules = rust_files(root.parent().unwrap_or(root)).filter(|file| !is_a_root(file));
-            text.extend(modules.filter_map(|file| std::fs::read_to_string(file).ok()));
+            texts.extend(modules.filter_map(|file| std::fs::read_to_string(file).ok()));
         }
-        let unique: FxHashSet<&str> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        words.extend(unique.into_iter().map(String::from));
+        for text in texts {
+            let tokens = lex(&Source::new(text, None)).unwrap_or_default();
+            for pair in Vec::from_iter(all_tokens(&tokens)).windows(2) {
+                names.extend(pair[0].ident().filter(|_| pair[1].is("::")).map(String::from));
+                names.extend(pair[1].ident().filter(|_| pair[0].is("use") || pair[0].is("crate")).map(String::from));
+            }
+        }
     }
-    words
+    names
 }
 
 pub fn is_library(target: &Target) -> bool {
