@@ -66,12 +66,15 @@ impl Cargo<'_> {
                 bail!("`{}` does not compile:\n{}", self.package.name, (said + &stderr).trim_end());
             };
             let mut units = Vec::new();
-            collect_units(&stem_of(&executable, self.target)?, &mut units)?;
+            let stem = stem_of(&executable, self.target)?;
+            collect_units(&stem, &mut units)?;
             let mut is_current = true;
             for unit in units.iter().filter(|unit| self.is_local(unit)) {
                 is_current &= unit.verify_sources(started)?;
             }
             if is_current || is_repeat {
+                // Another package's program may take the plain name next.
+                let executable = stem.with_extension(std::env::consts::EXE_EXTENSION);
                 return Ok(Build { executable, units, scripts, _lock: lock });
             }
             is_repeat = true;
