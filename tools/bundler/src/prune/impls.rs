@@ -73,8 +73,8 @@ impl Pruner<'_> {
             return members.iter().any(|&member| self.is_used(member, Some(block), Demand::Declarations));
         };
         let is_function = |&member: &ItemId| matches!(self.program.kind(member), Kind::Function { .. });
-        let is_in_use =
-            !block.types.is_empty() || block.for_type.name().is_none_or(|name| self.live.type_names.contains(name));
+        let is_in_use = !block.types.is_empty()
+            || block.for_type.name().map_or(!block.is_opaque, |name| self.live.type_names.contains(name));
         let is_own = self.program.crate_of(block.id).role != Role::ThirdParty;
         let is_called = (is_in_use || is_own)
             && members
@@ -219,6 +219,7 @@ impl Pruner<'_> {
     fn require(&mut self, implemented: &Shape, definitions: &[ItemId], for_type: &Shape) {
         let fits = |block: &&Impl| {
             block.traits == definitions
+                && !block.is_opaque
                 && block.could_be(Some(implemented), for_type)
                 && (*for_type != Shape::Any || block.for_type == Shape::Any)
         };

@@ -1,7 +1,7 @@
 //! The impls and traits of a program, with their headers resolved.
 
 use crate::program::{CrateId, Extern, ItemId, Namespace, Program, Resolver, Site};
-use crate::syntax::{Kind, Path, Shape};
+use crate::syntax::{Kind, Path, Shape, Token, without_fragments};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// An alias of an alias may go on this long before it counts as any type.
@@ -31,6 +31,8 @@ pub struct Impl {
     pub own_types: Vec<ItemId>,
     /// For each of the program's types in the header, its definitions.
     pub types: Vec<Vec<ItemId>>,
+    /// Whether its type is a macro call or a function pointer, which has no shape and yet is not every type.
+    pub is_opaque: bool,
 }
 
 impl<'p> Index<'p> {
@@ -60,7 +62,8 @@ impl<'p> Index<'p> {
                     (implemented.map(|shape| shape.with_self(&for_type)), traits.unwrap_or_default());
                 types.retain(|definitions| *definitions != traits);
                 index.places.insert(id, index.impls.len());
-                index.impls.push(Impl { id, implemented, for_type, traits, own_types, types });
+                let is_opaque = for_type == Shape::Any && is_for_macro_or_function(item.syntax.core());
+                index.impls.push(Impl { id, implemented, for_type, traits, own_types, types, is_opaque });
             }
         }
         index
@@ -91,6 +94,12 @@ impl Impl {
             && self.for_type.overlaps(for_type)
             && (0..ours.len().max(theirs.len())).all(agrees)
     }
+}
+
+fn is_for_macro_or_function(block: &[Token]) -> bool {
+    let tokens = without_fragments(block);
+    let header = tokens.iter().take_while(|token| !token.is("where"));
+    header.skip_while(|token| !token.is("for")).any(|token| token.is("!") || token.is("fn"))
 }
 
 /// The shape under the names that its types were defined with, and the definitions of the outermost. Those of all of

@@ -38,7 +38,11 @@ impl Complaint {
             .iter()
             .filter_map(|quote| quote.split_once(": "))
             .map(|(for_type, bound)| (read(bound), read(for_type)));
-        let statements = sentences.iter().filter_map(|sentence| sentence.split_once("` is not implemented for `"));
+        let statements = sentences.iter().filter_map(|sentence| {
+            sentence
+                .split_once("` is not implemented for `")
+                .or_else(|| sentence.split_once("` might be missing for `"))
+        });
         let statements =
             statements.map(|(before, after)| (read(before.rsplit('`').next().unwrap_or_default()), read(after)));
         Self { item, place, subjects: quoted(&error.message), missing: bounds.chain(statements).collect(), quotes }
@@ -57,48 +61,54 @@ impl Complaint {
     }
 }
 
-impl Pruner<'_> {
+/// A way to find the items that an error may ask for.
+type Remedy<'p> = fn(&Pruner<'p>, &Complaint) -> Vec<ItemId>;
+
+impl<'p> Pruner<'p> {
     /// Keeps what the errors ask for, and returns whether that is anything new. Each error gets the narrowest
     /// remedy that has something to add.
     pub fn repair(&mut self, complaints: &[Complaint]) -> bool {
-        let traits = complaints
-            .iter()
-            .filter_map(|complaint| complaint.item)
-            .flat_map(|item| [Some(item), self.program.items[item].owner]);
-        if Vec::from_iter(traits.flatten()).into_iter().filter(|&item| self.restore(item)).count() > 0 {
-            return true;
-        }
-        let remedies: [fn(&Self, &Complaint) -> Vec<ItemId>; 8] = [
+        let items = self.program.items.as_slice();
+        let around = |complaint: &Complaint| {
+            complaint.item.into_iter().flat_map(|item| items[item].owner.into_iter().chain([item]))
+        };
+        let restored: Vec<ItemId> = complaints.iter().flat_map(around).filter(|&item| self.restore(item)).collect();
+        // An error inside a trait that is whole again may be gone already.
+        let open: Vec<&Complaint> =
+            complaints.iter().filter(|complaint| !around(complaint).any(|item| restored.contains(&item))).collect();
+        let narrow: &[Remedy<'p>] = &[
             Self::missing_members,
             Self::missing_impls,
             Self::impls_for_operator,
             Self::impls_for_other_operand,
+            Self::impls_for_conversion,
             Self::quoted_names,
-            Self::quoted_impls,
-            Self::impls_for_line,
-            Self::impls_of_quoted_traits,
         ];
-        for tier in [&remedies[..5], &remedies[5..6], &remedies[6..7], &remedies[7..]] {
-            let mut wanted = Vec::new();
-            for complaint in complaints {
-                let mut found = tier.iter().map(|remedy| {
-                    remedy(self, complaint).into_iter().filter(|&item| !self.keeps(item)).collect::<Vec<_>>()
-                });
-                wanted.extend(found.find(|items| !items.is_empty()).unwrap_or_default());
-            }
-            for &item in &wanted {
-                self.keep(item);
-                if matches!(self.program.kind(item), Kind::Import(_)) {
-                    for namespace in [Namespace::Type, Namespace::Value, Namespace::Macro] {
-                        self.follow(&self.resolver.import(item, namespace));
-                    }
+        self.apply(narrow, &open)
+            || !restored.is_empty()
+            || self.apply(&[Self::quoted_impls], &open)
+            || self.apply(&[Self::impls_for_line], &open)
+            || self.apply(&[Self::impls_of_quoted_traits], &open)
+    }
+
+    /// Gives each error the first of the remedies that has something to add, and returns whether any had.
+    fn apply(&mut self, remedies: &[Remedy<'p>], complaints: &[&Complaint]) -> bool {
+        let mut wanted = Vec::new();
+        for complaint in complaints {
+            let mut found = remedies.iter().map(|remedy| {
+                remedy(self, complaint).into_iter().filter(|&item| !self.keeps(item)).collect::<Vec<_>>()
+            });
+            wanted.extend(found.find(|items| !items.is_empty()).unwrap_or_default());
+        }
+        for &item in &wanted {
+            self.keep(item);
+            if matches!(self.program.kind(item), Kind::Import(_)) {
+                for namespace in [Namespace::Type, Namespace::Value, Namespace::Macro] {
+                    self.follow(&self.resolver.import(item, namespace));
                 }
             }
-            if !wanted.is_empty() {
-                return true;
-            }
         }
-        false
+        !wanted.is_empty()
     }
 
     /// Keeps the impls that the function at this place may depend on without calling them, and returns whether any
@@ -175,10 +185,24 @@ impl Pruner<'_> {
             .collect()
     }
 
+    /// Where a type has no impl of `From` left but std's own, rustc expects that type itself and finds another.
+    fn impls_for_conversion(&self, complaint: &Complaint) -> Vec<ItemId> {
+        match &complaint.shapes()[..] {
+            [expected, found, ..]
+                if complaint.subjects.is_empty() && self.names_on_line(complaint).contains(&"from") =>
+            {
+                self.best_impls(&Shape::Named(Path::of_name("From"), vec![found.clone()]), expected)
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// The names on the error's line, with the methods that its operators call.
     fn names_on_line(&self, complaint: &Complaint) -> Vec<&str> {
         let (Some(item), Some(place)) = (complaint.item, &complaint.place) else { return Vec::new() };
-        let tokens = all_tokens(&self.program.items[item].syntax.tokens);
+        // The line may be in the rule of a macro that the item calls.
+        let items = self.program.descendants(item).into_iter().chain([item]);
+        let tokens = items.flat_map(|item| all_tokens(&self.program.items[item].syntax.tokens));
         let on_line = tokens.filter(|token| token.span.is_in_file_of(place) && token.span.line() == place.line());
         let mut names: Vec<&str> =
             on_line.flat_map(|token| implied_methods(token.text()).iter().copied().chain(token.ident())).collect();
@@ -201,7 +225,7 @@ impl Pruner<'_> {
             block.implemented.is_some() && !self.keeps(block.id) && block.could_be(Some(implemented), for_type)
         };
         let fitting: Vec<&Impl> = self.index.impls.iter().filter(fits).collect();
-        let rank = |block: &Impl| (self.has_its_types(block), block.for_type != Shape::Any);
+        let rank = |block: &Impl| (self.has_its_types(block), block.for_type != Shape::Any, !block.is_opaque);
         let best = fitting.iter().map(|block| rank(block)).max();
         let mut fitting: Vec<&Impl> = fitting.into_iter().filter(|block| Some(rank(block)) == best).collect();
         // If the error leaves an argument open, one guess is enough: the next error says what the argument is.

@@ -116,6 +116,11 @@ impl<'w> Writer<'w> {
             item.syntax.kind,
             Kind::Module | Kind::Impl(_) | Kind::Trait { .. } | Kind::ExternBlock | Kind::Block
         );
+        // A call that ended a macro's rule may now have other items after it.
+        if matches!(item.syntax.kind, Kind::MacroCall) && tokens.last().is_some_and(|last| last.is("(") || last.is("["))
+        {
+            return self.print(id, &[tokens, &written(";", None)].concat());
+        }
         if !is_container {
             return self.print(id, tokens);
         }

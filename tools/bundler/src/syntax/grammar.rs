@@ -30,7 +30,12 @@ pub type Parsed<T> = (Option<T>, usize);
 
 /// Splits all of the tokens into `T`s. Something unknown reaches to the next `;` or braces.
 pub fn sequence<T: Parse>(tokens: &[Token]) -> Vec<Parsed<T>> {
-    let outline = Outline::of(tokens);
+    let mut outline = Outline::of(tokens);
+    // A macro call that ends a block needs no semicolon, and may still make items.
+    if matches!(tokens, [.., bang, arguments] if bang.is("!") && (arguments.is("(") || arguments.is("["))) {
+        outline.stream.extend([TokenTree::from(Punct::new(';', Spacing::Alone))]);
+        outline.ends[tokens.len()] += 1;
+    }
     let mut parts = Vec::new();
     let parser = |input: ParseStream| {
         let (mut done, mut trees) = (0, 0);
