@@ -37,6 +37,8 @@ impl Complaint {
         let bounds = quotes
             .iter()
             .filter_map(|quote| quote.split_once(": "))
+            // An associated type has no shape, and would match every impl of the trait.
+            .filter(|(for_type, _)| !for_type.starts_with('<'))
             .map(|(for_type, bound)| (read(bound), read(for_type)));
         let statements = sentences.iter().filter_map(|sentence| {
             sentence

@@ -88,7 +88,7 @@ impl<'w> Writer<'w> {
         let children = program.items[parent].children.iter().copied();
         for id in children.filter(|&child| selection.keeps(child) && !linker.is_redundant(child)) {
             let item = &program.items[id];
-            if item.expansion.is_some() && !selection.calls.contains(&id) {
+            if item.expansion.is_some() && !selection.calls.contains(&id) || self.is_needless_block(id) {
                 let own = attributes(&item.syntax.tokens).filter(|attribute| attribute.name() == "cfg");
                 let own: Vec<Token> = own.flat_map(|attribute| attribute.tokens.to_vec()).collect();
                 self.children(id, &[conditions, &own].concat())?;
@@ -108,6 +108,20 @@ impl<'w> Writer<'w> {
             }
         }
         Ok(())
+    }
+
+    /// Whether these are bare braces that hold only impls, and so hide no name.
+    fn is_needless_block(&self, id: ItemId) -> bool {
+        let Layout { program, selection, .. } = self.layout;
+        let has_no_name = |item: ItemId| match program.kind(item) {
+            Kind::Impl(_) | Kind::Block => true,
+            Kind::MacroCall => program.items[item].expansion.is_some(),
+            _ => program.items[item].owner.is_some(),
+        };
+        matches!(program.kind(id), Kind::Block)
+            && program.items[id].syntax.tokens.len() == 1
+            && program.items[id].inner_attributes.is_empty()
+            && program.descendants(id).into_iter().filter(|&item| selection.keeps(item)).all(has_no_name)
     }
 
     fn item(&mut self, id: ItemId, tokens: &[Token]) -> Result<(), Overlap> {

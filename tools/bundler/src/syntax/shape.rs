@@ -60,6 +60,11 @@ impl Shape {
     /// Reads a type as rustc prints it in a symbol or a message, and leaves `text` at what follows.
     pub fn read(text: &mut &str) -> Self {
         *text = text.trim_start();
+        if let Some((_lifetime, rest)) = text.strip_prefix("&'").and_then(|rest| rest.split_once(' ')) {
+            let (name, rest) = rest.strip_prefix("mut ").map_or(("&", rest), |rest| ("&mut", rest));
+            *text = rest;
+            return Self::built_in(name, vec![Self::read(text)]);
+        }
         for (prefix, name) in [("&mut ", "&mut"), ("&", "&"), ("*const ", "*"), ("*mut ", "*"), ("dyn ", "dyn")] {
             if let Some(rest) = text.strip_prefix(prefix) {
                 *text = rest;
@@ -80,7 +85,11 @@ impl Shape {
         *text = &text[path.len()..];
         let arguments = if text.starts_with('<') { Self::read_list(text) } else { Vec::new() };
         let name = path.rsplit("::").next().unwrap_or_default();
-        if name.starts_with(char::is_alphabetic) { Self::built_in(name, arguments) } else { Self::Any }
+        if name.trim_start_matches('_').starts_with(char::is_alphabetic) {
+            Self::built_in(name, arguments)
+        } else {
+            Self::Any
+        }
     }
 
     /// Reads from an opening bracket of any kind to its closing one.
