@@ -73,8 +73,7 @@ impl Pruner<'_> {
             return members.iter().any(|&member| self.is_used(member, Some(block), Demand::Declarations));
         };
         let is_function = |&member: &ItemId| matches!(self.program.kind(member), Kind::Function { .. });
-        let is_in_use = !block.types.is_empty()
-            || block.for_type.name().map_or(!block.is_opaque, |name| self.live.type_names.contains(name));
+        let is_in_use = !block.types.is_empty() || !block.is_opaque && self.live.has_type(&block.for_type);
         let is_own = self.program.crate_of(block.id).role != Role::ThirdParty;
         let is_called = (is_in_use || is_own)
             && members

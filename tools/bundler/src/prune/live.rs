@@ -16,7 +16,9 @@ pub struct Live<'e> {
     /// The name of every function with code, std's too, and the traits that have it as a method.
     pub names: FxHashMap<&'e str, FxHashSet<&'e str>>,
     /// The names of the types that a library's generic code is used with.
-    pub type_names: FxHashSet<&'e str>,
+    type_names: FxHashSet<&'e str>,
+    /// The lengths of the tuples among those types.
+    tuple_lengths: FxHashSet<usize>,
 }
 
 impl<'e> Live<'e> {
@@ -35,7 +37,10 @@ impl<'e> Live<'e> {
             let found = items_of(function, namesakes, program, index);
             if function.place.is_some() {
                 let shapes = function.arguments.iter().chain(&function.for_type).chain(&function.implemented);
-                live.type_names.extend(shapes.flat_map(Shape::parts).filter_map(Shape::name));
+                for shape in shapes.flat_map(Shape::parts) {
+                    live.type_names.extend(shape.name());
+                    live.tuple_lengths.extend(tuple_length(shape));
+                }
             }
             let is_in_impl =
                 |&item: &ItemId| program.items[item].owner.is_some_and(|owner| index.impl_of(owner).is_some());
@@ -73,6 +78,18 @@ impl<'e> Live<'e> {
         }
         live
     }
+
+    /// Whether a library's generic code may be used with this type.
+    pub fn has_type(&self, shape: &Shape) -> bool {
+        match tuple_length(shape) {
+            Some(length) => self.tuple_lengths.contains(&length),
+            None => shape.name().is_none_or(|name| self.type_names.contains(name)),
+        }
+    }
+}
+
+fn tuple_length(shape: &Shape) -> Option<usize> {
+    (shape.name() == Some("()")).then(|| shape.arguments().len())
 }
 
 /// For each name, the functions that have it, and the items that have such a function inside.

@@ -21,7 +21,7 @@ pub enum Mentioned {
     /// A path, and where a call of it would be recorded.
     Path { path: Path, is_called: bool, places: [Span; 2] },
     /// `.name(`, or `::name` after something that is no plain path.
-    Member { name: String, place: Span },
+    Member { name: String, place: Span, is_on_self: bool },
     /// A method that an operator or a macro of std's calls.
     Implied(&'static str),
     /// A `use` inside a block.
@@ -121,10 +121,8 @@ impl Scan<'_> {
                 if name.ident().is_some() && (joint.is(".") || joint.is("::") && Path::continues(before, joint)) =>
             {
                 if joint.is("::") || after.first().is_some_and(|next| next.is("(") || next.is("::")) {
-                    self.add(
-                        Mentioned::Member { name: name.ident().unwrap_or_default().into(), place: name.span.clone() },
-                        context,
-                    );
+                    let (name, place) = (name.ident().unwrap_or_default().into(), name.span.clone());
+                    self.add(Mentioned::Member { name, place, is_on_self: previous == "self" }, context);
                 }
                 return 2;
             }
@@ -139,7 +137,8 @@ impl Scan<'_> {
             let is_declared = matches!(previous, "fn" | "struct" | "enum" | "mod" | "trait") || len == 1 && next == ":";
             if next == "=" && matches!(previous, "<" | ",") && len == 1 {
                 // This may bind an associated type, as in `Add<Output = T>`.
-                self.add(Mentioned::Member { name: path.last().into(), place: rest[0].span.clone() }, context);
+                let (name, place) = (path.last().into(), rest[0].span.clone());
+                self.add(Mentioned::Member { name, place, is_on_self: false }, context);
             }
             if !is_declared {
                 self.path(&path, matches!(next, "(" | "::"), [&rest[0].span, &rest[len - 1].span], context);

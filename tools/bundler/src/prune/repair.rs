@@ -270,7 +270,7 @@ impl<'p> Pruner<'p> {
         let namesakes = (0..program.items.len())
             .filter(|&item| program.name(item) == name && visible.contains(&program.items[item].krate));
         let is_for_quoted_type = |block: &Impl| {
-            let mut parts = shapes.iter().skip(1).flat_map(Shape::parts);
+            let mut parts = shapes.iter().skip(1).flat_map(Shape::parts).filter(|shape| shape.name().is_some());
             self.has_its_types(block) && parts.any(|shape| block.for_type.overlaps(shape))
         };
         let is_likely = |&item: &ItemId| match program.items[item].owner {

@@ -26,6 +26,8 @@ pub(super) enum Receiver {
 pub(super) enum Demand {
     /// The build shows which function it is, so it keeps only constants and types.
     Constants,
+    /// It also keeps the inherent function of the type that it is known to be called on.
+    OwnFunction,
     /// It keeps inherent functions, and those that traits declare.
     Declarations,
     /// It also keeps every impl that has such a function.
@@ -76,9 +78,12 @@ impl Pruner<'_> {
         }
         match &mention.what {
             Mentioned::Path { path, is_called, places } => self.path(item, path, *is_called, places, mention),
-            Mentioned::Member { name, place } => {
+            Mentioned::Member { name, place, is_on_self } => {
                 let demand = self.demand(krate, name, std::slice::from_ref(place), mention);
                 self.use_member(item, name, Receiver::Any, demand);
+                if *is_on_self && demand == Demand::OwnFunction {
+                    self.own_types(item).into_iter().for_each(|own| self.use_member(item, name, own, demand));
+                }
             }
             Mentioned::Implied(name) => {
                 let is_own = self.program.crates[krate].role != Role::ThirdParty;
@@ -158,14 +163,19 @@ impl Pruner<'_> {
             names_an_item |= found.member.is_none() && !found.targets.is_empty();
         }
         if path.segments[0] == "Self" {
-            let block = program.items[item].owner.and_then(|owner| self.index.impl_of(owner));
-            receivers.extend(block.iter().flat_map(|block| &block.own_types).map(|&own| Receiver::Type(own)));
+            receivers.extend(self.own_types(item));
         }
         receivers.extend((receivers.is_empty() && !names_an_item).then_some(Receiver::Foreign));
         for name in &path.segments[1..] {
             let demand = self.demand(program.items[item].krate, name, places, mention);
             receivers.iter().for_each(|&receiver| self.use_member(item, name, receiver, demand));
         }
+    }
+
+    /// What `Self` is in a member of an impl.
+    fn own_types(&self, member: ItemId) -> Vec<Receiver> {
+        let block = self.program.items[member].owner.and_then(|owner| self.index.impl_of(owner));
+        block.iter().flat_map(|block| &block.own_types).map(|&own| Receiver::Type(own)).collect()
     }
 
     /// The user's own code keeps all that it may call on any target. For a third party's, the compiler's errors
@@ -178,7 +188,8 @@ impl Pruner<'_> {
             _ if self.caution != Caution::Bold => Demand::Impls,
             _ if is_compiled => Demand::Constants,
             Role::ThirdParty => match (mention.is_hidden, has_namesake) {
-                (_, true) => Demand::Constants,
+                (true, true) => Demand::Constants,
+                (false, true) => Demand::OwnFunction,
                 (false, false) => Demand::Declarations,
                 (true, false) => Demand::Impls,
             },
