@@ -40,10 +40,21 @@ impl Case {
         Ok((text::plain(&self.input, scratch.join("input"))?, answer))
     }
 
+    /// Whether it is there only to try the limits: it has no answer, and its name starts with `stress` or `limits`.
+    pub fn tries_only_limits(&self) -> bool {
+        let name = self.name.rsplit('/').next().unwrap_or_default();
+        self.expected == Expected::Unknown && (name.starts_with("stress") || name.starts_with("limits"))
+    }
+
     /// The name of its snapshot, which is a plain file name.
     pub fn snapshot_name(&self) -> String {
         self.name.replace(['/', '\\'], "__")
     }
+}
+
+/// The name of each case's snapshot, in order.
+pub fn snapshot_names(cases: &[Case]) -> Vec<String> {
+    cases.iter().map(Case::snapshot_name).collect()
 }
 
 /// Finds every `NAME.in` below `dir`, in natural order.

@@ -9,8 +9,9 @@ const PIECE: usize = 4096;
 pub(crate) fn first_difference(
     output: impl Read,
     answer: impl Read,
-    tolerance: Option<f64>,
+    rules: &crate::Rules,
 ) -> io::Result<Option<String>> {
+    let tolerance = rules.tolerance;
     let (mut output, mut answer) = (Tokens::new(output), Tokens::new(answer));
     loop {
         output.advance()?;
@@ -101,7 +102,13 @@ mod tests {
     use super::*;
 
     fn difference(output: &str, answer: &str, tolerance: Option<f64>) -> Option<String> {
-        first_difference(output.as_bytes(), answer.as_bytes(), tolerance).unwrap()
+        let (compare, protocol, stack) = (crate::Compare::Tokens, Default::default(), Default::default());
+        first_difference(
+            output.as_bytes(),
+            answer.as_bytes(),
+            &crate::Rules { compare, ignore_case: false, tolerance, protocol, stack },
+        )
+        .unwrap()
     }
 
     #[test]

@@ -78,7 +78,7 @@ impl Problem {
             }
             (None, Expected::Answer(answer)) if self.metadata.interactor.is_none() => {
                 let output = std::fs::File::open(run.stdout)?;
-                let difference = compare::first_difference(output, text::open(answer)?, self.metadata.tolerance)?;
+                let difference = compare::first_difference(output, text::open(answer)?, &self.rules()?)?;
                 Ok(difference.map_or(Ruling::Right, Ruling::Wrong))
             }
             // The interactor has already accepted the dialogue.

@@ -7,12 +7,16 @@ mod cases;
 mod compare;
 mod grade;
 mod metadata;
+mod profile;
+mod rules;
 mod stack;
 mod text;
 
-pub use cases::{Case, Expected, find_cases, stray_files};
+pub use cases::{Case, Expected, find_cases, snapshot_names, stray_files};
 pub use grade::{Finished, Ruling};
 pub use metadata::{Checker, Metadata, Settings};
+pub use profile::{Profile, ProvidedCrate, Stack, UnknownJudge};
+pub use rules::{Compare, Protocol, Rules};
 pub use stack::widen_stack;
 pub use text::{excerpt, read_text};
 

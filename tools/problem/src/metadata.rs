@@ -1,5 +1,6 @@
 //! The `[package.metadata.problem]` table.
 
+use crate::{Compare, Protocol};
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 use std::num::NonZeroU64;
@@ -34,6 +35,12 @@ pub struct Metadata {
 pub struct Settings {
     /// Whether a bundle imports the crates that the judge provides.
     pub judge_crates: bool,
+    /// How answers are compared, if not as the judge does.
+    pub compare: Option<Compare>,
+    /// Whether the case of letters is ignored, if not as the judge does.
+    pub ignore_case: Option<bool>,
+    /// How the checker and the interactor are called.
+    pub protocol: Protocol,
 }
 
 /// The whole table. It is read in one piece, so that an error has its line and lists every key.
@@ -46,7 +53,10 @@ struct Table {
     judge_crates: bool,
     time_limit_ms: Option<NonZeroU64>,
     memory_limit_mb: Option<NonZeroU64>,
+    compare: Option<Compare>,
+    ignore_case: Option<bool>,
     tolerance: Option<f64>,
+    protocol: Protocol,
     checker: Option<Checker>,
     interactor: Option<String>,
     unsolved: bool,
@@ -95,7 +105,8 @@ pub(crate) fn parse(manifest: &str) -> Result<(String, Metadata, Settings)> {
         problem;
     let metadata =
         Metadata { title, url, judge, time_limit_ms, memory_limit_mb, tolerance, checker, interactor, unsolved };
-    Ok((name, metadata, Settings { judge_crates: problem.judge_crates }))
+    let Table { judge_crates, compare, ignore_case, protocol, .. } = problem;
+    Ok((name, metadata, Settings { judge_crates, compare, ignore_case, protocol }))
 }
 
 #[cfg(test)]

@@ -1,21 +1,21 @@
 //! `contest bundle`: the file is written only after every check has passed.
 
 use crate::differential::{self, Programs};
-use crate::judges::Profile;
 use crate::print::{self, Progress};
 use crate::workspace::{self, Workspace};
-use crate::{cli, clipboard, files, trial};
+use crate::{cli, clipboard, files, judges, trial};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::{Package, Target};
 use contest_bundler::{Bundle, Options, Proof, Provided, Request, Submission};
-use contest_problem::Problem;
+use contest_problem::{Problem, Profile};
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 pub fn bundle(manifest: Option<&Path>, arguments: &cli::Bundle) -> Result<ExitCode> {
     let workspace = Workspace::open_with_dependencies(manifest)?;
-    let (package, problem) = workspace.select(&arguments.selection)?;
+    let (package, mut problem) = workspace.select(&arguments.selection)?;
+    problem.metadata.judge = arguments.judge.clone().or(problem.metadata.judge);
     let binary = match &arguments.example {
         Some(name) => workspace::example(package, name)?,
         None => workspace::binary(package, arguments.bin.as_deref())?,
@@ -71,24 +71,21 @@ fn proven(
     problem: &Problem,
     arguments: &cli::Bundle,
 ) -> Result<Bundle> {
-    let profile = match arguments.judge.as_ref().or(problem.metadata.judge.as_ref()) {
-        Some(name) => Profile::find(name, &workspace.metadata.workspace_metadata)?,
-        None => Profile::default(),
-    };
+    let profile = judges::profile(problem)?;
     let heading = match &problem.metadata.title {
         Some(title) => format!("{}: {title}", binary.name),
         None => binary.name.clone(),
     };
     let options = Options {
         header: [heading].into_iter().chain(problem.metadata.url.clone()).collect(),
-        editions: profile.editions.clone(),
+        editions: judges::editions(&profile)?,
         flags: profile.flags.clone(),
         rustc: arguments.rustc.clone(),
     };
     let mut request = Request::new(&workspace.metadata, package, binary, options);
     request.prove = !arguments.no_proof;
     if arguments.judge_crates || problem.settings()?.judge_crates {
-        request.provided = profile.provided();
+        request.provided = judges::provided(&profile);
         if request.provided.is_empty() {
             print::note("this judge's profile lists no `crates`, so every crate is put in the file");
         }
@@ -101,7 +98,7 @@ fn proven(
     bundle.notes.iter().for_each(print::note);
     warnings.iter().for_each(print::warning);
     report(&proof);
-    profile.check_size(&bundle).map_err(with_advice)?;
+    judges::check_size(&profile, &bundle).map_err(with_advice)?;
     if !arguments.no_cases {
         check_cases(package, problem, &bundle)
             .map_err(|error| anyhow!("{error:#}\nhelp: if the answers are right, pass --no-cases"))?;
@@ -123,7 +120,8 @@ fn advice_on_judge_crates(request: &Request, profile: &Profile) -> String {
         request.package.dependencies.iter().any(|used| used.name == provided.name)
             && request.metadata.packages.iter().any(is_there)
     };
-    let names: Vec<String> = profile.provided().into_iter().filter(is_used).map(|provided| provided.name).collect();
+    let names: Vec<String> =
+        judges::provided(profile).into_iter().filter(is_used).map(|provided| provided.name).collect();
     if names.is_empty() || !request.provided.is_empty() {
         return String::new();
     }

@@ -7,11 +7,10 @@ mod template;
 pub use draft::Draft;
 pub use template::BLANK_JURY;
 
-use crate::judges::Profile;
 use crate::workspace::{self, Workspace};
 use crate::{files, print};
 use anyhow::{Context, Result, bail, ensure};
-use contest_problem::{Metadata, Problem, read_text};
+use contest_problem::{Metadata, Problem, Profile, read_text};
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -99,8 +98,8 @@ fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
 
 /// For a judge that provides crates, turns those on, and takes that judge's edition.
 fn for_judge(manifest: &str, workspace: &Workspace, metadata: &Metadata) -> Result<String> {
-    let profile = metadata.judge.as_deref().map(|name| Profile::find(name, &workspace.metadata.workspace_metadata));
-    let Some(profile) = profile.transpose()?.filter(|profile| !profile.provided().is_empty()) else {
+    let profile = metadata.judge.as_deref().map(|name| Profile::find(name, workspace.root()));
+    let Some(profile) = profile.transpose()?.filter(|profile| !profile.crates.is_empty()) else {
         return Ok(manifest.into());
     };
     let manifest = files::edit_metadata(manifest, |table| {

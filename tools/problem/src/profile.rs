@@ -1,0 +1,160 @@
+//! Judge profiles: the built-in ones, with the workspace's changes.
+
+use crate::{Compare, read_text};
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+type Profiles = BTreeMap<String, toml::Table>;
+
+/// How a judge compiles, runs and compares.
+#[derive(Clone, Debug, Deserialize, PartialEq)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Profile {
+    /// The years of the editions that it offers. With none, any will do.
+    pub editions: Vec<u16>,
+    /// Its compiler flags.
+    pub flags: Vec<String>,
+    /// The most bytes that a source file may have.
+    pub source_limit_bytes: Option<usize>,
+    /// The most characters that a source file may have.
+    pub source_limit_characters: Option<usize>,
+    /// How it compares an output with the answer.
+    pub compare: Compare,
+    /// Whether that comparison ignores the case of letters.
+    pub ignore_case: bool,
+    /// The stack that a program gets.
+    #[serde(rename = "stack-mb")]
+    pub stack: Stack,
+    /// The crates that it provides, by name.
+    pub crates: BTreeMap<String, ProvidedCrate>,
+}
+
+/// The stack that a judge gives.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(try_from = "toml::Value")]
+pub enum Stack {
+    /// The profile does not say.
+    #[default]
+    Unknown,
+    /// Only the memory limit applies.
+    Unlimited,
+    /// This many units of 2²⁰ bytes.
+    Mebibytes(NonZeroU64),
+}
+
+/// A crate that a judge provides, written as in a manifest.
+#[derive(Clone, Debug, Deserialize, PartialEq)]
+#[serde(untagged, deny_unknown_fields, expecting = "a version, or a table with `version` and `features`")]
+pub enum ProvidedCrate {
+    /// Its exact version, with its default features.
+    Version(String),
+    /// Its version and its other features.
+    Detailed {
+        /// Its exact version.
+        version: String,
+        /// The features that are on besides the default ones.
+        #[serde(default)]
+        features: Vec<String>,
+    },
+}
+
+/// The error for a name that no profile has.
+#[derive(Debug)]
+pub struct UnknownJudge(String);
+
+/// With no judge, any edition and any size will do.
+impl Default for Profile {
+    fn default() -> Self {
+        Self {
+            editions: Vec::new(),
+            flags: vec!["-O".into()],
+            source_limit_bytes: None,
+            source_limit_characters: None,
+            compare: Compare::Tokens,
+            ignore_case: false,
+            stack: Stack::Unknown,
+            crates: BTreeMap::new(),
+        }
+    }
+}
+
+impl Profile {
+    /// The profile of that name, as it is in the workspace that holds `dir`.
+    ///
+    /// # Errors
+    /// There is none, which is an [`UnknownJudge`], or the workspace's settings for it are wrong.
+    pub fn find(name: &str, dir: &Path) -> Result<Self> {
+        let mut profiles: Profiles = toml::from_str(include_str!("../judges.toml"))?;
+        let (path, manifest) = workspace_manifest(dir)?.unwrap_or_default();
+        let changes = manifest.get("workspace").and_then(|table| table.get("metadata")?.get("judges"));
+        let changes = changes.map(|changes| Profiles::deserialize(changes.clone())).transpose();
+        let changes = changes.with_context(|| format!("in [workspace.metadata.judges] of {}", path.display()))?;
+        for (judge, keys) in changes.into_iter().flatten() {
+            profiles.entry(judge).or_default().extend(keys);
+        }
+        let Some(keys) = profiles.remove(name) else {
+            let known = Vec::from_iter(profiles.into_keys()).join(", ");
+            let message =
+                format!("there is no judge `{name}`. Choose one of {known}, or add [workspace.metadata.judges.{name}]");
+            return Err(UnknownJudge(message).into());
+        };
+        keys.try_into().with_context(|| format!("in [workspace.metadata.judges.{name}] of {}", path.display()))
+    }
+}
+
+/// The path and the content of the root manifest of the workspace that holds `dir`, found as Cargo finds it.
+pub(crate) fn workspace_manifest(dir: &Path) -> Result<Option<(PathBuf, toml::Table)>> {
+    for path in std::path::absolute(dir)?.ancestors().map(|dir| dir.join("Cargo.toml")).filter(|path| path.is_file()) {
+        let manifest: toml::Table =
+            toml::from_str(&read_text(&path)?).with_context(|| format!("in {}", path.display()))?;
+        if manifest.contains_key("workspace") {
+            return Ok(Some((path, manifest)));
+        }
+        if let Some(root) = manifest.get("package").and_then(|package| package.get("workspace")?.as_str()) {
+            return workspace_manifest(&path.with_file_name(root).canonicalize()?);
+        }
+    }
+    Ok(None)
+}
+
+impl TryFrom<toml::Value> for Stack {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let size = value.as_integer().and_then(|size| NonZeroU64::new(size.try_into().ok()?)).map(Self::Mebibytes);
+        let unlimited = (value.as_str() == Some("unlimited")).then_some(Self::Unlimited);
+        size.or(unlimited).ok_or("`stack-mb` must be a number above 0, or \"unlimited\"")
+    }
+}
+
+impl fmt::Display for UnknownJudge {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for UnknownJudge {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_workspace_overrides_one_key_or_adds_a_judge() {
+        let root = tempfile::tempdir().unwrap();
+        let settings = "[workspace.metadata.judges]\nkattis.source-limit-bytes = 9\nours.editions = [2018]\nbad.limit = 1\nflat.stack-mb = 0";
+        std::fs::write(root.path().join("Cargo.toml"), settings).unwrap();
+        let find = |name| Profile::find(name, &root.path().join("crates/a"));
+        let kattis = find("kattis").unwrap();
+        assert_eq!((kattis.editions, kattis.source_limit_bytes, kattis.ignore_case), (vec![2021], Some(9), true));
+        assert_eq!(find("ours").unwrap(), Profile { editions: vec![2018], ..Profile::default() });
+        assert!(format!("{:#}", find("bad").unwrap_err()).contains("unknown field `limit`"));
+        assert!(format!("{:#}", find("flat").unwrap_err()).contains("`stack-mb` must be"));
+        assert!(find("nowhere").unwrap_err().to_string().contains("kattis, library-checker, luogu, ours"));
+    }
+}

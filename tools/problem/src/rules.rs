@@ -1,0 +1,71 @@
+//! How a problem is judged: its own settings, and for the rest those of its judge.
+
+use crate::{Problem, Profile, Stack, UnknownJudge};
+use anyhow::Result;
+use serde::Deserialize;
+
+/// The rules that every command and test judges a problem by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rules {
+    /// How an output is compared with the answer, where there is no checker.
+    pub compare: Compare,
+    /// Whether that comparison ignores the case of letters.
+    pub ignore_case: bool,
+    /// The absolute or relative error that it allows in a number.
+    pub tolerance: Option<f64>,
+    /// How the checker and the interactor are called.
+    pub protocol: Protocol,
+    /// The stack that the judge gives.
+    pub stack: Stack,
+}
+
+/// The `compare` setting.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Compare {
+    /// The same tokens, however they are spaced.
+    Tokens,
+    /// The same tokens on the same lines. Blank lines and the width of a gap do not count.
+    TokensByLine,
+    /// The same lines. Only spaces at the end of a line and blank lines at the end do not count.
+    Lines,
+}
+
+/// The `protocol` setting.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Protocol {
+    /// `checker INPUT OUTPUT ANSWER`, which accepts with exit 0.
+    #[default]
+    Testlib,
+    /// `validator INPUT ANSWER FEEDBACK_DIR/`, which gets the output on stdin and accepts with exit 42.
+    Kattis,
+}
+
+impl Problem {
+    /// The profile that `metadata.judge` names, or the default one.
+    ///
+    /// # Errors
+    /// As [`Profile::find`].
+    pub fn profile(&self) -> Result<Profile> {
+        self.metadata.judge.as_ref().map_or_else(|| Ok(Profile::default()), |name| Profile::find(name, &self.dir))
+    }
+
+    /// Its rules. A judge that no profile describes has the default ones.
+    pub fn rules(&self) -> Result<Rules> {
+        let profile = self
+            .profile()
+            .or_else(|error| if error.is::<UnknownJudge>() { Ok(Profile::default()) } else { Err(error) })?;
+        let (settings, tolerance) = (self.settings()?, self.metadata.tolerance);
+        // A number can be near another only as a token.
+        let usual = if tolerance.is_some() { Compare::Tokens } else { profile.compare };
+        Ok(Rules {
+            compare: settings.compare.unwrap_or(usual),
+            ignore_case: settings.ignore_case.unwrap_or(profile.ignore_case),
+            tolerance,
+            protocol: settings.protocol,
+            stack: profile.stack,
+        })
+    }
+}
