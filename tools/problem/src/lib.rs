@@ -6,15 +6,21 @@
 mod cases;
 mod compare;
 mod grade;
+mod layout;
 mod metadata;
+mod misplaced;
+mod pasted;
 mod profile;
 mod rules;
 mod stack;
 mod text;
+mod tokens;
 
 pub use cases::{Case, Expected, find_cases, snapshot_names, stray_files};
 pub use grade::{Finished, Ruling};
+pub use layout::is_case_file;
 pub use metadata::{Checker, Metadata, Settings};
+pub use misplaced::misplaced_settings;
 pub use profile::{Profile, ProvidedCrate, Stack, UnknownJudge};
 pub use rules::{Compare, Protocol, Rules};
 pub use stack::widen_stack;
