@@ -72,6 +72,31 @@ pub struct Judge<'p> {
     pub jury: Option<PathBuf>,
 }
 
+/// How one run differs from the judge's.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Bytes of stack in place of the judge's.
+    pub stack: Option<u64>,
+    /// Whether a panic prints its backtrace.
+    pub backtrace: bool,
+}
+
+impl Report {
+    /// Whether the program failed because its stack was too small.
+    pub fn is_stack_overflow(&self) -> bool {
+        self.verdict == Verdict::RuntimeError && self.stderr.contains("has overflowed its stack")
+    }
+}
+
+/// The stack that a problem's programs get, in bytes: the profile's size, or else the memory limit.
+pub fn stack_of(problem: &Problem, limits: Limits) -> Result<u64> {
+    Ok(match problem.rules()?.stack {
+        contest_problem::Stack::Mebibytes(size) => size.get().saturating_mul(1 << 20),
+        _ => limits.stack(),
+    })
+}
+
 impl Judge<'_> {
     /// Runs the program on a case. If nothing can grade the case, only limits and crashes are judged.
     ///
@@ -79,7 +104,11 @@ impl Judge<'_> {
     /// Something other than the program failed, such as the checker.
     pub fn judge(&self, case: &Case) -> Result<Report> {
         let scratch = tempfile::Builder::new().prefix("contest-").tempdir()?;
-        let scratch = scratch.path();
+        self.judge_in(case, Setup::default(), scratch.path())
+    }
+
+    /// As [`judge`](Self::judge). The program's whole `stdout` and `stderr` stay in `scratch` under those names.
+    pub fn judge_in(&self, case: &Case, _setup: Setup, scratch: &Path) -> Result<Report> {
         let (stdout, stderr) = (scratch.join("stdout"), scratch.join("stderr"));
         let (input, answer) = case.plain_files(scratch)?;
         let (output, errors) = (File::create(&stdout)?, File::create(&stderr)?);
