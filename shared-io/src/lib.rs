@@ -66,3 +66,22 @@ pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCod
     }
     status
 }
+
+/// Does what [`run`] does, on a stack of this many MiB, for a deep recursion. Only the part that is used takes memory.
+///
+/// ```no_run
+/// # fn solve(_: &mut shared_io::Input, _: &mut shared_io::Output) -> shared_io::Result<()> { Ok(()) }
+/// fn main() -> std::process::ExitCode {
+///     shared_io::run_with_stack(256, solve)
+/// }
+/// ```
+///
+/// # Panics
+/// The system cannot reserve that much, or `solve` panics.
+pub fn run_with_stack(mebibytes: usize, solve: impl FnOnce(&mut Input, &mut Output) -> Result<()> + Send) -> ExitCode {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().name("solve".into()).stack_size(mebibytes.saturating_mul(1 << 20));
+        let solving = thread.spawn_scoped(scope, || run(solve)).expect("the system cannot reserve that much stack");
+        solving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

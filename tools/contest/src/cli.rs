@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::compile::Mode;
 use clap::{Args, Parser, Subcommand};
 use std::fmt;
 use std::num::NonZeroU64;
@@ -49,9 +50,9 @@ pub enum Command {
     /// Build the release binary and the file to paste, and print both paths
     #[command(after_help = "Example:\n  contest build 22238")]
     Build(Selection),
-    /// Run the release binary on stdin
+    /// Run the solution on stdin
     #[command(after_help = "Example:\n  contest run 22238 < input.txt")]
-    Run(Selection),
+    Run(Program),
 }
 
 #[derive(Args, Default)]
@@ -93,13 +94,29 @@ pub struct Bundle {
     pub judge_crates: bool,
 }
 
+/// A problem's solution, and how to build it.
+#[derive(Args, Default)]
+pub struct Program {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Build with overflow checks and debug assertions, and show a panic's backtrace
+    #[arg(long)]
+    pub debug: bool,
+}
+
+impl Program {
+    pub fn mode(&self) -> Mode {
+        if self.debug { Mode::Checked } else { Mode::Release }
+    }
+}
+
 /// What is judged, and under which limits.
 #[derive(Args, Default)]
 pub struct Subject {
     #[command(flatten)]
-    pub selection: Selection,
+    pub program: Program,
     /// Judge this shell command instead of the solution
-    #[arg(long, value_name = "CMD")]
+    #[arg(long, value_name = "CMD", conflicts_with = "debug")]
     pub cmd: Option<String>,
     /// The time limit [default: the metadata's, or 2000]
     #[arg(long, value_name = "MS")]

@@ -1,9 +1,8 @@
 //! Differential testing: the bundle and the Cargo build get the same inputs, and must give the same stdout and
 //! exit status. No answer is needed, so this also covers the inputs that nothing can grade.
 
-use crate::{files, jury, print, scaffold, workspace};
+use crate::{files, jury, print};
 use anyhow::{Result, bail};
-use cargo_metadata::Package;
 use contest_judge::{Limits, Streams};
 use contest_jury::protocol::Request;
 use contest_problem::{Problem, excerpt, read_text};
@@ -40,34 +39,21 @@ pub struct Programs<'p> {
 
 /// Returns how many inputs gave the same result. An error names the input, shows it, and shows the first line that
 /// differs or the two exit statuses.
-pub fn compare(package: &Package, problem: &Problem, programs: &Programs) -> Result<usize> {
+pub fn compare(problem: &Problem, jury: Option<&Path>, programs: &Programs) -> Result<usize> {
     if problem.metadata.interactor.is_some() {
         return Ok(0);
     }
-    let scratch = tempfile::Builder::new().prefix("contest-").tempdir()?;
+    let scratch = files::scratch()?;
     let limits = Limits::of(&problem.metadata);
     let mut comparison = Comparison { programs, optimised: None, limits, scratch: scratch.path(), agreed: 0 };
     for case in problem.cases()? {
         let (input, _) = case.plain_files(scratch.path())?;
         comparison.check(&format!("the case {}", files::shown(&case.input).display()), &input)?;
     }
-    if let Some(jury) = build_jury(package, problem) {
-        comparison.check_random_inputs(&jury)?;
+    if let Some(jury) = jury {
+        comparison.check_random_inputs(jury)?;
     }
     Ok(comparison.agreed)
-}
-
-/// Builds the problem's jury, if it has one that somebody has worked on.
-fn build_jury(package: &Package, problem: &Problem) -> Option<PathBuf> {
-    let source = fs::read(problem.dir.join("jury.rs")).ok()?;
-    if source == scaffold::BLANK_JURY.as_bytes() {
-        return None;
-    }
-    workspace::build_jury(package).inspect_err(warn_about_jury).ok()
-}
-
-fn warn_about_jury(error: &anyhow::Error) {
-    print::warning(format_args!("skipped the jury's inputs: {error:#}"));
 }
 
 struct Comparison<'c> {
@@ -91,7 +77,7 @@ impl Comparison<'_> {
         let started = Instant::now();
         for index in 0..JURY_INPUTS {
             let request = Request::Random { seed: JURY_SEED, run: index * JURY_STRIDE };
-            let Ok(reply) = jury::ask(jury, &request, self.scratch).inspect_err(warn_about_jury) else { break };
+            let Ok(reply) = jury::ask(jury, &request, self.scratch).inspect_err(jury::warn) else { break };
             if reply.input.is_empty() {
                 break;
             }

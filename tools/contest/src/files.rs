@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+use tempfile::{NamedTempFile, TempDir};
 use toml_edit::{DocumentMut, Table, TableLike};
 
 /// Replaces the file in one step, making its folder if need be.
@@ -25,11 +26,29 @@ pub fn replace(path: &Path, content: &str) -> Result<()> {
 
 /// Writes a file that must not exist yet.
 pub fn create(path: &Path, content: &str) -> Result<()> {
-    let write = || -> io::Result<()> {
-        fs::create_dir_all(std::path::absolute(path)?.with_file_name(""))?;
-        fs::File::create_new(path)?.write_all(content.as_bytes())
-    };
-    write().with_context(|| format!("cannot create {}", path.display()))
+    create_all(&[(path.into(), content)])
+}
+
+/// Writes files that must not exist yet. They get their names only when all are written, so a full disk leaves none.
+fn create_all(files: &[(PathBuf, &str)]) -> Result<()> {
+    let mut drafts = Vec::new();
+    for (path, content) in files {
+        let write = || -> io::Result<NamedTempFile> {
+            let folder = std::path::absolute(path)?.with_file_name("");
+            fs::create_dir_all(&folder)?;
+            let mut draft = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
+            draft.write_all(content.as_bytes())?;
+            Ok(draft)
+        };
+        drafts.push(write().with_context(|| format!("cannot create {}", path.display()))?);
+    }
+    for (draft, (path, _)) in drafts.into_iter().zip(files) {
+        draft
+            .persist_noclobber(path)
+            .map_err(|failure| failure.error)
+            .with_context(|| format!("cannot create {}", path.display()))?;
+    }
+    Ok(())
 }
 
 /// Adds a case under the first name of `prefix-1`, `prefix-2` and so on that no file in `dir` has, and returns
@@ -39,9 +58,14 @@ pub fn add_case(dir: &Path, prefix: &str, input: &str, answer: Option<&str>) -> 
         ["in", "out", "ans", "err"].iter().all(|end| stem.with_extension(end).symlink_metadata().is_err())
     };
     let stem = (1..).map(|number| dir.join(format!("{prefix}-{number}"))).find(is_free).context("no free name")?;
-    create(&stem.with_extension("in"), input)?;
-    answer.map_or(Ok(()), |answer| create(&stem.with_extension("out"), answer))?;
+    let answer = answer.map(|answer| (stem.with_extension("out"), answer));
+    create_all(&Vec::from_iter(answer.into_iter().chain([(stem.with_extension("in"), input)])))?;
     Ok(stem.with_extension("in"))
+}
+
+/// A temporary folder for one run.
+pub fn scratch() -> io::Result<TempDir> {
+    tempfile::Builder::new().prefix("contest-").tempdir()
 }
 
 /// Changes the `[package.metadata.problem]` table of a manifest's text, keeping all else as it was typed.

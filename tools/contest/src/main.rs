@@ -3,11 +3,14 @@
 mod cli;
 mod clipboard;
 mod commands;
+mod compile;
 mod differential;
 mod files;
+mod hazards;
 mod http;
 mod judges;
 mod jury;
+mod overwrite;
 mod print;
 mod scaffold;
 mod trial;
@@ -30,7 +33,7 @@ fn main() -> ExitCode {
         Command::Listen { port } => commands::listen::listen(manifest, port),
         Command::List => commands::list::list(manifest),
         Command::Build(problem) => commands::build::build(manifest, problem),
-        Command::Run(problem) => commands::build::run(manifest, &problem),
+        Command::Run(arguments) => commands::build::run(manifest, &arguments),
     };
     result.unwrap_or_else(|error| {
         print::error(&error);

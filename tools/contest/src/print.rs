@@ -56,6 +56,11 @@ impl Progress {
         if io::stderr().is_terminal() { self.detail(text) } else { status(text) }
     }
 
+    /// Hides the line while `work` runs, since that may print.
+    pub fn suspend<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.0.suspend(work)
+    }
+
     /// Progress that is too frequent for a log.
     pub fn detail(&self, text: impl Display) {
         self.0.set_message(text.to_string());

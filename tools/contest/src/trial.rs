@@ -1,13 +1,13 @@
 //! Judging a program on cases, and telling the results. `bundle`, `test`, `stress` and `accept` share this.
 
 use crate::cli::{Subject, WrongCall};
-use crate::print;
 use crate::workspace::{self, Workspace};
-use anyhow::{Result, bail};
+use crate::{compile, files, print};
+use anyhow::{Result, bail, ensure};
 use cargo_metadata::Package;
 use console::{Alignment, measure_text_width, pad_str, style};
-use contest_judge::{Judge, Limits, Report, Verdict};
-use contest_problem::{Case, Checker, Problem, excerpt};
+use contest_judge::{Judge, Limits, Report, Setup, Verdict};
+use contest_problem::{Case, Checker, Problem, UnknownJudge, excerpt, find_cases, stray_files};
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -16,17 +16,24 @@ const DETAILED: usize = 3;
 
 /// Finds the problem that the user means, with the limits that they gave.
 pub fn select<'w>(workspace: &'w Workspace, subject: &Subject) -> Result<(&'w Package, Problem)> {
-    let (package, mut problem) = workspace.select(&subject.selection)?;
+    let (package, mut problem) = workspace.select(&subject.program.selection)?;
+    if let Err(error) = problem.profile() {
+        ensure!(error.is::<UnknownJudge>(), error);
+        print::warning(format_args!("{error}. Answers are compared by tokens"));
+    }
     let metadata = &mut problem.metadata;
     metadata.time_limit_ms = subject.time_limit.or(metadata.time_limit_ms);
     metadata.memory_limit_mb = subject.memory_limit.or(metadata.memory_limit_mb);
     Ok((package, problem))
 }
 
-/// The user's command, or else the solution's release binary. A shell is started only for a command that needs
+/// The user's command, or else the solution's binary. A shell is started only for a command that needs
 /// one, so that a missing program is an error rather than a verdict.
-pub fn program(package: &Package, command: Option<&str>) -> Result<Vec<OsString>> {
-    let Some(command) = command else { return Ok(vec![workspace::build_solution(package)?.into()]) };
+pub fn program(package: &Package, problem: &Problem, subject: &Subject) -> Result<Vec<OsString>> {
+    let Some(command) = subject.cmd.as_deref() else {
+        let binary = compile::solution(package, workspace::binary(package, None)?, problem, subject.program.mode())?;
+        return Ok(vec![binary.into()]);
+    };
     let words = shlex::split(command).filter(|words| !words.is_empty());
     let needs_shell = |first: &str| first.contains('=') || command.contains(|c| "|&;<>()$`*?~\n".contains(c));
     Ok(match words {
@@ -45,7 +52,7 @@ pub fn judge<'p>(package: &Package, problem: &'p Problem, program: Vec<OsString>
         bail!(missing);
     }
     contest_judge::UNENFORCED.into_iter().for_each(print::warning);
-    let jury = (problem.metadata.checker == Some(Checker::Jury)).then(|| workspace::build_jury(package)).transpose()?;
+    let jury = (problem.metadata.checker == Some(Checker::Jury)).then(|| compile::jury(package)).transpose()?;
     Ok(Judge { problem, program, limits: Limits::of(&problem.metadata), jury })
 }
 
@@ -66,6 +73,23 @@ pub fn missing_helper(problem: &Problem) -> Result<Option<String>> {
     Ok(None)
 }
 
+/// The cases in `dir`, or else the problem's own. Each other file there that looks like a case gets a warning.
+pub fn cases(problem: &Problem, dir: Option<&Path>) -> Result<Vec<Case>> {
+    let cases = dir.map_or_else(|| problem.cases(), find_cases)?;
+    for stray in stray_files(dir.unwrap_or(&problem.cases_dir()), &cases).unwrap_or_default() {
+        print::warning(format_args!(
+            "{} belongs to no case; a case is NAME.in with NAME.out",
+            files::shown(&stray).display()
+        ));
+    }
+    Ok(cases)
+}
+
+/// Whether a run of the case can pass.
+pub fn can_judge(problem: &Problem, case: &Case) -> bool {
+    problem.can_grade(case) || case.tries_only_limits()
+}
+
 /// The outcome of one case, as lines to print.
 pub struct Outcome {
     pub passed: bool,
@@ -73,18 +97,21 @@ pub struct Outcome {
 }
 
 /// Judges each case, and passes on its outcome as soon as it is known. Returns how many passed.
-pub fn run_cases(judge: &Judge, cases: &[Case], mut tell: impl FnMut(Outcome)) -> usize {
+pub fn run_cases(judge: &Judge, setup: Setup, cases: &[Case], mut tell: impl FnMut(Outcome)) -> usize {
     let width = cases.iter().map(|case| measure_text_width(&case.name)).max().unwrap_or(0);
     let mut passed = 0;
     for (done, case) in cases.iter().enumerate() {
         let name = pad_str(&print::one_line(&case.name), width, Alignment::Left, None).into_owned();
-        let report = match judge.problem.can_grade(case) {
-            true => judge.judge(case),
+        let report = match can_judge(judge.problem, case) {
+            true => {
+                files::scratch().map_err(Into::into).and_then(|scratch| judge.judge_in(case, setup, scratch.path()))
+            }
             false => Err(anyhow::anyhow!("it has no answer file, and the problem has no checker")),
         };
         let outcome = match report {
             Ok(report) if report.verdict == Verdict::Accepted => {
-                Outcome { passed: true, text: format!("{name}  {}", figures(&report)) }
+                let remark = if report.reason.is_empty() { String::new() } else { format!("  ({})", report.reason) };
+                Outcome { passed: true, text: format!("{name}  {}{remark}", figures(&report)) }
             }
             Ok(report) => {
                 let details = if done - passed < DETAILED { details(case, &report) } else { String::new() };

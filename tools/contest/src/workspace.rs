@@ -1,10 +1,10 @@
 //! The user's Cargo workspace: finding a problem in it, and building one.
 
 use crate::cli::{Selection, WrongCall};
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use cargo_metadata::{Message, Metadata, MetadataCommand, Package, Target};
+use crate::print;
+use anyhow::{Result, anyhow, bail, ensure};
+use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use contest_problem::Problem;
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -84,7 +84,10 @@ impl Workspace {
         };
         let found = guesses.into_iter().find(|guess| !guess.is_empty()).unwrap_or_default();
         let (complaint, candidates) = match (&found[..], &selection.problem) {
-            ([package], _) => return Ok((package, Problem::load(folder(package))?)),
+            ([package], _) => {
+                contest_problem::misplaced_settings(folder(package))?.iter().for_each(print::warning);
+                return Ok((package, Problem::load(folder(package))?));
+            }
             ([], Some(name)) => (format!("no problem matches `{name}`"), matching(&is_problem)),
             ([], None) => ("name a problem, or run this in its folder".into(), matching(&is_problem)),
             (_, name) => (format!("`{}` matches several problems", name.as_deref().unwrap_or_default()), found.clone()),
@@ -132,37 +135,4 @@ pub fn cargo(verb: &str, package: &Package) -> Command {
     command.args([verb, "--manifest-path", package.manifest_path.as_str(), "--package", &package.id.repr]);
     command.stdin(Stdio::null());
     command
-}
-
-/// Builds the problem's release binary.
-pub fn build_solution(package: &Package) -> Result<PathBuf> {
-    build(package, "--bin", binary(package, None)?)
-}
-
-/// Builds the problem's `jury.rs`.
-pub fn build_jury(package: &Package) -> Result<PathBuf> {
-    let is_jury = |target: &&Target| target.is_example() && target.src_path.ends_with("jury.rs");
-    let Some(jury) = package.targets.iter().find(is_jury) else {
-        bail!(
-            "`{0}` has no jury. Write jury.rs beside its Cargo.toml, with `contest-jury` as a dev-dependency and:\n\
-             [[example]]\nname = \"{0}-jury\"\npath = \"jury.rs\"",
-            package.name
-        );
-    };
-    build(package, "--example", jury)
-}
-
-fn build(package: &Package, kind: &str, target: &Target) -> Result<PathBuf> {
-    ensure!(target.src_path.exists(), "{} is missing", target.src_path);
-    let mut command = cargo("build", package);
-    command.args(["--release", kind, &target.name, "--message-format=json-render-diagnostics"]);
-    // Cargo's progress is for a person who is waiting.
-    command.args((!std::io::stderr().is_terminal()).then_some("--quiet"));
-    let output = command.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
-    ensure!(output.status.success(), "{} does not compile", target.src_path);
-    let executable = Message::parse_stream(&output.stdout[..]).flatten().find_map(|message| match message {
-        Message::CompilerArtifact(artifact) if artifact.target.name == target.name => artifact.executable,
-        _ => None,
-    });
-    Ok(executable.context("Cargo built no executable")?.into())
 }

@@ -84,7 +84,7 @@ fn an_unchanged_bundle_is_not_compiled_again() {
 #[test]
 fn the_crates_own_files_are_never_overwritten() {
     let project = Project::problem("", DOUBLE);
-    project.contest(&["bundle", "-o", "src/../src/main.rs"]).exits(1).says(&["one of the crate's own files"]);
+    project.contest(&["bundle", "-o", "src/../src/main.rs"]).exits(1).says(&["is a source file"]);
     assert_eq!(project.read("src/main.rs"), DOUBLE);
 }
 

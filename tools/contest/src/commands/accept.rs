@@ -1,6 +1,6 @@
 //! `contest accept`. The problem's own snapshot test does the recording, so the two cannot disagree.
 
-use crate::cli::Selection;
+use crate::cli::{Selection, Subject};
 use crate::workspace::{self, Workspace};
 use crate::{files, print};
 use anyhow::{Context, Result, ensure};
@@ -14,7 +14,10 @@ const TEST: &str = "cases";
 pub fn accept(manifest: Option<&Path>, selection: &Selection) -> Result<ExitCode> {
     let workspace = Workspace::open(manifest)?;
     let (package, problem) = workspace.select(selection)?;
-    ensure!(super::test::passes(package, &problem, None, None)?, "not every case passes, so no snapshot was changed");
+    ensure!(
+        super::test::passes(package, &problem, None, &Subject::default())?,
+        "not every case passes, so no snapshot was changed"
+    );
 
     let scratch = tempfile::tempdir()?;
     record(package, scratch.path())?;

@@ -1,13 +1,16 @@
 //! `contest bundle`: the file is written only after every check has passed.
 
 use crate::differential::{self, Programs};
+use crate::hazards::CheckedBuild;
 use crate::print::{self, Progress};
 use crate::workspace::{self, Workspace};
-use crate::{cli, clipboard, files, judges, trial};
+use crate::{cli, clipboard, files, hazards, judges, jury, overwrite, trial};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::{Package, Target};
 use contest_bundler::{Bundle, Options, Proof, Provided, Request, Submission};
-use contest_problem::{Problem, Profile};
+use contest_judge::Setup;
+use contest_jury::protocol;
+use contest_problem::{Case, Problem, Profile, Stack};
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -26,6 +29,8 @@ pub fn bundle(manifest: Option<&Path>, arguments: &cli::Bundle) -> Result<ExitCo
     let path = files::shown(arguments.output.as_deref().unwrap_or(default.as_std_path()));
     let to_stdout = path == Path::new("-");
 
+    overwrite::check(&workspace, &path)?;
+
     let bundle = proven(&workspace, package, binary, &problem, arguments).map_err(|error| {
         let older = if !to_stdout && path.is_file() {
             format!(" An older {} is still there.", path.display())
@@ -42,12 +47,9 @@ pub fn bundle(manifest: Option<&Path>, arguments: &cli::Bundle) -> Result<ExitCo
             .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
             .context("cannot write to stdout")?;
     } else {
-        let mut own = bundle.inputs.iter().map(|input| input.as_path()).chain([package.manifest_path.as_std_path()]);
-        let is_own = path
-            .canonicalize()
-            .is_ok_and(|path| own.any(|input| input.canonicalize().is_ok_and(|input| input == path)));
-        ensure!(!is_own, "{} is one of the crate's own files; choose another with -o", path.display());
-        files::replace(&path, &bundle.source)?;
+        let is_there = |input: &std::path::PathBuf| path.canonicalize().is_ok_and(|path| *input == path);
+        ensure!(!bundle.inputs.iter().any(is_there), "{} is a source file, and is never overwritten", path.display());
+        overwrite::write(&workspace, &path, &bundle.source)?;
     }
     print::status(format_args!("{} bytes; submit as Rust {}", bundle.source.len(), bundle.edition));
     if arguments.copy && clipboard::copy(&bundle.source) {
@@ -100,13 +102,18 @@ fn proven(
     report(&proof);
     judges::check_size(&profile, &bundle).map_err(with_advice)?;
     if !arguments.no_cases {
-        check_cases(package, problem, &bundle)
+        let cases = trial::cases(problem, None)?;
+        check_cases(package, problem, &cases, &bundle)
             .map_err(|error| anyhow!("{error:#}\nhelp: if the answers are right, pass --no-cases"))?;
         let optimised = || request.build_with_cargo();
         let programs = Programs { bundle: &bundle.binary, reference: &reference, optimised: &optimised };
-        let agreed = differential::compare(package, problem, &programs)?;
+        let jury = jury::build_if_written(package, problem);
+        let agreed = differential::compare(problem, jury.as_deref(), &programs)?;
         if agreed > 0 {
             print::status(format_args!("the bundle and the Cargo build agree on {}", print::count(agreed, "input")));
+        }
+        if trial::missing_helper(problem)?.is_none() {
+            warn_about_hazards(&request, problem, cases, jury.as_deref(), &bundle)?;
         }
     }
     Ok(bundle)
@@ -147,8 +154,43 @@ fn report(proof: &Proof) {
     }
 }
 
-fn check_cases(package: &Package, problem: &Problem, bundle: &Bundle) -> Result<()> {
-    let (cases, ungraded): (Vec<_>, Vec<_>) = problem.cases()?.into_iter().partition(|case| problem.can_grade(case));
+/// Runs the checked build, and the bundle on a small stack, on the cases and on the jury's largest input.
+fn warn_about_hazards(
+    request: &Request,
+    problem: &Problem,
+    cases: Vec<Case>,
+    jury: Option<&Path>,
+    bundle: &Bundle,
+) -> Result<()> {
+    let scratch = files::scratch()?;
+    let mut inputs: Vec<(String, Case)> =
+        cases.into_iter().map(|case| (format!("the case {}", case.name), case)).collect();
+    let largest = jury
+        .and_then(|jury| jury::ask(jury, &protocol::Request::Largest(0), scratch.path()).inspect_err(jury::warn).ok());
+    if let Some(largest) = largest.filter(|largest| !largest.input.is_empty()) {
+        inputs.push(("the jury's largest input".into(), largest.write_case(scratch.path())?));
+    }
+    if inputs.is_empty() {
+        return Ok(());
+    }
+    let judge = trial::judge(request.package, problem, vec![bundle.binary.clone().into()])?;
+    // Code under `cfg(debug_assertions)` is no part of the file, so a fault in it does not stop the file.
+    match CheckedBuild::new(request.package, request.target, problem, judge.jury.clone()) {
+        Ok(mut checked) => inputs.iter().try_for_each(|(name, case)| checked.run(case, name))?,
+        Err(error) => print::warning(format_args!("overflow was not checked for: {error:#}")),
+    }
+    if problem.rules()?.stack == Stack::Unknown {
+        for (name, case) in &inputs {
+            if hazards::needs_large_stack(&judge, case, name)? {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn check_cases(package: &Package, problem: &Problem, cases: &[Case], bundle: &Bundle) -> Result<()> {
+    let (cases, ungraded): (Vec<_>, Vec<_>) = cases.iter().cloned().partition(|case| trial::can_judge(problem, case));
     if !ungraded.is_empty() {
         print::warning(format_args!("skipped {} with no answer", print::count(ungraded.len(), "case")));
     }
@@ -158,7 +200,7 @@ fn check_cases(package: &Package, problem: &Problem, bundle: &Bundle) -> Result<
         return Ok(());
     }
     let judge = trial::judge(package, problem, vec![bundle.binary.clone().into()])?;
-    let passed = trial::run_cases(&judge, &cases, |outcome| {
+    let passed = trial::run_cases(&judge, Setup::default(), &cases, |outcome| {
         if !outcome.passed {
             print::status(console::strip_ansi_codes(&outcome.text));
         }

@@ -4,12 +4,17 @@ use crate::print;
 use crate::workspace::{self, Workspace};
 use anyhow::Result;
 use console::{Alignment, measure_text_width, pad_str};
-use contest_problem::Problem;
+use contest_problem::{Problem, misplaced_settings, snapshot_names};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::ExitCode;
 
 pub fn list(manifest: Option<&Path>) -> Result<ExitCode> {
     let workspace = Workspace::open(manifest)?;
+    let folders = workspace.programs().into_iter().map(workspace::folder);
+    BTreeSet::from_iter(folders.flat_map(|dir| misplaced_settings(dir).unwrap_or_default()))
+        .iter()
+        .for_each(print::warning);
     let mut rows = vec![["problem", "judge", "cases", "state", "title"].map(String::from)];
     for package in workspace.programs().into_iter().filter(|package| workspace::is_problem(package)) {
         rows.push(row(workspace::folder(package), workspace.root()).unwrap_or_else(|error| {
@@ -30,7 +35,8 @@ pub fn list(manifest: Option<&Path>) -> Result<ExitCode> {
 fn row(dir: &Path, root: &Path) -> Result<[String; 5]> {
     let problem = Problem::load(dir)?;
     let (cases, snapshots) = (problem.cases()?, problem.snapshots_dir(root));
-    let state = match cases.iter().all(|case| snapshots.join(case.snapshot_name() + ".snap").exists()) {
+    let mut names = cases.iter().zip(snapshot_names(&cases)).filter(|(case, _)| !case.tries_only_limits());
+    let state = match names.all(|(_, name)| snapshots.join(name + ".snap").exists()) {
         _ if problem.metadata.unsolved => "unsolved",
         true if !cases.is_empty() => "accepted",
         _ => "needs accept",

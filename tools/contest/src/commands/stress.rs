@@ -1,10 +1,12 @@
 //! `contest stress`.
 
+use crate::compile::{self, Mode};
+use crate::hazards::{self, CheckedBuild};
 use crate::print::{self, Progress};
 use crate::workspace::{self, Workspace};
-use crate::{cli, files, jury, trial};
+use crate::{cli, files, jury, overwrite, trial};
 use anyhow::{Context, Result, ensure};
-use contest_judge::{Judge, Limit, Report, Verdict};
+use contest_judge::{Judge, Limit, Report, Setup, Verdict};
 use contest_jury::protocol::{Reply, Request};
 use contest_jury::{Attempt, shrink};
 use contest_problem::{Expected, Problem, excerpt, read_text};
@@ -25,6 +27,8 @@ struct Failure {
 
 struct Session<'s> {
     judge: Judge<'s>,
+    setup: Setup,
+    checked: Option<CheckedBuild<'s>>,
     jury: PathBuf,
     scratch: &'s Path,
     progress: Progress,
@@ -33,10 +37,17 @@ struct Session<'s> {
 pub fn stress(manifest: Option<&Path>, arguments: &cli::Stress) -> Result<ExitCode> {
     let workspace = Workspace::open(manifest)?;
     let (package, problem) = trial::select(&workspace, &arguments.subject)?;
-    let jury = workspace::build_jury(package)?;
-    let judge = trial::judge(package, &problem, trial::program(package, arguments.subject.cmd.as_deref())?)?;
-    let scratch = tempfile::Builder::new().prefix("contest-").tempdir()?;
-    let session = Session { judge, jury, scratch: scratch.path(), progress: Progress::new() };
+    arguments.output.iter().try_for_each(|path| overwrite::check(&workspace, path))?;
+    let (subject, jury) = (&arguments.subject, compile::jury(package)?);
+    let mut judge = trial::judge(package, &problem, trial::program(package, &problem, subject)?)?;
+    let setup;
+    (judge.limits, setup) = hazards::conditions(subject.program.mode(), judge.limits);
+    let mut checked = None;
+    if subject.cmd.is_none() && subject.program.mode() == Mode::Release {
+        checked = Some(CheckedBuild::new(package, workspace::binary(package, None)?, &problem, judge.jury.clone())?);
+    }
+    let scratch = files::scratch()?;
+    let mut session = Session { judge, setup, checked, jury, scratch: scratch.path(), progress: Progress::new() };
 
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     let failure = match session.search(seed, arguments.runs.map(u64::from))? {
@@ -47,6 +58,7 @@ pub fn stress(manifest: Option<&Path>, arguments: &cli::Stress) -> Result<ExitCo
         }
         Err(failure) => session.shrink(failure)?,
     };
+    let checked = session.checked.take();
     drop(session);
 
     let Failure { test, report } = &failure;
@@ -59,13 +71,16 @@ pub fn stress(manifest: Option<&Path>, arguments: &cli::Stress) -> Result<ExitCo
         report.reason,
         trial::details(&case, report)
     ));
-    print::result(save(test, &problem, arguments.output.as_deref())?);
+    if let Some(mut checked) = checked.filter(|_| report.verdict == Verdict::WrongAnswer) {
+        checked.run(&case, "this input")?;
+    }
+    print::result(save(test, &workspace, &problem, arguments.output.as_deref())?);
     Ok(ExitCode::FAILURE)
 }
 
 impl Session<'_> {
     /// Returns what was tried, or the first failure.
-    fn search(&self, seed: u64, runs: Option<u64>) -> Result<Result<String, Failure>> {
+    fn search(&mut self, seed: u64, runs: Option<u64>) -> Result<Result<String, Failure>> {
         let (started, total, mut done) = (Instant::now(), runs.unwrap_or(RUNS), 0);
         while done < total && (runs.is_some() || started.elapsed() < SEARCH_TIME) {
             let line = format!("run {} of {total}, seed {seed}", done + 1);
@@ -87,6 +102,7 @@ impl Session<'_> {
                 return Ok(Err(Failure { test, report }));
             }
             done += 1;
+            self.run_checked(&test, &format!("random input {done} of seed {seed}"))?;
         }
         let (test, tried) = (self.ask(&Request::Largest(seed))?, print::count(done as usize, "random input"));
         if test.input.is_empty() {
@@ -94,6 +110,9 @@ impl Session<'_> {
         }
         self.progress.step("the largest input");
         let report = self.judge(&test)?;
+        if report.verdict == Verdict::Accepted {
+            self.run_checked(&test, "the largest input")?;
+        }
         let checked = if self.judge.problem.can_grade(&test.write_case(self.scratch)?) { "" } else { " (limits only)" };
         Ok(match report.verdict {
             Verdict::Accepted => Ok(format!("{tried} and the largest{checked}: {}", trial::figures(&report))),
@@ -138,9 +157,15 @@ impl Session<'_> {
         jury::ask(&self.jury, request, self.scratch)
     }
 
+    fn run_checked(&mut self, test: &Reply, name: &str) -> Result<()> {
+        let Some(checked) = &mut self.checked else { return Ok(()) };
+        let case = test.write_case(self.scratch)?;
+        self.progress.suspend(|| checked.run(&case, name))
+    }
+
     fn judge(&self, test: &Reply) -> Result<Report> {
         let case = test.write_case(self.scratch)?;
-        self.judge.judge(&case).map_err(|error| {
+        self.judge.judge_in(&case, self.setup, files::scratch()?.path()).map_err(|error| {
             anyhow::anyhow!("{error:#}{}", print::section("input", &excerpt(&case.input).unwrap_or_default()))
         })
     }
@@ -152,13 +177,9 @@ fn measure(test: &Reply) -> (usize, usize, &[u64]) {
 }
 
 /// Saves the failure without touching any case that exists, and says where it is.
-fn save(test: &Reply, problem: &Problem, path: Option<&Path>) -> Result<String> {
+fn save(test: &Reply, workspace: &Workspace, problem: &Problem, path: Option<&Path>) -> Result<String> {
     if let Some(path) = path {
-        let is_in_cases = |path: PathBuf| problem.cases_dir().canonicalize().is_ok_and(|cases| path.starts_with(cases));
-        let has_answer = ["out", "ans"].iter().any(|end| path.with_extension(end).exists());
-        let is_case = path.canonicalize().is_ok_and(|path| has_answer || is_in_cases(path));
-        ensure!(!is_case, "{} is a case already, so nothing was saved; choose another file with -o", path.display());
-        files::replace(path, &test.input)?;
+        overwrite::write(workspace, path, &test.input)?;
         return Ok(format!("saved to {}", path.display()));
     }
     if let Some(case) =

@@ -15,6 +15,18 @@ pub struct Address {
 }
 
 impl Address {
+    /// Codeforces has a page with all of a contest's problems, where a title such as "A. Watermelon" tells which.
+    pub fn of_problem(url: &str, title: Option<&str>) -> Option<Self> {
+        let address = Self::parse(url)?;
+        let contest = url.split(['?', '#']).next()?.trim_end_matches('/').strip_suffix("/problems");
+        match (address.judge, contest, title.and_then(|title| title.split_once(". "))) {
+            (Some("codeforces"), Some(contest), Some((index, _))) if index.chars().all(char::is_alphanumeric) => {
+                Self::parse(&format!("{contest}/problem/{index}"))
+            }
+            _ => Some(address),
+        }
+    }
+
     /// `None` unless the text is a web address.
     pub fn parse(text: &str) -> Option<Self> {
         let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
@@ -28,8 +40,16 @@ impl Address {
             ("acmicpc.net", "boj"),
             ("boj.kr", "boj"),
             ("codeforces.com", "codeforces"),
+            ("codeforces.net", "codeforces"),
+            ("codeforces.ml", "codeforces"),
+            ("codeforc.es", "codeforces"),
             ("atcoder.jp", "atcoder"),
             ("judge.yosupo.jp", "library-checker"),
+            ("old.yosupo.jp", "library-checker"),
+            ("cses.fi", "cses"),
+            ("luogu.com.cn", "luogu"),
+            ("luogu.com", "luogu"),
+            ("yukicoder.me", "yukicoder"),
             ("kattis.com", "kattis"),
             ("dmoj.ca", "dmoj"),
         ];
@@ -43,7 +63,9 @@ impl Address {
                 ["problemset", "problem", contest, index] | [.., "contest" | "gym", contest, "problem", index],
             ) => Some(format!("{contest} {}", index.to_lowercase())),
             (Some("atcoder"), [.., "tasks", id]) | (Some("kattis"), [.., "problems", id]) => Some((*id).to_owned()),
-            (Some("library-checker" | "dmoj"), ["problem", id]) => Some((*id).to_owned()),
+            (Some("library-checker" | "dmoj" | "luogu"), ["problem", id])
+            | (Some("cses"), ["problemset", "task", id])
+            | (Some("yukicoder"), ["problems", "no", id]) => Some((*id).to_owned()),
             _ => None,
         };
         if let Some((judge, id)) = judge.zip(id) {
@@ -82,12 +104,19 @@ mod tests {
             ("https://codeforces.com/contest/4/problems", Some("codeforces"), "codeforces 4", false),
             ("https://atcoder.jp/contests/dp/tasks/dp_a", Some("atcoder"), "atcoder dp_a", true),
             ("https://open.kattis.com/problems/hello", Some("kattis"), "kattis hello", true),
+            ("https://codeforc.es/contest/4/problem/A", Some("codeforces"), "codeforces 4 a", true),
+            ("https://old.yosupo.jp/problem/aplusb", Some("library-checker"), "library-checker aplusb", true),
+            ("https://cses.fi/problemset/task/1068/", Some("cses"), "cses 1068", true),
+            ("https://www.luogu.com.cn/problem/P1001", Some("luogu"), "luogu P1001", true),
+            ("https://yukicoder.me/problems/no/9", Some("yukicoder"), "yukicoder 9", true),
             ("https://notkattis.com/problems/two%20sum", None, "notkattis two sum", false),
             ("https://acm.example.ac.kr/problem.php?id=7", None, "example 7", false),
         ] {
             let address = Address::parse(url).unwrap();
             assert_eq!((address.judge, address.words.as_str(), address.is_exact), (judge, words, is_exact));
         }
+        let in_contest = Address::of_problem("https://codeforces.net/contest/4/problems", Some("A. Watermelon"));
+        assert_eq!(in_contest, Address::parse("https://codeforces.com/problemset/problem/4/A"));
         assert_eq!(Address::parse("file:///problem/1"), None);
     }
 }

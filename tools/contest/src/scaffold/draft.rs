@@ -71,7 +71,7 @@ impl Draft {
             serde_json::from_slice(json).context("this is not a problem from Competitive Companion")?;
         let url = payload.url.filter(|url| !url.is_empty());
         ensure!(url.is_some() || !payload.name.trim().is_empty(), "the problem has neither a name nor a URL");
-        let address = url.as_deref().and_then(Address::parse);
+        let address = url.as_deref().and_then(|url| Address::of_problem(url, Some(&payload.name)));
         let mut caveats = Vec::new();
         let mut limit = |value: Option<f64>, key: &str| {
             let limit = value.and_then(|value| NonZeroU64::new(value.min(1e15).round() as u64));
@@ -87,7 +87,7 @@ impl Draft {
         };
         if payload.interactive == Some(true) {
             metadata.interactor = Some("./interactor".into());
-            caveats.push("it is interactive, and its samples are dialogues. To test it, put a testlib interactor in its folder as `interactor`".into());
+            caveats.push("it is interactive, so its samples are in dialogues/. To test it, put a testlib interactor in its folder as `interactor`, and that interactor's inputs in cases/".into());
         }
         for (channel, usual, verb) in [(payload.input, "stdin", "reads"), (payload.output, "stdout", "writes")] {
             if let Some(channel) = channel.filter(|channel| channel.r#type.as_ref().is_some_and(|kind| kind != usual)) {
@@ -101,11 +101,16 @@ impl Draft {
         Ok(Self { name, metadata, samples: payload.tests.unwrap_or_default(), caveats })
     }
 
+    /// An interactive problem's samples are dialogues, which no interactor can take as its input.
+    pub fn samples_folder(&self) -> &'static str {
+        if self.metadata.interactor.is_some() { "dialogues" } else { "cases" }
+    }
+
     /// Whether `problem` is this one. A page may hold several problems, which only their titles tell apart.
     pub fn is(&self, problem: &Problem) -> bool {
         let (ours, theirs) = (&self.metadata, &problem.metadata);
         let same_title = ours.title.is_none() || theirs.title.is_none() || ours.title == theirs.title;
-        match [ours, theirs].map(|metadata| metadata.url.as_deref().and_then(Address::parse)) {
+        match [ours, theirs].map(|metadata| Address::of_problem(metadata.url.as_deref()?, metadata.title.as_deref())) {
             [Some(a), Some(b)] => a.key == b.key && (a.is_exact || same_title),
             _ => ours.url == theirs.url && same_title && problem.name.starts_with(&self.name),
         }

@@ -10,7 +10,7 @@ pub use template::BLANK_JURY;
 use crate::workspace::{self, Workspace};
 use crate::{files, print};
 use anyhow::{Context, Result, bail, ensure};
-use contest_problem::{Metadata, Problem, Profile, read_text};
+use contest_problem::{Metadata, Problem, Profile, find_cases, read_text};
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -31,6 +31,12 @@ pub fn ensure_possible(workspace: &Workspace) -> Result<()> {
 /// Makes the problem's crate, or adds what is missing to the one that it has.
 pub fn add(workspace: &Workspace, draft: &Draft) -> Result<()> {
     ensure_possible(workspace)?;
+    // Another run may be adding the same problem. Once it is this one's turn, the workspace is read again.
+    let dir = workspace.metadata.target_directory.join("contest");
+    fs::create_dir_all(&dir).with_context(|| format!("cannot create {dir}"))?;
+    let turn = fs::File::create(dir.join("new.lock"))?;
+    turn.lock()?;
+    let workspace = &Workspace::open(Some(&workspace.root().join("Cargo.toml")))?;
     let packages = workspace.programs().into_iter().filter(|package| workspace::is_problem(package));
     // A problem whose other settings are broken still owns its URL.
     let identity = |package: &cargo_metadata::Package| {
@@ -78,7 +84,7 @@ fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     }
     fs::create_dir_all(made.join("cases"))?;
     for sample in &draft.samples {
-        files::add_case(&made.join("cases"), "sample", &sample.input, sample.output.as_deref())?;
+        files::add_case(&made.join(draft.samples_folder()), "sample", &sample.input, sample.output.as_deref())?;
     }
     Problem::load(&made)?;
 
@@ -117,12 +123,13 @@ fn for_judge(manifest: &str, workspace: &Workspace, metadata: &Metadata) -> Resu
 /// Adds the samples whose input no case has. Code and cases are never touched.
 fn update(problem: &Problem, draft: &Draft) -> Result<String> {
     let tokens = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let cases = problem.cases()?;
+    let dir = problem.dir.join(draft.samples_folder());
+    let cases = if dir.exists() { find_cases(&dir)? } else { Vec::new() };
     let mut known: HashSet<String> =
         cases.iter().map(|case| Ok(tokens(&read_text(&case.input)?))).collect::<Result<_>>()?;
     let mut added = 0;
     for sample in draft.samples.iter().filter(|sample| known.insert(tokens(&sample.input))) {
-        files::add_case(&problem.cases_dir(), "sample", &sample.input, sample.output.as_deref())?;
+        files::add_case(&dir, "sample", &sample.input, sample.output.as_deref())?;
         added += 1;
     }
     // A crate that was made from the URL alone learns the rest. After that, its settings are the user's.

@@ -1,0 +1,135 @@
+//! Building a problem's programs with Cargo, from what their sources hold now.
+
+use crate::workspace::{self, folder};
+use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::{Artifact, Message, Package, Target};
+use contest_problem::Problem;
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::SystemTime;
+
+/// The checked build has a profile of its own, so that it and the release build do not undo each other.
+const CHECKED_PROFILE: [&str; 6] = [
+    "inherits=\"release\"",
+    "opt-level=1",
+    "overflow-checks=true",
+    "debug-assertions=true",
+    "debug=\"line-tables-only\"",
+    "strip=false",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    /// Optimised, with no checks, as on the judge.
+    Release,
+    /// With overflow checks and debug assertions.
+    Checked,
+}
+
+/// Builds a solution, with the `--cfg` flags of the problem's judge.
+pub fn solution(package: &Package, target: &Target, problem: &Problem, mode: Mode) -> Result<PathBuf> {
+    let flags = problem.profile().map(|profile| profile.flags).unwrap_or_default();
+    let is_cfg = |at: &usize| flags[*at].starts_with("--cfg") || *at > 0 && flags[at - 1] == "--cfg";
+    let options: Vec<&str> = (0..flags.len()).filter(is_cfg).map(|at| flags[at].as_str()).collect();
+    build(package, target, mode, &options)
+}
+
+/// Builds the problem's `jury.rs`.
+pub fn jury(package: &Package) -> Result<PathBuf> {
+    let is_jury = |target: &&Target| target.is_example() && target.src_path.ends_with("jury.rs");
+    let Some(jury) = package.targets.iter().find(is_jury) else {
+        bail!(
+            "`{0}` has no jury. Write jury.rs beside its Cargo.toml, with `contest-jury` as a dev-dependency and:\n\
+             [[example]]\nname = \"{0}-jury\"\npath = \"jury.rs\"",
+            package.name
+        );
+    };
+    build(package, jury, Mode::Release, &[])
+}
+
+fn build(package: &Package, target: &Target, mode: Mode, flags: &[&str]) -> Result<PathBuf> {
+    ensure!(target.src_path.exists(), "{} is missing", target.src_path);
+    let artifacts = run_cargo(package, target, mode, flags)?;
+    let executable = artifacts
+        .iter()
+        .find_map(|built| built.executable.clone().filter(|_| built.target.src_path == target.src_path));
+    let executable: PathBuf = executable.context("Cargo built no executable")?.into();
+    if renew_outdated_sources(&executable, &artifacts)? {
+        run_cargo(package, target, mode, flags)?;
+    }
+    Ok(executable)
+}
+
+fn run_cargo(package: &Package, target: &Target, mode: Mode, flags: &[&str]) -> Result<Vec<Artifact>> {
+    let mut command = workspace::cargo(if flags.is_empty() { "build" } else { "rustc" }, package);
+    command.args([if target.is_example() { "--example" } else { "--bin" }, &target.name]);
+    match mode {
+        Mode::Release => {
+            command.args(["--release", "--config=profile.release.overflow-checks=false"]);
+            command.arg("--config=profile.release.debug-assertions=false");
+        }
+        Mode::Checked => {
+            command.args(CHECKED_PROFILE.map(|setting| format!("--config=profile.contest-checked.{setting}")));
+            command.arg("--profile=contest-checked");
+        }
+    }
+    // Cargo's progress is for a person who is waiting.
+    command
+        .arg("--message-format=json-render-diagnostics")
+        .args((!std::io::stderr().is_terminal()).then_some("--quiet"));
+    command.args((!flags.is_empty()).then_some("--")).args(flags).current_dir(folder(package));
+    let output = command.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
+    ensure!(output.status.success(), "{} does not compile", target.src_path);
+    let artifacts = Message::parse_stream(&output.stdout[..]).flatten().filter_map(|message| match message {
+        Message::CompilerArtifact(artifact) => Some(artifact),
+        _ => None,
+    });
+    Ok(artifacts.collect())
+}
+
+/// Cargo goes by a file's time, which `mv` and `cp -p` can set back. So each source's hash is kept, and a file that
+/// has changed behind Cargo's back gets the present time, which every build then notices. Returns whether any did.
+fn renew_outdated_sources(executable: &Path, artifacts: &[Artifact]) -> Result<bool> {
+    let listing = fs::read_to_string(executable.with_extension("d")).unwrap_or_default().replace("\\ ", "\0");
+    let sources = listing.split_once(": ").map_or("", |(_, sources)| sources).split_whitespace();
+    let profile_dir =
+        executable.ancestors().find(|dir| dir.join("deps").is_dir()).context("the target folder is unknown")?;
+    let stamps = profile_dir.with_file_name("contest").join("sources");
+    fs::create_dir_all(&stamps)?;
+
+    let mut is_renewed = false;
+    for source in sources.map(|path| PathBuf::from(path.replace('\0', " "))) {
+        let Ok(content) = fs::read(&source) else { continue };
+        let (stamp, hash) = (stamps.join(hash_of(&source)), hash_of(&content));
+        if fs::read_to_string(&stamp).is_ok_and(|known| known == hash) {
+            continue;
+        }
+        let modified = |path: &Path| path.metadata().and_then(|data| data.modified()).ok();
+        let is_its_package =
+            |built: &&Artifact| built.manifest_path.parent().is_some_and(|dir| source.starts_with(dir));
+        let owner = artifacts
+            .iter()
+            .filter(is_its_package)
+            .max_by_key(|built| (built.manifest_path.as_str().len(), built.fresh));
+        if owner.is_none_or(|built| built.fresh) || modified(&source) <= modified(&stamp) {
+            let renewed = File::options()
+                .write(cfg!(windows))
+                .read(true)
+                .open(&source)
+                .and_then(|file| file.set_modified(SystemTime::now()));
+            // A file that cannot be changed cannot have been replaced either.
+            is_renewed |= renewed.is_ok();
+        }
+        fs::write(stamp, hash)?;
+    }
+    Ok(is_renewed)
+}
+
+fn hash_of(value: &impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
