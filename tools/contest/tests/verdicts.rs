@@ -147,5 +147,122 @@ fn an_interactor_has_the_last_word_unless_the_program_fails_first() {
     judge(&project, "read a b; echo $((a * b)); read more || exit 9").exits(1).says(&dialogue);
     judge(&project, "read a b; exit 9").exits(1).says(&["RE", "interactor: 2 3"]);
     judge(&project, "echo boom; cat >/dev/null").exits(1).says(&["the interactor itself failed"]);
-    project.contest(&["test", "--cmd", "read a; read b", "--time-limit", "200"]).exits(1).says(&["TLE"]);
+    project.contest(&["test", "--cmd", "read a; read b", "--time-limit", "200"]).exits(1).says(&[
+        "TLE",
+        "both sides were waiting",
+        "flush",
+    ]);
+}
+
+/// A program that recurses through as many MiB of stack as its input says, and then prints 5.
+const RECURSION: &str = "
+    fn dive(depth: u32) {
+        let mut frame = [1u8; 1 << 16];
+        if depth > 0 { dive(depth - 1) }
+        std::hint::black_box(&mut frame);
+    }
+    fn main() {
+        dive(16 * std::io::read_to_string(std::io::stdin()).unwrap().trim().parse::<u32>().unwrap());
+        println!(\"5\");
+    }";
+
+#[test]
+fn the_stack_is_the_judges() {
+    let project = Project::problem("", RECURSION);
+    let test = |judge: &str, memory: u32, depth: &str| {
+        let manifest = project.read("Cargo.toml");
+        let (package, _) = manifest.split_once("problem]").unwrap();
+        let table = format!("judge = '{judge}'\nmemory-limit-mb = {memory}\ntime-limit-ms = 30000");
+        project.write("Cargo.toml", format!("{package}problem]\n{table}"));
+        project.case("deep", depth, "5");
+        project.contest(&["test"])
+    };
+    test("codeforces", 512, "200").ok();
+    test("codeforces", 512, "300").exits(1).says(&["RE", "stack overflow", "256 MiB of stack", "run_with_stack"]);
+    test("kattis", 512, "300").ok();
+    test("kattis", 64, "300").exits(1).says(&["RE", "stack overflow", "64 MiB of stack"]);
+    test("codeforces", 64, "200").exits(1).says(&["MLE"]);
+}
+
+#[test]
+fn a_plain_segmentation_fault_is_a_stack_overflow_only_when_the_stack_is_full() {
+    let without_handler =
+        "fn main() { extern \"C\" { fn signal(number: i32, action: usize); } unsafe { signal(11, 0) };";
+    let project = Project::problem(
+        "memory-limit-mb = 64\ntime-limit-ms = 30000",
+        &RECURSION.replace("fn main() {", without_handler),
+    );
+    project.case("deep", "300", "5");
+    project.contest(&["test"]).exits(1).says(&["RE", "stack overflow", "SIGSEGV", "64 MiB of stack"]);
+    assert!(!judge(&project, "kill -SEGV $$").exits(1).says(&["RE"]).stdout.contains("stack overflow"));
+}
+
+#[test]
+fn the_time_limit_is_on_processor_time() {
+    let project = problem("time-limit-ms = 500");
+    judge(&project, "sleep 0.8; echo 5").ok();
+    let busy = judge(&project, "while :; do :; done & wait").exits(1).says(&["TLE"]);
+    assert!(!busy.stdout.contains("waited"));
+    judge(&project, "sleep 600").exits(1).says(&["TLE", "without using the processor"]);
+}
+
+#[test]
+fn only_a_failed_allocation_is_out_of_memory() {
+    let project = Project::problem("", "fn main() { std::hint::black_box(vec![1u8; 1 << 60]); }");
+    project.case("sum", "", "5");
+    project.contest(&["test"]).exits(1).says(&["MLE"]);
+    judge(&project, "seq 99999 >&2; echo '  what():  std::bad_alloc' >&2; kill -ABRT $$").exits(1).says(&["MLE"]);
+    let traceback = |last| format!("printf 'Traceback (most recent call last):\\n  File a\\n{last}\\n' >&2; exit 1");
+    judge(&project, &traceback("MemoryError")).exits(1).says(&["MLE"]);
+    judge(&project, &traceback("KeyError: MemoryError")).exits(1).says(&["RE"]);
+    for words in ["MemoryError", "std::bad_alloc", "memory allocation of 8 bytes failed"] {
+        judge(&project, &format!("echo '{words}' >&2; exit 1")).exits(1).says(&["RE"]);
+    }
+}
+
+#[test]
+fn the_shells_backtrace_setting_does_not_reach_the_program() {
+    let project = problem("");
+    let arguments = ["test", "--cmd", "echo 5$RUST_BACKTRACE$RUST_MIN_STACK"];
+    run(project.command(CONTEST).args(arguments).env("RUST_BACKTRACE", "1").env("RUST_MIN_STACK", "9999999")).ok();
+}
+
+#[test]
+fn pages_that_forked_children_share_count_once() {
+    let forks = "
+        extern \"C\" { fn fork() -> i32; fn pause(); }
+        fn main() {
+            let mut table = std::hint::black_box(vec![1u8; 40 << 20]);
+            let writes = std::io::read_to_string(std::io::stdin()).unwrap() == \"write\";
+            for _ in 0..5 {
+                if unsafe { fork() } == 0 {
+                    if writes { table.fill(2) }
+                    std::hint::black_box(&table);
+                    unsafe { pause() };
+                }
+            }
+            std::thread::sleep(std::time::Duration::from_millis(if writes { 600_000 } else { 500 }));
+            println!(\"5\");
+        }";
+    let project = Project::problem("memory-limit-mb = 100\ntime-limit-ms = 30000", forks);
+    project.case("shared", "read", "5");
+    project.case("copied", "write", "5");
+    project.contest(&["test"]).exits(1).says(&["shared  AC", "copied  MLE"]);
+}
+
+#[test]
+fn other_unix_systems_get_the_limits_and_the_stopping_of_children() {
+    let project = problem("time-limit-ms = 30000\nmemory-limit-mb = 64");
+    let judge = |command: &str, time: &str| {
+        let arguments = ["test", "--cmd", command, "--time-limit", time];
+        run(project.command(CONTEST).args(arguments).env("CONTEST_JUDGE_PLAIN_UNIX", "1"))
+    };
+    assert!(!judge("echo 5", "30000").ok().stdout.contains("- MiB"));
+    judge("head -c 200M /dev/zero | tail >/dev/null; echo 5", "30000").exits(1).says(&["MLE"]);
+    judge("while :; do :; done & wait", "200").exits(1).says(&["TLE"]);
+    judge("sleep 600", "200").exits(1).says(&["TLE", "waited"]);
+    judge("sleep 600 & echo $! > pid; echo 5", "30000").ok();
+    // Nobody adopts the child here, so it may stay as a zombie.
+    let stat = format!("/proc/{}/stat", project.read("pid").trim());
+    eventually(|| std::fs::read_to_string(&stat).ok().is_none_or(|stat| stat.contains(") Z ")));
 }

@@ -1,12 +1,13 @@
 //! An interactive run: the program and the interactor talk through us, so that a failure can show what they said.
 
-use crate::{Judge, Limit, Limits, Streams, Usage, run, testlib_ruling};
+use crate::helper::Helper;
+use crate::run::{Conditions, DialogueFiles, Outcome, run_under};
+use crate::{Judge, Limit, Limits, Streams};
 use anyhow::{Context, Result, anyhow};
 use contest_problem::Ruling;
-use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{PipeReader, PipeWriter, Read, Write, pipe};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
@@ -17,7 +18,9 @@ const WIDTH: usize = 200;
 const GRACE: Duration = Duration::from_secs(5);
 
 pub struct Talk {
-    pub usage: Usage,
+    pub outcome: Outcome,
+    /// Whether the interactor was still there when the program ended.
+    pub program_ended_first: bool,
     /// Why the interactor rejects the program, unless the program had already failed by itself.
     pub objection: Option<String>,
     pub transcript: String,
@@ -34,40 +37,53 @@ struct Record {
     /// The first and the last things said. Each entry is about one read.
     said: Mutex<Vec<(Side, Vec<u8>)>>,
     ended_first: OnceLock<Side>,
+    /// The file to create when the interactor first speaks.
+    interactor_spoke: PathBuf,
 }
 
-pub fn talk(judge: &Judge, interactor: &[OsString], stderr: File, scratch: &Path) -> Result<Talk> {
-    let remarks = scratch.join("remarks");
+pub fn talk(judge: &Judge, conditions: Conditions, interactor: &Helper, stderr: File, scratch: &Path) -> Result<Talk> {
     let ((program_in, to_program), (from_program, program_out)) = (pipe()?, pipe()?);
     let ((interactor_in, to_interactor), (from_interactor, interactor_out)) = (pipe()?, pipe()?);
     let ours = Streams { stdin: program_in.into(), stdout: program_out.into(), stderr: stderr.into() };
-    let theirs =
-        Streams { stdin: interactor_in.into(), stdout: interactor_out.into(), stderr: File::create(&remarks)?.into() };
+    let theirs = Streams {
+        stdin: interactor_in.into(),
+        stdout: interactor_out.into(),
+        stderr: File::create(&interactor.stderr)?.into(),
+    };
     let their_limits = Limits { time: judge.limits.time.saturating_add(GRACE), ..Limits::HELPER };
 
-    let record = Record::default();
-    let (usage, partner, flooded) = std::thread::scope(|scope| {
-        let partner = scope.spawn(|| run(interactor, Some(&judge.problem.dir), theirs, their_limits, scratch));
+    let files =
+        DialogueFiles { heartbeat: scratch.join("heartbeat"), interactor_spoke: scratch.join("interactor-spoke") };
+    // An earlier case may have used this folder.
+    fs::remove_file(&files.interactor_spoke).ok();
+    let record = Record { interactor_spoke: files.interactor_spoke.clone(), ..Record::default() };
+    let our_conditions = Conditions { dialogue: Some(files.clone()), ..conditions };
+    let their_conditions = Conditions { dialogue: Some(files), ..Conditions::new(their_limits) };
+
+    let (outcome, partner, flooded) = std::thread::scope(|scope| {
+        let partner = scope
+            .spawn(|| run_under(&interactor.command, Some(&judge.problem.dir), theirs, &their_conditions, scratch));
         let flooded = scope.spawn(|| record.relay(Side::Program, from_program, to_interactor));
         scope.spawn(|| record.relay(Side::Interactor, from_interactor, to_program));
-        (run(&judge.program, None, ours, judge.limits, scratch), partner.join(), flooded.join())
+        (run_under(&judge.program, None, ours, &our_conditions, scratch), partner.join(), flooded.join())
     });
     let partner = partner.map_err(|_| anyhow!("a thread panicked"))?.context("the interactor itself failed")?;
-    let mut usage = usage?;
+    let mut outcome = outcome?;
     if flooded.unwrap_or(false) {
-        usage.exceeded = Some(Limit::Output);
+        outcome.usage.exceeded = Some(Limit::Output);
     }
 
     // Whichever side ends first leaves the other reading from a closed pipe, so only the first failure counts.
-    let has_failed = usage.exceeded.is_some() || !usage.status.success();
+    let has_failed = outcome.usage.exceeded.is_some() || !outcome.usage.status.success();
+    let program_ended_first = record.ended_first.get() == Some(&Side::Program);
     let mut objection = None;
-    if !has_failed || record.ended_first.get() == Some(&Side::Interactor) {
-        let ruling = testlib_ruling("interactor", &partner, &remarks);
+    if !has_failed || !program_ended_first {
+        let ruling = interactor.ruling(&partner.usage);
         if let Ruling::Wrong(reason) = ruling.map_err(|error| anyhow!("{error}\ndialogue:\n{}", record.transcript()))? {
             objection = Some(reason);
         }
     }
-    Ok(Talk { usage, objection, transcript: record.transcript() })
+    Ok(Talk { outcome, program_ended_first, objection, transcript: record.transcript() })
 }
 
 impl Record {
@@ -75,6 +91,9 @@ impl Record {
     fn relay(&self, side: Side, mut from: PipeReader, mut to: PipeWriter) -> bool {
         let (mut chunk, mut total) = (vec![0; 1 << 16], 0);
         while let Ok(len @ 1..) = from.read(&mut chunk) {
+            if total == 0 && side == Side::Interactor {
+                File::create(&self.interactor_spoke).ok();
+            }
             total += len as u64;
             if total > Limits::OUTPUT {
                 break;

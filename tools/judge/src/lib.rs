@@ -4,16 +4,18 @@
 #![warn(missing_docs)]
 
 mod dialogue;
+mod fault;
+mod helper;
+mod ruling;
 mod run;
 
 pub use run::{Limit, Limits, Streams, UNENFORCED, Usage, run, supervise_if_asked};
 
-use anyhow::{Context, Result, bail};
-use contest_problem::{Case, Checker, Expected, Finished, Problem, Ruling, excerpt};
+use anyhow::Result;
+use contest_problem::{Case, Problem, Ruling, Stack};
+use ruling::Trial;
 use std::ffi::OsString;
-use std::fs::File;
-use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::path::{Path, PathBuf, absolute};
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +49,7 @@ impl Verdict {
 pub struct Report {
     /// The verdict.
     pub verdict: Verdict,
-    /// Why it is not `AC`.
+    /// Why it is not `AC`. With `AC`, it is empty or says what could not be checked.
     pub reason: String,
     /// What the program used.
     pub usage: Usage,
@@ -82,18 +84,21 @@ pub struct Setup {
     pub backtrace: bool,
 }
 
+/// A jury's checker in this process. It gets the input, the output and the answer.
+pub type JuryCheck<'a> = &'a dyn Fn([&Path; 3]) -> Result<Ruling>;
+
 impl Report {
     /// Whether the program failed because its stack was too small.
     pub fn is_stack_overflow(&self) -> bool {
-        self.verdict == Verdict::RuntimeError && self.stderr.contains("has overflowed its stack")
+        self.verdict == Verdict::RuntimeError && self.reason.starts_with(fault::STACK_OVERFLOW)
     }
 }
 
 /// The stack that a problem's programs get, in bytes: the profile's size, or else the memory limit.
 pub fn stack_of(problem: &Problem, limits: Limits) -> Result<u64> {
     Ok(match problem.rules()?.stack {
-        contest_problem::Stack::Mebibytes(size) => size.get().saturating_mul(1 << 20),
-        _ => limits.stack(),
+        Stack::Mebibytes(size) => size.get().saturating_mul(1 << 20),
+        Stack::Unknown | Stack::Unlimited => limits.stack(),
     })
 }
 
@@ -108,79 +113,15 @@ impl Judge<'_> {
     }
 
     /// As [`judge`](Self::judge). The program's whole `stdout` and `stderr` stay in `scratch` under those names.
-    pub fn judge_in(&self, case: &Case, _setup: Setup, scratch: &Path) -> Result<Report> {
-        let (stdout, stderr) = (scratch.join("stdout"), scratch.join("stderr"));
-        let (input, answer) = case.plain_files(scratch)?;
-        let (output, errors) = (File::create(&stdout)?, File::create(&stderr)?);
-
-        let interactor =
-            self.problem.metadata.interactor.as_ref().filter(|_| !matches!(case.expected, Expected::Refusal(_)));
-        let (usage, objection, dialogue) = match interactor {
-            Some(setting) => {
-                let interactor = with_files(self.problem.command(setting)?, [&input, &stdout, &answer]);
-                let talk = dialogue::talk(self, &interactor, errors, scratch)?;
-                (talk.usage, talk.objection, Some(talk.transcript))
-            }
-            None => {
-                let streams =
-                    Streams { stdin: File::open(&input)?.into(), stdout: output.into(), stderr: errors.into() };
-                (run(&self.program, None, streams, self.limits, scratch)?, None, None)
-            }
-        };
-
-        let complaint = excerpt(&stderr)?;
-        let (verdict, reason) = match (objection, exceeded(&usage, &complaint)) {
-            (Some(objection), _) => (Verdict::WrongAnswer, objection),
-            (None, Some(limit)) => (Verdict::Exceeded(limit), self.limits.describe(limit)),
-            (None, None) => {
-                match self.rule(case, Finished { status: usage.status, stdout: &stdout, stderr: &stderr }, scratch)? {
-                    Ruling::Right => (Verdict::Accepted, String::new()),
-                    Ruling::Wrong(reason) => (Verdict::WrongAnswer, reason),
-                    Ruling::Crashed(reason) => (Verdict::RuntimeError, reason),
-                }
-            }
-        };
-        Ok(Report { verdict, reason, usage, stdout: excerpt(&stdout)?, stderr: complaint, dialogue })
+    ///
+    /// For an interactive problem, `stdout` is the interactor's output file. `scratch` is a temporary folder, which
+    /// is removed if this process dies during the run.
+    pub fn judge_in(&self, case: &Case, setup: Setup, scratch: &Path) -> Result<Report> {
+        Trial { judge: self, case, scratch: &absolute(scratch)?, jury_check: None }.report(setup)
     }
 
-    fn rule(&self, case: &Case, finished: Finished, scratch: &Path) -> Result<Ruling> {
-        if !self.problem.can_grade(case) {
-            return Ok(if finished.status.success() {
-                Ruling::Right
-            } else {
-                Ruling::Crashed(finished.status.to_string())
-            });
-        }
-        self.problem.grade(case, finished, |checker, files| {
-            let command = match checker {
-                Checker::Jury => {
-                    vec![self.jury.clone().context("the jury program is not built")?.into(), "check".into()]
-                }
-                Checker::Testlib(setting) => self.problem.command(setting)?,
-            };
-            let remarks = scratch.join("remarks");
-            let streams =
-                Streams { stdin: Stdio::null(), stdout: Stdio::null(), stderr: File::create(&remarks)?.into() };
-            let usage = run(&with_files(command, files), Some(&self.problem.dir), streams, Limits::HELPER, scratch);
-            testlib_ruling("checker", &usage.context("the checker itself failed")?, &remarks)
-        })
+    /// As [`judge_in`](Self::judge_in), but `checker = "jury"` calls `check` and needs no jury program.
+    pub fn judge_with_jury(&self, case: &Case, setup: Setup, scratch: &Path, check: JuryCheck) -> Result<Report> {
+        Trial { judge: self, case, scratch: &absolute(scratch)?, jury_check: Some(check) }.report(setup)
     }
-}
-
-fn with_files(command: Vec<OsString>, files: [&Path; 3]) -> Vec<OsString> {
-    command.into_iter().chain(files.map(OsString::from)).collect()
-}
-
-/// The limit that a run broke. An allocation too large even to be tried counts as one.
-fn exceeded(usage: &Usage, stderr: &str) -> Option<Limit> {
-    let signs = ["memory allocation of", "std::bad_alloc", "MemoryError"];
-    let ran_out = !usage.status.success() && signs.iter().any(|sign| stderr.contains(sign));
-    usage.exceeded.or(ran_out.then_some(Limit::Memory))
-}
-
-fn testlib_ruling(role: &str, usage: &Usage, remarks: &Path) -> Result<Ruling> {
-    if let Some(limit) = usage.exceeded {
-        bail!("the {role} itself failed: it broke its {limit} limit");
-    }
-    Ruling::from_testlib(role, usage.status, remarks)
 }

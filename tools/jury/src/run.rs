@@ -2,15 +2,15 @@
 
 use crate::{Jury, protocol};
 use anyhow::{Context, Result, bail};
-use contest_problem::{Case, Checker, Expected, Finished, Problem, Ruling, excerpt, read_text};
-use std::fs::File;
+use contest_judge::{Judge, Limit, Limits, Report, Setup, Verdict};
+use contest_problem::{Case, Problem, excerpt, read_text};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
-use wait_timeout::ChildExt;
 
-/// Only there to turn a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// These only turn a program that runs away into a failure.
+const LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: 16 << 30 };
+/// A debug build's frames are several times as large as those that the judge sees.
+const STACK: u64 = 1 << 30;
 
 pub(crate) struct Solution {
     pub problem: Problem,
@@ -22,68 +22,40 @@ impl Solution {
     /// Runs the case, and returns the text of its snapshot if the result is right.
     pub fn pass(&self, case: &Case) -> Result<String> {
         let scratch = tempfile::tempdir()?;
-        let [stdout, stderr, remarks] = ["stdout", "stderr", "remarks"].map(|name| scratch.path().join(name));
-        let (input, answer) = case.plain_files(scratch.path())?;
-        let mut solution = Command::new(self.binary);
-        solution.stderr(File::create(&stderr)?);
-        let output = File::create(&stdout)?;
-
-        let mut ruling = Ruling::Right;
-        let status = match &self.problem.metadata.interactor {
-            Some(interactor) if !matches!(case.expected, Expected::Refusal(_)) => {
-                let mut command = self.testlib(interactor, [&input, &stdout, &answer], &remarks)?;
-                let mut interactor = start(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
-                solution.stdin(interactor.stdout.take().context("no pipe")?);
-                solution.stdout(interactor.stdin.take().context("no pipe")?);
-                let child = start(&mut solution);
-                // Each side sees the other end only once our copies of the pipes are closed.
-                drop(solution);
-                let status = child.and_then(finish);
-                ruling = Ruling::from_testlib("interactor", finish(interactor)?, &remarks)?;
-                status?
-            }
-            _ => finish(start(solution.stdin(File::open(&input)?).stdout(output))?)?,
-        };
-        if ruling == Ruling::Right {
-            let run = Finished { status, stdout: &stdout, stderr: &stderr };
-            ruling = self.problem.grade(case, run, |checker, files| self.check(checker, files, &remarks))?;
+        let report = self.judge(case, LIMITS, scratch.path())?;
+        ensure_accepted(case, &report)?;
+        let stdout = read_text(&scratch.path().join("stdout"))?;
+        if report.usage.status.success() {
+            return Ok(stdout);
         }
-        match ruling {
-            Ruling::Right if status.success() => read_text(&stdout),
-            Ruling::Right => Ok(format!("{}refused: {}", read_text(&stdout)?, read_text(&stderr)?)),
-            Ruling::Wrong(reason) | Ruling::Crashed(reason) => {
-                bail!("{reason}\ninput:\n{}\nstderr:\n{}", excerpt(&input)?, excerpt(&stderr)?)
-            }
-        }
+        Ok(format!("{stdout}refused: {}", read_text(&scratch.path().join("stderr"))?))
     }
 
-    fn check(&self, checker: &Checker, files: [&Path; 3], remarks: &Path) -> Result<Ruling> {
-        match checker {
-            Checker::Jury => protocol::check(self.jury.context("the checker needs `Suite::with_jury`")?, files),
-            Checker::Testlib(setting) => {
-                let status = finish(start(self.testlib(setting, files, remarks)?.stdin(Stdio::null()))?)?;
-                Ruling::from_testlib("checker", status, remarks)
-            }
-        }
+    /// Runs a case that only tries the limits. A debug build may be too slow for it, so it gets the problem's time
+    /// limit, and running out of that is no failure.
+    pub fn survive(&self, case: &Case) -> Result<()> {
+        let scratch = tempfile::tempdir()?;
+        let limits = Limits { time: Limits::of(&self.problem.metadata).time, ..LIMITS };
+        let report = self.judge(case, limits, scratch.path())?;
+        if report.verdict == Verdict::Exceeded(Limit::Time) { Ok(()) } else { ensure_accepted(case, &report) }
     }
 
-    fn testlib(&self, setting: &str, files: [&Path; 3], remarks: &Path) -> Result<Command> {
-        let words = self.problem.command(setting)?;
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).args(files).current_dir(&self.problem.dir).stderr(File::create(remarks)?);
-        Ok(command)
+    fn judge(&self, case: &Case, limits: Limits, scratch: &Path) -> Result<Report> {
+        let judge = Judge { problem: &self.problem, program: vec![self.binary.into()], limits, jury: None };
+        let mut setup = Setup::default();
+        setup.stack = Some(STACK);
+        setup.backtrace = std::env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
+        let check =
+            |files: [&Path; 3]| protocol::check(self.jury.context("the checker needs `Suite::with_jury`")?, files);
+        judge.judge_with_jury(case, setup, scratch, &check)
     }
 }
 
-fn start(command: &mut Command) -> Result<Child> {
-    command.spawn().with_context(|| format!("cannot start {}", command.get_program().display()))
-}
-
-fn finish(mut child: Child) -> Result<ExitStatus> {
-    if let Some(status) = child.wait_timeout(PATIENCE)? {
-        return Ok(status);
+fn ensure_accepted(case: &Case, report: &Report) -> Result<()> {
+    if report.verdict == Verdict::Accepted {
+        return Ok(());
     }
-    child.kill()?;
-    child.wait()?;
-    bail!("the program was stopped after {PATIENCE:?}")
+    let (code, input) = (report.verdict.code(), excerpt(&case.input)?);
+    let dialogue = report.dialogue.as_ref().map(|dialogue| format!("\ndialogue:\n{dialogue}")).unwrap_or_default();
+    bail!("{code}: {}\ninput:\n{input}{dialogue}\nstderr:\n{}", report.reason, report.stderr)
 }

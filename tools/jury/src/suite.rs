@@ -4,7 +4,7 @@ use crate::protocol::Request;
 use crate::run::Solution;
 use crate::{Choices, Jury};
 use anyhow::{Context, Result, ensure};
-use contest_problem::{Case, Problem, widen_stack};
+use contest_problem::{Case, Problem, snapshot_names};
 use libtest_mimic::{Arguments, Trial};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -15,8 +15,6 @@ use std::sync::Arc;
 pub const RECORD_VARIABLE: &str = "CONTEST_RECORD_SNAPSHOTS";
 const SEED: u64 = 1;
 const RUNS: u64 = 500;
-/// A debug build's frames are several times as large as those that the judge sees.
-const STACK: u64 = 1 << 30;
 
 /// The [`Suite`] of the crate that is being tested.
 #[macro_export]
@@ -46,8 +44,10 @@ impl Suite {
     }
 
     /// Runs the tests. `assert_snapshot` gets a name and an output that is known to be right.
+    ///
+    /// The judge starts this binary again for each run, so `main` should do nothing before this call.
     pub fn run(self, assert_snapshot: fn(&str, &str)) -> ExitCode {
-        widen_stack(STACK);
+        contest_judge::supervise_if_asked();
         let trials = self.trials(assert_snapshot).unwrap_or_else(|error| vec![trial("problem", || Err(error))]);
         libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
     }
@@ -68,19 +68,27 @@ impl Suite {
         let solution = Arc::new(Solution { problem, binary: self.binary, jury: self.jury });
 
         let mut trials = Vec::new();
-        for case in cases.clone() {
+        let (limit_cases, cases): (Vec<_>, Vec<_>) = cases.into_iter().partition(Case::tries_only_limits);
+        for case in limit_cases {
+            let solution = solution.clone();
+            trials.push(trial(&format!("case::{}", case.name), move || solution.survive(&case)));
+        }
+        let names = snapshot_names(&cases);
+        for (case, name) in cases.into_iter().zip(names.clone()) {
             let (solution, snapshots) = (solution.clone(), snapshots.clone());
             trials.push(trial(&format!("case::{}", case.name), move || {
+                let is_gradable = solution.problem.can_grade(&case);
+                ensure!(is_gradable, "{} has no answer, and the problem has no checker", case.input.display());
                 let output = solution.pass(&case)?;
                 let mut settings = insta::Settings::clone_current();
                 settings.set_snapshot_path(snapshots);
                 settings.set_prepend_module_to_snapshot(false);
                 settings.set_omit_expression(true);
-                settings.bind(|| assert_snapshot(&case.snapshot_name(), &output));
+                settings.bind(|| assert_snapshot(&name, &output));
                 Ok(())
             }));
         }
-        trials.push(trial("every_snapshot_has_a_case", move || no_stale_snapshots(&snapshots, &cases)));
+        trials.push(trial("every_snapshot_has_a_case", move || no_stale_snapshots(&snapshots, &names)));
         if let Some(jury) = self.jury.filter(|jury| !jury.generate(&mut Choices::random(SEED, 0)).is_empty()) {
             let also = solution.clone();
             trials.push(trial("jury::random_inputs", move || {
@@ -106,10 +114,10 @@ fn agree(solution: &Solution, jury: &dyn Jury, request: Request) -> Result<()> {
     Ok(())
 }
 
-fn no_stale_snapshots(dir: &Path, cases: &[Case]) -> Result<()> {
+fn no_stale_snapshots(dir: &Path, names: &[String]) -> Result<()> {
     for entry in dir.read_dir().into_iter().flatten() {
         let path = entry?.path();
-        let has_case = cases.iter().any(|case| path.file_stem() == Some(case.snapshot_name().as_ref()));
+        let has_case = names.iter().any(|name| path.file_stem() == Some(name.as_ref()));
         let is_snapshot = path.extension() == Some("snap".as_ref());
         ensure!(has_case || !is_snapshot, "{} has no case; restore the case, or run `contest accept`", path.display());
     }

@@ -1,7 +1,8 @@
 //! The one definition of a right answer.
 
 use crate::{Case, Checker, Expected, Problem, compare, text};
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
+use std::io::{BufReader, Read};
 use std::path::Path;
 use std::process::ExitStatus;
 
@@ -27,22 +28,15 @@ pub enum Ruling {
     Crashed(String),
 }
 
-impl Ruling {
-    /// Reads the end of a testlib checker or interactor, which an error calls `role`.
-    ///
-    /// # Errors
-    /// That program itself failed, which says nothing about the solution.
-    pub fn from_testlib(role: &str, status: ExitStatus, stderr: &Path) -> Result<Self> {
-        let message = text::excerpt(stderr)?;
-        // A script that crashes, does not parse or is missing exits with 1 or 2, as a checker does for a wrong answer.
-        let crashed =
-            ["Traceback (most recent call last):", "File \""].iter().any(|sign| message.trim_start().starts_with(sign))
-                || [": can't open file '", "sh: 0: "].iter().any(|sign| message.contains(sign));
-        match status.code() {
-            Some(0) => Ok(Self::Right),
-            Some(1 | 2 | 4 | 8) if !crashed => Ok(Self::Wrong(format!("the {role} says: {message}"))),
-            _ => bail!("the {role} itself failed ({status}): {message}"),
+impl Finished<'_> {
+    /// Whether its stdout holds anything but whitespace.
+    pub fn has_output(&self) -> Result<bool> {
+        for byte in BufReader::new(text::open(self.stdout)?).bytes() {
+            if !byte?.is_ascii_whitespace() {
+                return Ok(true);
+            }
         }
+        Ok(false)
     }
 }
 
@@ -54,6 +48,8 @@ impl Problem {
 
     /// Rules on a run of `case`. If the problem has a checker, `check` runs it on the input, the output and the
     /// answer.
+    ///
+    /// For an interactive problem, the interactor has accepted the dialogue, and `run.stdout` is its output file.
     ///
     /// # Errors
     /// The case cannot be graded, or `check` fails.
@@ -70,13 +66,17 @@ impl Problem {
         if !run.status.success() {
             return Ok(Ruling::Crashed(run.status.to_string()));
         }
+        let is_interactive = self.metadata.interactor.is_some();
+        if is_interactive && !run.has_output()? {
+            return Ok(Ruling::Right);
+        }
         match (&self.metadata.checker, &case.expected) {
             (Some(checker), _) => {
                 let scratch = tempfile::tempdir()?;
                 let (input, answer) = case.plain_files(scratch.path())?;
                 check(checker, [&input, run.stdout, &answer])
             }
-            (None, Expected::Answer(answer)) if self.metadata.interactor.is_none() => {
+            (None, Expected::Answer(answer)) if !is_interactive || is_comparable(answer, run.stdout)? => {
                 let output = std::fs::File::open(run.stdout)?;
                 let difference = compare::first_difference(output, text::open(answer)?, &self.rules()?)?;
                 Ok(difference.map_or(Ruling::Right, Ruling::Wrong))
@@ -85,6 +85,14 @@ impl Problem {
             (None, _) => Ok(Ruling::Right),
         }
     }
+}
+
+/// Whether an interactor's output file can be held against this answer, which may be blank or a sample dialogue.
+fn is_comparable(answer: &Path, output: &Path) -> Result<bool> {
+    // Statements mark questions with `?` and answers with `!`, and Kattis marks the speaker with `<` or `>`.
+    let is_dialogue = |text: &str| text.lines().any(|line| line.trim_start().starts_with(['?', '!', '<', '>']));
+    let (answer, output) = (text::read_at_most(answer, 1 << 16)?, text::read_at_most(output, 1 << 16)?);
+    Ok(!answer.trim().is_empty() && (!is_dialogue(&answer) || is_dialogue(&output)))
 }
 
 fn grade_refusal(line: &str, run: Finished) -> Result<Ruling> {

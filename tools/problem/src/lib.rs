@@ -11,6 +11,7 @@ mod metadata;
 mod misplaced;
 mod pasted;
 mod profile;
+mod protocols;
 mod rules;
 mod stack;
 mod text;

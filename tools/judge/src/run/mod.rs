@@ -1,16 +1,16 @@
 //! Running one program under limits.
 
-#[cfg_attr(target_os = "linux", path = "linux.rs", allow(unsafe_code))]
-#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(not(unix), path = "portable.rs")]
 mod platform;
 
 use anyhow::{Context, Result};
 use contest_problem::Metadata;
 use serde::{Deserialize, Serialize};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt;
-use std::path::Path;
-use std::process::{ExitStatus, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 /// What this platform cannot enforce, if anything.
@@ -21,7 +21,9 @@ const POLL: Duration = Duration::from_millis(10);
 /// What a program may use.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 pub struct Limits {
-    /// Time on the clock, or processor time if that is more.
+    /// Processor time, with that of its children. Where that cannot be measured, it is time on the clock.
+    ///
+    /// Besides, a program may wait for three times as long and two seconds more.
     pub time: Duration,
     /// Resident memory, in bytes. The stack may use all of it.
     pub memory: u64,
@@ -60,6 +62,54 @@ pub struct Streams {
     pub stderr: Stdio,
 }
 
+/// Everything that a program runs under.
+#[derive(Clone, Deserialize, Serialize)]
+pub(crate) struct Conditions {
+    pub limits: Limits,
+    pub stack: u64,
+    pub backtrace: bool,
+    pub dialogue: Option<DialogueFiles>,
+}
+
+/// The files through which each side of a dialogue learns whether its waiting counts.
+#[derive(Clone, Deserialize, Serialize)]
+pub(crate) struct DialogueFiles {
+    /// It grows while either side works.
+    pub heartbeat: PathBuf,
+    /// It exists once the interactor has said something.
+    pub interactor_spoke: PathBuf,
+}
+
+/// A [`Usage`], with the details that explain a verdict.
+#[derive(Clone, Copy)]
+pub(crate) struct Outcome {
+    pub usage: Usage,
+    /// Whether it broke the time limit by waiting.
+    pub waited_too_long: bool,
+    /// The bytes of stack that it got, where we can set that.
+    pub stack: Option<u64>,
+}
+
+impl Conditions {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, stack: limits.stack(), backtrace: false, dialogue: None }
+    }
+
+    /// A command without the shell's settings for Rust's runtime, which a judge does not have.
+    fn command(&self, program: &OsStr, dir: Option<&Path>, streams: Streams) -> Command {
+        let mut command = Command::new(program);
+        command.stdin(streams.stdin).stdout(streams.stdout).stderr(streams.stderr);
+        command.env_remove("RUST_BACKTRACE").env_remove("RUST_LIB_BACKTRACE").env_remove("RUST_MIN_STACK");
+        if self.backtrace {
+            command.env("RUST_BACKTRACE", "1");
+        }
+        if let Some(dir) = dir {
+            command.current_dir(dir);
+        }
+        command
+    }
+}
+
 impl Limits {
     /// The most bytes that a program may write to one stream.
     pub const OUTPUT: u64 = 256 << 20;
@@ -77,6 +127,11 @@ impl Limits {
     /// Judges let the stack grow to the memory limit. Threads reserve as much, hence the cap.
     pub fn stack(&self) -> u64 {
         self.memory.clamp(8 << 20, 1 << 30)
+    }
+
+    /// How long a program may wait, as in a sleep or for input.
+    pub(crate) fn waiting(self) -> Duration {
+        self.time.saturating_mul(3).saturating_add(Duration::from_secs(2))
     }
 
     pub(crate) fn describe(self, limit: Limit) -> String {
@@ -114,8 +169,20 @@ pub fn run(
     limits: Limits,
     scratch: &Path,
 ) -> Result<Usage> {
+    Ok(run_under(command, dir, streams, &Conditions::new(limits), scratch)?.usage)
+}
+
+/// As [`run`], with more to set and more to learn.
+pub(crate) fn run_under(
+    command: &[OsString],
+    dir: Option<&Path>,
+    streams: Streams,
+    conditions: &Conditions,
+    scratch: &Path,
+) -> Result<Outcome> {
     let program = command.first().context("the command is empty")?;
-    platform::run(command, dir, streams, limits, scratch).with_context(|| format!("cannot run `{}`", program.display()))
+    platform::run(command, dir, streams, conditions, scratch)
+        .with_context(|| format!("cannot run `{}`", program.display()))
 }
 
 /// Supervises a program and exits, if [`run`] started this process for that. Otherwise it does nothing.

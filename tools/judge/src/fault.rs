@@ -1,0 +1,77 @@
+//! Why a program crashed, read from how it ended and from the end of its stderr.
+
+use crate::run::Outcome;
+use anyhow::Result;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+use std::process::ExitStatus;
+
+/// How the reason for a stack overflow starts.
+pub const STACK_OVERFLOW: &str = "stack overflow";
+/// These numbers are the same on every Unix.
+const SIGABRT: i32 = 6;
+const SIGSEGV: i32 = 11;
+
+/// A crash that has a name of its own.
+pub enum Fault {
+    /// An allocation was too large even to be tried.
+    OutOfMemory,
+    /// The stack was too small, with the reason to show.
+    StackOverflow(String),
+}
+
+pub fn diagnose(outcome: &Outcome, stderr: &Path) -> Result<Option<Fault>> {
+    let status = outcome.usage.status;
+    if status.success() {
+        return Ok(None);
+    }
+    let stderr = tail(stderr)?;
+    // On Windows, an abort is only an exit code.
+    let aborted = cfg!(not(unix)) || died_of(status, SIGABRT);
+    if aborted && stderr.lines().any(is_failed_allocation) || ends_in_memory_error(&stderr) {
+        return Ok(Some(Fault::OutOfMemory));
+    }
+
+    let size = outcome.stack.map_or_else(|| "its stack".into(), |bytes| format!("its {} MiB of stack", bytes >> 20));
+    let overflow = stderr.lines().rfind(|line| line.contains("thread '") && line.contains("has overflowed its stack"));
+    let filled_the_stack = outcome.usage.memory.zip(outcome.stack).is_some_and(|(used, stack)| used >= stack / 8 * 7);
+    let cause = match overflow.filter(|_| aborted) {
+        Some(line) if line.contains("thread 'main'") => format!("the program used up {size}"),
+        Some(_) => "a thread that the program started used up its own stack".into(),
+        None if died_of(status, SIGSEGV) && filled_the_stack => {
+            format!("the program got SIGSEGV, and has probably used up {size}")
+        }
+        None => return Ok(None),
+    };
+    let help = "check that the recursion ends; `shared_io::run_with_stack` gives it a larger stack";
+    Ok(Some(Fault::StackOverflow(format!("{STACK_OVERFLOW}: {cause}\n  help: {help}"))))
+}
+
+/// Whether this is what the runtime of Rust or of C++ says before it aborts.
+fn is_failed_allocation(line: &str) -> bool {
+    line.contains("memory allocation of ") && line.ends_with(" failed") || line.contains("std::bad_alloc")
+}
+
+/// Whether a Python traceback ends in `MemoryError`, or in a subclass such as NumPy's `_ArrayMemoryError`.
+fn ends_in_memory_error(stderr: &str) -> bool {
+    let exception = stderr.trim_end().lines().next_back().and_then(|line| line.split([':', ' ']).next());
+    stderr.contains("Traceback (most recent call last):") && exception.is_some_and(|name| name.ends_with("MemoryError"))
+}
+
+/// Whether the signal ended the program, or a shell around it reports so.
+fn died_of(status: ExitStatus, signal: i32) -> bool {
+    #[cfg(unix)]
+    if std::os::unix::process::ExitStatusExt::signal(&status) == Some(signal) {
+        return true;
+    }
+    status.code() == Some(128 + signal)
+}
+
+fn tail(path: &Path) -> Result<String> {
+    const BYTES: u64 = 1 << 16;
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(BYTES)))?;
+    file.take(BYTES).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
