@@ -47,7 +47,12 @@ fn only_the_checked_build_panics_on_overflow() {
     project.append("Cargo.toml", "[profile.release]\noverflow-checks = true");
     project.case("wraps", "50000", "-1794967296");
     project.contest(&["test"]).ok();
-    project.contest(&["test", "--debug"]).exits(1).says(&["RE", "src/main.rs:3:20", "stack backtrace", "at ./src/main.rs:3"]);
+    project.contest(&["test", "--debug"]).exits(1).says(&[
+        "RE",
+        "src/main.rs:3:20",
+        "stack backtrace",
+        "at ./src/main.rs:3",
+    ]);
     let input = fs::File::open(project.path("cases/wraps.in")).unwrap();
     run(project.command(CONTEST).args(["run", "--debug"]).stdin(input)).exits(101).says(&["stack backtrace"]);
 }

@@ -35,8 +35,8 @@ pub fn list(manifest: Option<&Path>) -> Result<ExitCode> {
 fn row(dir: &Path, root: &Path) -> Result<[String; 5]> {
     let problem = Problem::load(dir)?;
     let (cases, snapshots) = (problem.cases()?, problem.snapshots_dir(root));
-    let mut names = cases.iter().zip(snapshot_names(&cases)).filter(|(case, _)| !case.tries_only_limits());
-    let state = match names.all(|(_, name)| snapshots.join(name + ".snap").exists()) {
+    let recorded: Vec<_> = cases.iter().filter(|case| !case.tries_only_limits()).cloned().collect();
+    let state = match snapshot_names(&recorded).into_iter().all(|name| snapshots.join(name + ".snap").exists()) {
         _ if problem.metadata.unsolved => "unsolved",
         true if !cases.is_empty() => "accepted",
         _ => "needs accept",
