@@ -99,6 +99,9 @@ pub struct Bundle {
 pub struct Program {
     #[command(flatten)]
     pub selection: Selection,
+    /// The binary, in a package that has several
+    #[arg(long, value_name = "NAME")]
+    pub bin: Option<String>,
     /// Build with overflow checks and debug assertions, and show a panic's backtrace
     #[arg(long)]
     pub debug: bool,
@@ -133,12 +136,30 @@ pub struct Test {
     /// The folder of cases [default: the problem's own]
     #[arg(long, value_name = "DIR")]
     pub cases: Option<PathBuf>,
+    /// Run only this case, or this file as the input
+    #[arg(long, value_name = "NAME-OR-FILE")]
+    pub case: Option<String>,
+    /// Show the input, the output and stderr of every case, whole
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Run again whenever the solution, its libraries or its cases are saved
+    #[arg(long, conflicts_with = "all")]
+    pub watch: bool,
+    /// Test every problem that PROBLEM matches, such as a whole contest
+    #[arg(long, conflicts_with_all = ["cases", "case", "cmd", "bin"])]
+    pub all: bool,
 }
 
 #[derive(Args)]
 pub struct Stress {
     #[command(flatten)]
     pub subject: Subject,
+    /// The generator: a .py, .rs or .cpp file, or a command. It gets a seed as its one argument [default: jury.rs]
+    #[arg(long = "gen", value_name = "PROGRAM")]
+    pub generator: Option<String>,
+    /// The reference solution: a .py, .rs or .cpp file, or a command [default: jury.rs]
+    #[arg(long = "ref", value_name = "PROGRAM")]
+    pub reference: Option<String>,
     /// The seed of the inputs [default: a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,

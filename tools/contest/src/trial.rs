@@ -31,7 +31,12 @@ pub fn select<'w>(workspace: &'w Workspace, subject: &Subject) -> Result<(&'w Pa
 /// one, so that a missing program is an error rather than a verdict.
 pub fn program(package: &Package, problem: &Problem, subject: &Subject) -> Result<Vec<OsString>> {
     let Some(command) = subject.cmd.as_deref() else {
-        let binary = compile::solution(package, workspace::binary(package, None)?, problem, subject.program.mode())?;
+        let binary = compile::solution(
+            package,
+            workspace::binary(package, subject.program.bin.as_deref())?,
+            problem,
+            subject.program.mode(),
+        )?;
         return Ok(vec![binary.into()]);
     };
     let words = shlex::split(command).filter(|words| !words.is_empty());

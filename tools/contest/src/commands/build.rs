@@ -21,7 +21,8 @@ pub fn build(manifest: Option<&Path>, selection: Selection) -> Result<ExitCode> 
 pub fn run(manifest: Option<&Path>, arguments: &Program) -> Result<ExitCode> {
     let workspace = Workspace::open(manifest)?;
     let (package, problem) = workspace.select(&arguments.selection)?;
-    let binary = compile::solution(package, workspace::binary(package, None)?, &problem, arguments.mode())?;
+    let binary =
+        compile::solution(package, workspace::binary(package, arguments.bin.as_deref())?, &problem, arguments.mode())?;
     let (limits, setup) = hazards::conditions(arguments.mode(), Limits::of(&problem.metadata));
     widen_stack(setup.stack.map_or_else(|| contest_judge::stack_of(&problem, limits), Ok)?);
     let status = Command::new(&binary).envs(setup.backtrace.then_some(("RUST_BACKTRACE", "1"))).status();

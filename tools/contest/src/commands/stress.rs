@@ -44,7 +44,12 @@ pub fn stress(manifest: Option<&Path>, arguments: &cli::Stress) -> Result<ExitCo
     (judge.limits, setup) = hazards::conditions(subject.program.mode(), judge.limits);
     let mut checked = None;
     if subject.cmd.is_none() && subject.program.mode() == Mode::Release {
-        checked = Some(CheckedBuild::new(package, workspace::binary(package, None)?, &problem, judge.jury.clone())?);
+        checked = Some(CheckedBuild::new(
+            package,
+            workspace::binary(package, subject.program.bin.as_deref())?,
+            &problem,
+            judge.jury.clone(),
+        )?);
     }
     let scratch = files::scratch()?;
     let mut session = Session { judge, setup, checked, jury, scratch: scratch.path(), progress: Progress::new() };
