@@ -21,6 +21,15 @@ default:
 @list *args:
     cargo contest list "$@"
 
+# Save a pasted or piped input and its answer as a case
+[no-cd]
+@add *args:
+    cargo contest add "$@"
+
+# Print the completions of `contest` for bash, zsh, fish or powershell
+@completions shell:
+    cargo contest completions "$1"
+
 # Judge a problem's solution on its cases
 [no-cd]
 @test *args:

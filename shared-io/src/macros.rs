@@ -1,4 +1,4 @@
-//! `input!`, a thin layer over the reading methods.
+//! `input!`, a thin layer over the reading methods, and `debug!`.
 
 /// Declares variables and reads them, in the style of proconio. An error is returned with `?`.
 ///
@@ -59,5 +59,22 @@ macro_rules! input {
     (@read $input:expr, $kind:ty) => { $input.read::<$kind>() };
     ($($other:tt)*) => {
         compile_error!("expected `input! { from input, name: Type, ... }`")
+    };
+}
+
+/// Prints expressions with their values to stderr, but only in a build with debug assertions, as `--debug` makes.
+/// Elsewhere they are not even evaluated.
+///
+/// ```
+/// let (best, path) = (7, [1, 2]);
+/// shared_io::debug!(best, path); // line 2: best = 7, path = [1, 2]
+/// ```
+#[macro_export]
+macro_rules! debug {
+    ($($value:expr),* $(,)?) => {
+        if cfg!(debug_assertions) {
+            let parts: &[String] = &[$(format!("{} = {:?}", stringify!($value), $value)),*];
+            eprintln!("line {}: {}", line!(), parts.join(", "));
+        }
     };
 }

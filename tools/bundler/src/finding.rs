@@ -12,6 +12,7 @@ pub struct Finding {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Severity {
     Note,
+    Warning,
     /// The file cannot be written. `help` says what to do instead.
     Refusal {
         help: String,

@@ -94,7 +94,7 @@ pub struct Submission {
     pub bundle: Bundle,
     /// How it compares with the Cargo build.
     pub proof: Proof,
-    /// The ways in which it may still print something else.
+    /// The ways in which it may still print something else, or be slow.
     pub warnings: Vec<String>,
     /// The Cargo build, unoptimised and under the judge's flags.
     #[serde(skip)]

@@ -46,7 +46,13 @@ pub enum Command {
     },
     /// Show each problem's title, judge, cases and state
     #[command(after_help = "Example:\n  contest list | grep unsolved")]
-    List,
+    List(List),
+    /// Save a pasted or piped input and its answer as a case
+    #[command(after_help = "Example:\n  contest add 1900A --input in.txt --answer out.txt")]
+    Add(Add),
+    /// Print the script that completes commands and problem names in a shell
+    #[command(after_help = "Example:\n  source <(contest completions bash)")]
+    Completions { shell: clap_complete::Shell },
     /// Build the release binary and the file to paste, and print both paths
     #[command(after_help = "Example:\n  contest build 22238")]
     Build(Selection),
@@ -57,7 +63,7 @@ pub enum Command {
 
 #[derive(Args, Default)]
 pub struct Selection {
-    /// A package name or any unique part of one [default: the problem whose folder this is]
+    /// A name, a part of one such as 1900A, or a letter of the latest contest [default: this folder's, or the last edited]
     pub problem: Option<String>,
 }
 
@@ -129,7 +135,7 @@ pub struct Subject {
     pub memory_limit: Option<NonZeroU64>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Test {
     #[command(flatten)]
     pub subject: Subject,
@@ -174,12 +180,36 @@ pub struct Stress {
 #[derive(Args)]
 #[group(required = true, multiple = false)]
 pub struct New {
-    /// The crate's name, or the problem's address. Nothing is downloaded
-    #[arg(value_name = "NAME-OR-URL")]
+    /// The crate's name, the problem's address, or a solution FILE.rs. Nothing is downloaded
+    #[arg(value_name = "NAME-URL-OR-FILE")]
     pub name: Option<String>,
     /// A problem as Competitive Companion sends it
     #[arg(long, value_name = "PAYLOAD.json")]
     pub from: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct List {
+    /// Show only the problems that this matches, such as a contest
+    pub filter: Option<String>,
+    /// Print only their names
+    #[arg(long)]
+    pub names: bool,
+}
+
+#[derive(Args)]
+pub struct Add {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// The case's name [default: the first free added-N]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// The input, or - for stdin [default: stdin; a terminal asks for a paste]
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// The answer, or - for stdin
+    #[arg(long, value_name = "FILE")]
+    pub answer: Option<PathBuf>,
 }
 
 /// An error in the call itself, which exits with 2.

@@ -54,10 +54,17 @@ fn create_all(files: &[(PathBuf, &str)]) -> Result<()> {
 /// Adds a case under the first name of `prefix-1`, `prefix-2` and so on that no file in `dir` has, and returns
 /// the path of its input.
 pub fn add_case(dir: &Path, prefix: &str, input: &str, answer: Option<&str>) -> Result<PathBuf> {
-    let is_free = |stem: &PathBuf| {
-        ["in", "out", "ans", "err"].iter().all(|end| stem.with_extension(end).symlink_metadata().is_err())
-    };
-    let stem = (1..).map(|number| dir.join(format!("{prefix}-{number}"))).find(is_free).context("no free name")?;
+    let mut stems = (1..).map(|number| dir.join(format!("{prefix}-{number}")));
+    create_case(&stems.find(|stem| is_free_case(stem)).context("no free name")?, input, answer)
+}
+
+/// Whether no file of a case has this path before its extension.
+pub fn is_free_case(stem: &Path) -> bool {
+    ["in", "out", "ans", "err"].iter().all(|end| stem.with_extension(end).symlink_metadata().is_err())
+}
+
+/// Writes a new case, and returns the path of its input.
+pub fn create_case(stem: &Path, input: &str, answer: Option<&str>) -> Result<PathBuf> {
     let answer = answer.map(|answer| (stem.with_extension("out"), answer));
     create_all(&Vec::from_iter(answer.into_iter().chain([(stem.with_extension("in"), input)])))?;
     Ok(stem.with_extension("in"))

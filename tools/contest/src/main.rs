@@ -4,16 +4,19 @@ mod cli;
 mod clipboard;
 mod commands;
 mod compile;
+mod difference;
 mod differential;
 mod files;
 mod hazards;
 mod http;
 mod judges;
 mod jury;
+mod names;
 mod overwrite;
 mod print;
 mod scaffold;
 mod trial;
+mod watch;
 mod workspace;
 
 use clap::Parser;
@@ -31,7 +34,9 @@ fn main() -> ExitCode {
         Command::Accept(problem) => commands::accept::accept(manifest, &problem),
         Command::New(arguments) => commands::new::new(manifest, &arguments),
         Command::Listen { port } => commands::listen::listen(manifest, port),
-        Command::List => commands::list::list(manifest),
+        Command::List(arguments) => commands::list::list(manifest, &arguments),
+        Command::Add(arguments) => commands::add::add(manifest, &arguments),
+        Command::Completions { shell } => Ok(commands::completions::completions(shell)),
         Command::Build(problem) => commands::build::build(manifest, problem),
         Command::Run(arguments) => commands::build::run(manifest, &arguments),
     };

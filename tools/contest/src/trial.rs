@@ -2,21 +2,28 @@
 
 use crate::cli::{Subject, WrongCall};
 use crate::workspace::{self, Workspace};
-use crate::{compile, files, print};
+use crate::{compile, difference, files, print};
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::Package;
 use console::{Alignment, measure_text_width, pad_str, style};
 use contest_judge::{Judge, Limits, Report, Setup, Verdict};
-use contest_problem::{Case, Checker, Problem, UnknownJudge, excerpt, find_cases, stray_files};
+use contest_problem::{Case, Checker, Expected, Problem, UnknownJudge, excerpt, find_cases, read_text, stray_files};
 use std::ffi::OsString;
 use std::path::Path;
 
 /// Only the first few failures are shown in full.
 const DETAILED: usize = 3;
+/// A larger output or answer is not searched for the difference to mark.
+const LARGEST_MARKED: u64 = 16 << 20;
 
 /// Finds the problem that the user means, with the limits that they gave.
 pub fn select<'w>(workspace: &'w Workspace, subject: &Subject) -> Result<(&'w Package, Problem)> {
-    let (package, mut problem) = workspace.select(&subject.program.selection)?;
+    let package = workspace.find(&subject.program.selection)?;
+    Ok((package, load(package, subject)?))
+}
+
+pub fn load(package: &Package, subject: &Subject) -> Result<Problem> {
+    let mut problem = workspace::load(package)?;
     if let Err(error) = problem.profile() {
         ensure!(error.is::<UnknownJudge>(), error);
         print::warning(format_args!("{error}. Answers are compared by tokens"));
@@ -24,11 +31,10 @@ pub fn select<'w>(workspace: &'w Workspace, subject: &Subject) -> Result<(&'w Pa
     let metadata = &mut problem.metadata;
     metadata.time_limit_ms = subject.time_limit.or(metadata.time_limit_ms);
     metadata.memory_limit_mb = subject.memory_limit.or(metadata.memory_limit_mb);
-    Ok((package, problem))
+    Ok(problem)
 }
 
-/// The user's command, or else the solution's binary. A shell is started only for a command that needs
-/// one, so that a missing program is an error rather than a verdict.
+/// The user's command, or else the solution's binary.
 pub fn program(package: &Package, problem: &Problem, subject: &Subject) -> Result<Vec<OsString>> {
     let Some(command) = subject.cmd.as_deref() else {
         let binary = compile::solution(
@@ -39,6 +45,11 @@ pub fn program(package: &Package, problem: &Problem, subject: &Subject) -> Resul
         )?;
         return Ok(vec![binary.into()]);
     };
+    self::command(command)
+}
+
+/// A shell is started only for a command that needs one, so that a missing program is an error rather than a verdict.
+pub fn command(command: &str) -> Result<Vec<OsString>> {
     let words = shlex::split(command).filter(|words| !words.is_empty());
     let needs_shell = |first: &str| first.contains('=') || command.contains(|c| "|&;<>()$`*?~\n".contains(c));
     Ok(match words {
@@ -95,6 +106,17 @@ pub fn can_judge(problem: &Problem, case: &Case) -> bool {
     problem.can_grade(case) || case.tries_only_limits()
 }
 
+/// How much is shown of the cases.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// The line of the verdict, and for a failure its reason.
+    Verdicts,
+    /// Also the part of each text that explains one of the first failures.
+    Failures,
+    /// Every text of every case, whole.
+    Everything,
+}
+
 /// The outcome of one case, as lines to print.
 pub struct Outcome {
     pub passed: bool,
@@ -102,32 +124,70 @@ pub struct Outcome {
 }
 
 /// Judges each case, and passes on its outcome as soon as it is known. Returns how many passed.
-pub fn run_cases(judge: &Judge, setup: Setup, cases: &[Case], mut tell: impl FnMut(Outcome)) -> usize {
+pub fn run_cases(judge: &Judge, setup: Setup, detail: Detail, cases: &[Case], mut tell: impl FnMut(Outcome)) -> usize {
     let width = cases.iter().map(|case| measure_text_width(&case.name)).max().unwrap_or(0);
     let mut passed = 0;
     for (done, case) in cases.iter().enumerate() {
         let name = pad_str(&print::one_line(&case.name), width, Alignment::Left, None).into_owned();
-        let report = match can_judge(judge.problem, case) {
-            true => {
-                files::scratch().map_err(Into::into).and_then(|scratch| judge.judge_in(case, setup, scratch.path()))
-            }
-            false => Err(anyhow::anyhow!("it has no answer file, and the problem has no checker")),
-        };
-        let outcome = match report {
-            Ok(report) if report.verdict == Verdict::Accepted => {
-                let remark = if report.reason.is_empty() { String::new() } else { format!("  ({})", report.reason) };
-                Outcome { passed: true, text: format!("{name}  {}{remark}", figures(&report)) }
-            }
-            Ok(report) => {
-                let details = if done - passed < DETAILED { details(case, &report) } else { String::new() };
-                Outcome { passed: false, text: format!("{name}  {}\n  {}{details}", figures(&report), report.reason) }
-            }
-            Err(error) => Outcome { passed: false, text: format!("{name}  not judged: {error:#}") },
-        };
+        let detail = if detail == Detail::Failures && done - passed >= DETAILED { Detail::Verdicts } else { detail };
+        let outcome = run_case(judge, setup, detail, case)
+            .unwrap_or_else(|error| Outcome { passed: false, text: format!("not judged: {error:#}") });
         passed += usize::from(outcome.passed);
-        tell(outcome);
+        tell(Outcome { text: format!("{name}  {}", outcome.text), ..outcome });
     }
     passed
+}
+
+fn run_case(judge: &Judge, setup: Setup, detail: Detail, case: &Case) -> Result<Outcome> {
+    let scratch = files::scratch()?;
+    let report = judge.judge_in(case, setup, scratch.path())?;
+    let is_accepted = report.verdict == Verdict::Accepted;
+    let passed = is_accepted && can_judge(judge.problem, case);
+    let mut text = match passed {
+        true if report.reason.is_empty() => figures(&report),
+        true => format!("{}  ({})", figures(&report), report.reason),
+        false if is_accepted => "not judged: it has no answer file, and the problem has no checker".into(),
+        false => format!("{}\n  {}", figures(&report), report.reason),
+    };
+    if detail == Detail::Everything {
+        text += &whole_texts(case, &report, scratch.path())?;
+    } else if !passed && (detail == Detail::Failures || is_accepted) {
+        text += &print::section("input", &excerpt(&case.input)?);
+        text += &answers(judge.problem, case, &report, &scratch.path().join("stdout"))?;
+        text += &remarks(&report);
+    }
+    Ok(Outcome { passed, text })
+}
+
+/// The answer and the output, with their first difference marked where that is what failed.
+fn answers(problem: &Problem, case: &Case, report: &Report, stdout: &Path) -> Result<String> {
+    let output = print::section("output", &report.stdout);
+    let Expected::Answer(answer) = &case.expected else { return Ok(output) };
+    let is_small = |path: &Path| path.metadata().is_ok_and(|file| file.len() <= LARGEST_MARKED);
+    let is_compared = problem.metadata.checker.is_none() && problem.metadata.interactor.is_none();
+    if report.verdict == Verdict::WrongAnswer
+        && is_compared
+        && is_small(stdout)
+        && is_small(answer)
+        && let Some(marked) = difference::show(&read_text(stdout)?, &read_text(answer)?, &problem.rules()?)
+    {
+        return Ok(marked);
+    }
+    Ok(print::section("expected", &excerpt(answer)?) + &output)
+}
+
+fn whole_texts(case: &Case, report: &Report, scratch: &Path) -> Result<String> {
+    let whole = |heading: &str, path: &Path| -> Result<String> {
+        let lines: Vec<String> = read_text(path)?.lines().map(print::one_line).collect();
+        Ok(print::section(heading, &lines.join("\n")))
+    };
+    let mut text = whole("input", &case.input)?;
+    if let Expected::Answer(answer) = &case.expected {
+        text += &whole("expected", answer)?;
+    }
+    text += &whole("output", &scratch.join("stdout"))?;
+    text += &print::section("dialogue", report.dialogue.as_deref().unwrap_or_default());
+    Ok(text + &whole("stderr", &scratch.join("stderr"))?)
 }
 
 /// The verdict, the time and the memory.
@@ -141,7 +201,10 @@ pub fn figures(report: &Report) -> String {
 
 /// What helps to understand a failure.
 pub fn details(case: &Case, report: &Report) -> String {
-    let input = print::section("input", &excerpt(&case.input).unwrap_or_default());
-    let dialogue = print::section("dialogue", report.dialogue.as_deref().unwrap_or_default());
-    input + &dialogue + &print::section("stderr", &report.stderr)
+    print::section("input", &excerpt(&case.input).unwrap_or_default()) + &remarks(report)
+}
+
+fn remarks(report: &Report) -> String {
+    print::section("dialogue", report.dialogue.as_deref().unwrap_or_default())
+        + &print::section("stderr", &report.stderr)
 }

@@ -1,7 +1,7 @@
 //! The user's Cargo workspace: finding a problem in it, and building one.
 
 use crate::cli::{Selection, WrongCall};
-use crate::print;
+use crate::{names, print};
 use anyhow::{Result, anyhow, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use contest_problem::Problem;
@@ -58,47 +58,80 @@ impl Workspace {
         programs
     }
 
+    /// The problems that a filter matches, or all of them.
+    pub fn problems(&self, filter: Option<&str>) -> Result<Vec<&Package>> {
+        let all: Vec<&Package> = self.programs().into_iter().filter(|package| is_problem(package)).collect();
+        let Some(filter) = filter else { return Ok(all) };
+        let found = names::best_matches(&all, filter);
+        ensure!(!found.is_empty(), self.wrong_name(format!("no problem matches `{filter}`"), all));
+        Ok(found)
+    }
+
     /// Finds the package that the user means, and reads it as a problem.
     pub fn select(&self, selection: &Selection) -> Result<(&Package, Problem)> {
-        let all = self.programs();
-        let matching =
-            |test: &dyn Fn(&Package) -> bool| all.iter().copied().filter(|package| test(package)).collect::<Vec<_>>();
-        let holding = |place: &Path| {
-            let holds =
-                |package: &&Package| folder(package).canonicalize().is_ok_and(|folder| place.starts_with(folder));
-            Vec::from_iter(all.iter().copied().filter(holds).max_by_key(|package| package.manifest_path.as_str().len()))
-        };
-        let guesses = match selection.problem.as_deref() {
-            Some(name) => {
-                let plain = |name: &str| name.to_lowercase().replace('_', "-");
-                let is_part = |package: &Package| plain(&package.name).contains(&plain(name));
-                let path = Path::new(name).canonicalize().ok().filter(|_| name.contains(['/', '\\', '.']));
-                vec![
-                    matching(&|package| package.name == name),
-                    matching(&|package| is_problem(package) && is_part(package)),
-                    matching(&is_part),
-                    path.map_or_else(Vec::new, |path| holding(&path)),
-                ]
-            }
-            None => vec![holding(&self.here.canonicalize()?), matching(&|_| all.len() == 1)],
-        };
-        let found = guesses.into_iter().find(|guess| !guess.is_empty()).unwrap_or_default();
-        let (complaint, candidates) = match (&found[..], &selection.problem) {
-            ([package], _) => {
-                contest_problem::misplaced_settings(folder(package))?.iter().for_each(print::warning);
-                return Ok((package, Problem::load(folder(package))?));
-            }
-            ([], Some(name)) => (format!("no problem matches `{name}`"), matching(&is_problem)),
-            ([], None) => ("name a problem, or run this in its folder".into(), matching(&is_problem)),
-            (_, name) => (format!("`{}` matches several problems", name.as_deref().unwrap_or_default()), found.clone()),
-        };
-        let candidates = if candidates.is_empty() { all } else { candidates };
-        let mut lines: Vec<String> = candidates.iter().take(LISTED).map(|package| package.name.to_string()).collect();
-        lines.extend(
-            (candidates.len() > LISTED).then(|| format!("and {} more; see `contest list`", candidates.len() - LISTED)),
-        );
-        bail!(WrongCall(format!("{complaint}. The candidates are:\n  {}", lines.join("\n  "))))
+        let package = self.find(selection)?;
+        Ok((package, load(package)?))
     }
+
+    /// With no name, that is the package of the current folder, or else the problem that was edited last.
+    pub fn find(&self, selection: &Selection) -> Result<&Package> {
+        let problems = self.problems(None)?;
+        let Some(name) = selection.problem.as_deref() else {
+            return self.current().or_else(|error| {
+                let latest = names::edited_last(&problems).ok_or(error)?;
+                print::note(format_args!("using {}, which was edited last", latest.name));
+                Ok(latest)
+            });
+        };
+        let by_letter = names::in_latest_contest(&problems, name);
+        let path = Path::new(name).canonicalize().ok().filter(|_| name.contains(['/', '\\', '.']));
+        let guesses = [
+            self.programs().into_iter().filter(|package| package.name == name).collect(),
+            Vec::from_iter(path.and_then(|path| self.holding(&path))),
+            by_letter.clone(),
+            // A letter is a part of most names, so it means no other contest's problem.
+            if names::is_index(name) && problems.len() > 1 { Vec::new() } else { names::best_matches(&problems, name) },
+            if names::is_index(name) { Vec::new() } else { names::best_matches(&self.programs(), name) },
+        ];
+        match guesses.into_iter().find(|guess| !guess.is_empty()).unwrap_or_default() {
+            found if found.len() == 1 => {
+                if found == by_letter {
+                    print::note(format_args!("using {}", found[0].name));
+                }
+                Ok(found[0])
+            }
+            found if found.is_empty() => bail!(self.wrong_name(format!("no problem matches `{name}`"), problems)),
+            found => bail!(self.wrong_name(format!("`{name}` matches several problems"), found)),
+        }
+    }
+
+    /// The package of the current folder, or the only one.
+    pub fn current(&self) -> Result<&Package> {
+        match (self.holding(&self.here.canonicalize()?), &self.programs()[..]) {
+            (Some(package), _) | (None, &[package]) => Ok(package),
+            _ => bail!(self.wrong_name("name a problem, or run this in its folder".into(), self.problems(None)?)),
+        }
+    }
+
+    fn holding(&self, place: &Path) -> Option<&Package> {
+        let holds = |package: &&Package| folder(package).canonicalize().is_ok_and(|folder| place.starts_with(folder));
+        self.programs().into_iter().filter(holds).max_by_key(|package| package.manifest_path.as_str().len())
+    }
+
+    fn wrong_name(&self, complaint: String, candidates: Vec<&Package>) -> WrongCall {
+        let candidates = if candidates.is_empty() { self.programs() } else { candidates };
+        let mut lines: Vec<String> = candidates.iter().take(LISTED).map(|package| package.name.to_string()).collect();
+        if candidates.len() > LISTED {
+            lines.push(format!("and {} more; see `contest list`", candidates.len() - LISTED));
+        }
+        WrongCall(format!("{complaint}. The candidates are:\n  {}", lines.join("\n  ")))
+    }
+}
+
+/// Reads a package as a problem, and warns about settings that would be ignored.
+pub fn load(package: &Package) -> Result<Problem> {
+    contest_problem::misplaced_settings(folder(package))?.iter().for_each(print::warning);
+    Problem::load(folder(package))
 }
 
 pub fn is_problem(package: &Package) -> bool {

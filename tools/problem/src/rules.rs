@@ -43,6 +43,14 @@ pub enum Protocol {
     Kattis,
 }
 
+impl Rules {
+    /// Whether these rules take `output` for `answer`, where there is no checker.
+    pub fn accepts(&self, output: &str, answer: &str) -> bool {
+        output == answer
+            || matches!(crate::compare::first_difference(output.as_bytes(), answer.as_bytes(), self), Ok(None))
+    }
+}
+
 impl Problem {
     /// The profile that `metadata.judge` names, or the default one.
     ///

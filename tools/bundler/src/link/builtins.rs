@@ -2,8 +2,8 @@
 //! by the value that it has in its crate. What only this machine has is refused.
 
 use super::paths::{Context, Rewriter};
-use crate::finding::Finding;
-use crate::program::{ItemId, Namespace};
+use crate::finding::{Finding, Severity};
+use crate::program::{ItemId, Namespace, Presence, Role};
 use crate::syntax::{Attribute, MacroCall, Span, Token, all_tokens, comma_separated};
 
 /// The libraries that every program is linked with.
@@ -39,6 +39,24 @@ impl Rewriter<'_> {
 
     pub fn definitions_of(&self, call: &MacroCall) -> Vec<ItemId> {
         self.linker.resolver.path(self.linker.program.items[self.item].site, &call.path, Namespace::Macro).targets
+    }
+
+    /// A `dbg!` costs time on the judge. One under a `cfg` or in a macro's rules is taken to be switched off there.
+    pub fn check_for_dbg(&mut self, before: &[Token], call: &MacroCall, context: Context) {
+        let has_attribute = matches!(before, [.., hash, _] if hash.is("#"));
+        let is_always_there = self.linker.program.items[self.item].presence != Presence::Elsewhere
+            && !has_attribute
+            && context != Context::Definition;
+        if call.std_name() == Some("dbg")
+            && is_always_there
+            && self.krate().role == Role::Solution
+            && self.definitions_of(call).is_empty()
+        {
+            let message =
+                "this `dbg!` prints on the judge too, which takes time; `shared_io::debug!` prints only with --debug"
+                    .into();
+            self.linked.findings.push(Finding { place: call.name.span.clone(), message, severity: Severity::Warning });
+        }
     }
 
     pub fn check_attribute(&mut self, attribute: &Attribute) {

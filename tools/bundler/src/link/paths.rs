@@ -45,6 +45,7 @@ impl Rewriter<'_> {
                 return call.len;
             }
             self.shield(&call);
+            self.check_for_dbg(before, &call, context);
         }
         let is_library = self.krate().role != Role::Solution;
         match rest {

@@ -116,10 +116,14 @@ impl<'s> Search<'s> {
         let mut notes: Vec<String> =
             kept().filter(|krate| krate.script.is_some()).map(Messages::build_script).collect();
         notes.extend(kept().filter_map(|krate| krate.mismatch.clone()));
+        let mut warnings = Vec::new();
         for finding in &file.findings {
             match &finding.severity {
                 Severity::Refusal { help } => {
                     return Err(self.messages.refusal(&finding.place, &finding.message, help));
+                }
+                Severity::Warning => {
+                    warnings.push(format!("{}: {}", self.messages.place(&finding.place), finding.message))
                 }
                 Severity::Note => notes.push(format!("{}: {}", self.messages.place(&finding.place), finding.message)),
             }
@@ -144,7 +148,7 @@ impl<'s> Search<'s> {
                     inputs,
                     binary: self.checker.binary(),
                 };
-                let warnings = texts.iter().map(|text| self.messages.changed_text(text)).collect();
+                warnings.extend(texts.iter().map(|text| self.messages.changed_text(text)));
                 Attempt::Done(Box::new(Submission { bundle, proof, warnings, reference: PathBuf::new() }))
             }
         })

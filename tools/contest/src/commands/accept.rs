@@ -1,6 +1,6 @@
 //! `contest accept`. The problem's own snapshot test does the recording, so the two cannot disagree.
 
-use crate::cli::{Selection, Subject};
+use crate::cli::{Selection, Test};
 use crate::workspace::{self, Workspace};
 use crate::{files, print};
 use anyhow::{Context, Result, ensure};
@@ -13,9 +13,13 @@ const TEST: &str = "cases";
 
 pub fn accept(manifest: Option<&Path>, selection: &Selection) -> Result<ExitCode> {
     let workspace = Workspace::open(manifest)?;
+    // Recording changes files, so it does not guess the problem.
+    if selection.problem.is_none() {
+        workspace.current()?;
+    }
     let (package, problem) = workspace.select(selection)?;
     ensure!(
-        super::test::passes(package, &problem, None, &Subject::default())?,
+        super::test::passes(package, &problem, &Test::default())?,
         "not every case passes, so no snapshot was changed"
     );
 

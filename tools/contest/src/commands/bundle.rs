@@ -200,7 +200,7 @@ fn check_cases(package: &Package, problem: &Problem, cases: &[Case], bundle: &Bu
         return Ok(());
     }
     let judge = trial::judge(package, problem, vec![bundle.binary.clone().into()])?;
-    let passed = trial::run_cases(&judge, Setup::default(), &cases, |outcome| {
+    let passed = trial::run_cases(&judge, Setup::default(), trial::Detail::Failures, &cases, |outcome| {
         if !outcome.passed {
             print::status(console::strip_ansi_codes(&outcome.text));
         }

@@ -1,7 +1,7 @@
 //! `contest list`.
 
-use crate::print;
 use crate::workspace::{self, Workspace};
+use crate::{cli, print};
 use anyhow::Result;
 use console::{Alignment, measure_text_width, pad_str};
 use contest_problem::{Problem, misplaced_settings, snapshot_names};
@@ -9,14 +9,19 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::ExitCode;
 
-pub fn list(manifest: Option<&Path>) -> Result<ExitCode> {
+pub fn list(manifest: Option<&Path>, arguments: &cli::List) -> Result<ExitCode> {
     let workspace = Workspace::open(manifest)?;
+    let problems = workspace.problems(arguments.filter.as_deref())?;
+    if arguments.names {
+        problems.iter().for_each(|package| print::result(&package.name));
+        return Ok(ExitCode::SUCCESS);
+    }
     let folders = workspace.programs().into_iter().map(workspace::folder);
     BTreeSet::from_iter(folders.flat_map(|dir| misplaced_settings(dir).unwrap_or_default()))
         .iter()
         .for_each(print::warning);
     let mut rows = vec![["problem", "judge", "cases", "state", "title"].map(String::from)];
-    for package in workspace.programs().into_iter().filter(|package| workspace::is_problem(package)) {
+    for package in problems {
         rows.push(row(workspace::folder(package), workspace.root()).unwrap_or_else(|error| {
             print::warning(format_args!("{error:#}"));
             [package.name.as_str(), "-", "-", "broken", ""].map(String::from)

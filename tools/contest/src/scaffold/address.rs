@@ -12,6 +12,8 @@ pub struct Address {
     pub key: String,
     /// Whether the page is known to hold one problem, whatever its title in this language.
     pub is_exact: bool,
+    /// Whether it is known to be a contest's page.
+    pub is_contest: bool,
 }
 
 impl Address {
@@ -70,7 +72,7 @@ impl Address {
         };
         if let Some((judge, id)) = judge.zip(id) {
             let words = format!("{judge} {id}");
-            return Some(Self { judge: Some(judge), key: words.clone(), words, is_exact: true });
+            return Some(Self { judge: Some(judge), key: words.clone(), words, is_exact: true, is_contest: false });
         }
 
         let query: Vec<String> = url
@@ -86,7 +88,14 @@ impl Address {
             .or_else(|| host.rsplit('.').skip(1).find(|label| label.len() > 3 || host.matches('.').count() == 1))
             .unwrap_or(host);
         let key = format!("{host}/{}?{}#{}", path.join("/"), query.join("&"), url.fragment().unwrap_or_default());
-        Some(Self { judge, words: format!("{site} {}", ids.join(" ")), key, is_exact: false })
+        let is_contest = judge.is_some()
+            && matches!(
+                path[..],
+                [.., "contest" | "contests" | "gym", _]
+                    | [.., "contest" | "contests" | "gym", _, "tasks" | "problems"]
+                    | ["contest", "view", _]
+            );
+        Some(Self { judge, words: format!("{site} {}", ids.join(" ")), key, is_exact: false, is_contest })
     }
 }
 

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use contest_problem::{Metadata, Problem};
 use serde::Deserialize;
 use std::num::NonZeroU64;
+use std::path::Path;
 
 /// With its prefix, a name stays short enough to type and for any file system.
 const LONGEST_NAME: usize = 56;
@@ -16,6 +17,8 @@ pub struct Draft {
     pub name: String,
     pub metadata: Metadata,
     pub samples: Vec<Sample>,
+    /// A solution that is already written, in place of the template's.
+    pub solution: Option<String>,
     /// What the user must be told that we cannot do.
     pub caveats: Vec<String>,
 }
@@ -54,6 +57,8 @@ impl Draft {
         let looks_like_url = text.split_once('/').is_some_and(|(host, _)| host.trim_matches('.').contains('.'));
         let url = if looks_like_url && !text.contains("://") { format!("https://{text}") } else { text.to_owned() };
         if let Some(address) = Address::parse(&url) {
+            let advice = "is a whole contest. Run `contest listen`, and send the contest from Competitive Companion";
+            ensure!(!address.is_contest, WrongCall(format!("{url} {advice}")));
             let metadata = Metadata { url: Some(url), judge: address.judge.map(String::from), ..Metadata::default() };
             return Ok(Self { name: crate_name(&address.words), metadata, ..Self::default() });
         }
@@ -64,6 +69,14 @@ impl Draft {
             && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
         let name = if is_valid && crate_name(text) == text.replace('_', "-") { text.into() } else { crate_name(text) };
         Ok(Self { name, metadata: Metadata { title: Some(text.into()), ..Metadata::default() }, ..Self::default() })
+    }
+
+    /// The crate is named after the file, or after its folder if the file is a `main.rs`.
+    pub fn from_solution(file: &Path) -> Result<Self> {
+        let solution = contest_problem::read_text(file)?;
+        let stem = std::path::absolute(file)?.with_extension("");
+        let name = stem.iter().rfind(|part| *part != "main" && *part != "src").unwrap_or_default();
+        Ok(Self { name: crate_name(&name.to_string_lossy()), solution: Some(solution), ..Self::default() })
     }
 
     pub fn from_payload(json: &[u8]) -> Result<Self> {
@@ -98,7 +111,7 @@ impl Draft {
         let prefix = address.map(|address| address.words).or(payload.group).unwrap_or_default();
         let name = crate_name(&joined(&prefix, &payload.name));
         metadata.title = Some(payload.name);
-        Ok(Self { name, metadata, samples: payload.tests.unwrap_or_default(), caveats })
+        Ok(Self { name, metadata, samples: payload.tests.unwrap_or_default(), solution: None, caveats })
     }
 
     /// An interactive problem's samples are dialogues, which no interactor can take as its input.
@@ -108,6 +121,9 @@ impl Draft {
 
     /// Whether `problem` is this one. A page may hold several problems, which only their titles tell apart.
     pub fn is(&self, problem: &Problem) -> bool {
+        if self.solution.is_some() {
+            return false;
+        }
         let (ours, theirs) = (&self.metadata, &problem.metadata);
         let same_title = ours.title.is_none() || theirs.title.is_none() || ours.title == theirs.title;
         match [ours, theirs].map(|metadata| Address::of_problem(metadata.url.as_deref()?, metadata.title.as_deref())) {

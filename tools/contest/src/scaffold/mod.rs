@@ -80,7 +80,8 @@ fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
                 .and_then(|text| for_judge(&text, workspace, &metadata))
                 .context("in the template's Cargo.toml.in")?;
         }
-        files::create(&made.join(path), &text)?;
+        let solution = draft.solution.as_ref().filter(|_| path == Path::new("src/main.rs"));
+        files::create(&made.join(path), solution.unwrap_or(&text))?;
     }
     fs::create_dir_all(made.join("cases"))?;
     for sample in &draft.samples {

@@ -1,0 +1,58 @@
+//! `contest add`.
+
+use crate::cli::{self, WrongCall};
+use crate::workspace::Workspace;
+use crate::{files, print};
+use anyhow::{Context, Result, ensure};
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+use std::process::ExitCode;
+
+pub fn add(manifest: Option<&Path>, arguments: &cli::Add) -> Result<ExitCode> {
+    let workspace = Workspace::open(manifest)?;
+    let (_, problem) = workspace.select(&arguments.selection)?;
+    let stdin = Path::new("-");
+    let (input, answer) = (arguments.input.as_deref().unwrap_or(stdin), arguments.answer.as_deref());
+    let is_paste = io::stdin().is_terminal();
+    ensure!(
+        is_paste || input != stdin || answer != Some(stdin),
+        WrongCall("only one of the input and the answer can come from a pipe".into())
+    );
+    if let Some(name) = &arguments.name {
+        let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_')) && !name.is_empty();
+        ensure!(is_plain, WrongCall("--name takes letters, digits, `-` and `_`".into()));
+        ensure!(
+            files::is_free_case(&problem.cases_dir().join(name)),
+            "there is already a case `{name}`; choose another name"
+        );
+    }
+
+    let answer = answer.or(Some(stdin).filter(|_| is_paste && arguments.input.is_none()));
+    let input = read(input, "input")?;
+    ensure!(!input.trim().is_empty() || arguments.input.is_some(), "the input is empty, so no case was added");
+    let is_left_out = |text: &String| text.trim().is_empty() && arguments.answer.is_none();
+    let answer = answer.map(|path| read(path, "answer")).transpose()?.filter(|text| !is_left_out(text));
+    let path = match &arguments.name {
+        Some(name) => files::create_case(&problem.cases_dir().join(name), &input, answer.as_deref())?,
+        None => files::add_case(&problem.cases_dir(), "added", &input, answer.as_deref())?,
+    };
+    print::result(format_args!(
+        "saved as {}{}",
+        files::shown(&path).display(),
+        if answer.is_none() { ", with no answer" } else { "" }
+    ));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn read(path: &Path, what: &str) -> Result<String> {
+    if path != Path::new("-") {
+        return contest_problem::read_text(path);
+    }
+    if io::stdin().is_terminal() {
+        let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        print::status(format_args!("Paste the {what}, and then press {keys} on a line of its own:"));
+    }
+    let mut text = String::new();
+    io::stdin().read_to_string(&mut text).with_context(|| format!("cannot read the {what}"))?;
+    Ok(text)
+}
