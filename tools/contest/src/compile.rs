@@ -4,6 +4,7 @@ use crate::workspace::{self, folder};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Artifact, Message, Package, Target};
 use contest_problem::Problem;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::IsTerminal;
@@ -31,10 +32,39 @@ pub enum Mode {
 
 /// Builds a solution, with the `--cfg` flags of the problem's judge.
 pub fn solution(package: &Package, target: &Target, problem: &Problem, mode: Mode) -> Result<PathBuf> {
+    build(package, target, mode, &cfg_flags(problem).iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+fn cfg_flags(problem: &Problem) -> Vec<String> {
     let flags = problem.profile().map(|profile| profile.flags).unwrap_or_default();
     let is_cfg = |at: &usize| flags[*at].starts_with("--cfg") || *at > 0 && flags[at - 1] == "--cfg";
-    let options: Vec<&str> = (0..flags.len()).filter(is_cfg).map(|at| flags[at].as_str()).collect();
-    build(package, target, mode, &options)
+    (0..flags.len()).filter(is_cfg).map(|at| flags[at].clone()).collect()
+}
+
+/// A compiled library, with the name that the crate's code knows it by.
+pub struct Library {
+    pub name: String,
+    pub file: PathBuf,
+}
+
+/// Builds the libraries of a solution's release build, and lists them.
+pub fn libraries(package: &Package, target: &Target, problem: &Problem) -> Result<Vec<Library>> {
+    if package.dependencies.is_empty() && !package.targets.iter().any(Target::is_lib) {
+        return Ok(Vec::new());
+    }
+    let flags = cfg_flags(problem);
+    let flags: Vec<&str> = flags.iter().map(String::as_str).collect();
+    let mut libraries = BTreeMap::new();
+    // Of two versions of a library, the one that is built later is kept.
+    for built in run_cargo(package, target, Mode::Release, &flags)? {
+        let extension = if built.target.is_proc_macro() { std::env::consts::DLL_EXTENSION } else { "rlib" };
+        let Some(file) = built.filenames.iter().find(|file| file.extension() == Some(extension)) else { continue };
+        let name = built.target.name.replace('-', "_");
+        let declared = package.dependencies.iter().find(|dependency| dependency.name.replace('-', "_") == name);
+        let rename = declared.and_then(|dependency| dependency.rename.as_ref());
+        libraries.insert(rename.map_or(name, |rename| rename.replace('-', "_")), file.clone().into());
+    }
+    Ok(libraries.into_iter().map(|(name, file)| Library { name, file }).collect())
 }
 
 /// Builds the problem's `jury.rs`.
@@ -128,7 +158,8 @@ fn renew_outdated_sources(executable: &Path, artifacts: &[Artifact]) -> Result<b
     Ok(is_renewed)
 }
 
-fn hash_of(value: &impl Hash) -> String {
+/// A hash that is the same in every run, as text.
+pub fn hash_of(value: &impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     format!("{:016x}", hasher.finish())

@@ -51,7 +51,7 @@ pub fn compare(problem: &Problem, jury: Option<&Path>, programs: &Programs) -> R
         comparison.check(&format!("the case {}", files::shown(&case.input).display()), &input)?;
     }
     if let Some(jury) = jury {
-        comparison.check_random_inputs(jury)?;
+        comparison.check_random_inputs(jury, &problem.dir)?;
     }
     Ok(comparison.agreed)
 }
@@ -73,11 +73,13 @@ struct Behaviour {
 }
 
 impl Comparison<'_> {
-    fn check_random_inputs(&mut self, jury: &Path) -> Result<()> {
+    fn check_random_inputs(&mut self, jury: &Path, dir: &Path) -> Result<()> {
         let started = Instant::now();
         for index in 0..JURY_INPUTS {
             let request = Request::Random { seed: JURY_SEED, run: index * JURY_STRIDE };
-            let Ok(reply) = jury::ask(jury, &request, self.scratch).inspect_err(jury::warn) else { break };
+            let Ok(reply) = jury::ask_in(jury, Some(dir), &request, self.scratch).inspect_err(jury::warn) else {
+                break;
+            };
             if reply.input.is_empty() {
                 break;
             }

@@ -70,12 +70,20 @@ impl Choices {
     }
 
     /// A list whose length is drawn as by `len`. Shrinking can drop any of its items.
-    pub fn list<T>(&mut self, range: RangeInclusive<usize>, mut item: impl FnMut(&mut Self) -> T) -> Vec<T> {
+    pub fn list<T>(&mut self, range: RangeInclusive<usize>, item: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        let size = self.size as usize;
+        let wanted = self.unrecorded(|rng| range.start() + rng.usize(0..=size)).unwrap_or(0);
+        self.list_of(range, wanted, item)
+    }
+
+    /// A list that has the `wanted` length when it is random, as far as the range allows.
+    pub(crate) fn list_of<T>(
+        &mut self,
+        range: RangeInclusive<usize>,
+        wanted: usize,
+        mut item: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
         let (least, most) = range.into_inner();
-        let wanted = match &mut self.source {
-            Source::Random(rng) => least + rng.usize(0..=self.size as usize),
-            Source::Replay(_) => 0,
-        };
         let mut items = Vec::new();
         // Each item follows a choice to go on, so that deleting a run of choices deletes just that item.
         while items.len() < most {
@@ -111,7 +119,15 @@ impl Choices {
         T::try_from(simplest + sign * i128::from(distance)).ok().expect("the value lies in the range")
     }
 
-    fn choose(&mut self, most: u64, draw: impl FnOnce(&mut Rng, u64) -> u64) -> u64 {
+    /// Draws something that only steers later random choices. A replay has no use for it.
+    pub(crate) fn unrecorded<T>(&mut self, draw: impl FnOnce(&mut Rng) -> T) -> Option<T> {
+        match &mut self.source {
+            Source::Random(rng) => Some(draw(rng)),
+            Source::Replay(_) => None,
+        }
+    }
+
+    pub(crate) fn choose(&mut self, most: u64, draw: impl FnOnce(&mut Rng, u64) -> u64) -> u64 {
         let choice = match &mut self.source {
             Source::Random(rng) => draw(rng, most),
             Source::Replay(recorded) => {

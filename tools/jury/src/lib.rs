@@ -24,10 +24,12 @@ mod choices;
 pub mod protocol;
 mod run;
 mod shrink;
+mod structures;
 mod suite;
 
 pub use choices::Choices;
 pub use shrink::{Attempt, shrink};
+pub use structures::Graph;
 pub use suite::{RECORD_VARIABLE, Suite};
 
 use std::fmt::Display;

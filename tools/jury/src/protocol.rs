@@ -1,7 +1,8 @@
 //! How `contest` talks to a problem's jury program.
 //!
 //! `jury check INPUT OUTPUT ANSWER` is a testlib checker. With no arguments, the program reads one [`Request`]
-//! from stdin and writes one [`Reply`] as the last line of stdout, both as JSON.
+//! from stdin and writes one [`Reply`] as the last line of stdout, both as JSON. `jury generate` does the same without
+//! calling the reference. `jury reference` reads an input, and writes its answer as a JSON string on the last line.
 
 use crate::{Choices, Jury};
 use anyhow::{Result, bail};
@@ -41,19 +42,27 @@ pub struct Reply {
 impl Request {
     /// Asks a jury in this process.
     pub fn reply(self, jury: &dyn Jury) -> Reply {
+        let is_largest = matches!(self, Self::Largest(_));
+        let mut reply = self.generate(jury);
+        if !reply.input.is_empty() {
+            reply.answer =
+                if is_largest { jury.largest_reference(&reply.input) } else { Some(jury.reference(&reply.input)) };
+        }
+        reply
+    }
+
+    /// The reply without its answer.
+    fn generate(self, jury: &dyn Jury) -> Reply {
         let mut choices = match self {
             Self::Random { seed, run } => Choices::random(seed, run),
             Self::Replay(recorded) => Choices::replay(recorded),
             Self::Largest(seed) => {
-                let Some(input) = jury.largest(&mut Choices::random(seed, 0)) else {
-                    return Reply::default();
-                };
-                return Reply { answer: jury.largest_reference(&input), input, choices: Vec::new() };
+                let input = jury.largest(&mut Choices::random(seed, 0)).unwrap_or_default();
+                return Reply { input, ..Reply::default() };
             }
         };
         let input = jury.generate(&mut choices);
-        let answer = (!input.is_empty()).then(|| jury.reference(&input));
-        Reply { input, answer, choices: choices.recorded().to_vec() }
+        Reply { input, answer: None, choices: choices.recorded().to_vec() }
     }
 }
 
@@ -85,14 +94,23 @@ pub fn serve(jury: &dyn Jury) -> ExitCode {
 
 fn respond(jury: &dyn Jury, arguments: &[PathBuf]) -> Result<Ruling> {
     match arguments {
-        [] => {
-            let request: Request = serde_json::from_reader(io::stdin().lock())?;
-            println!("\n{}", serde_json::to_string(&request.reply(jury))?);
-            Ok(Ruling::Right)
-        }
+        [] => send(&receive()?.reply(jury)),
+        [verb] if verb.as_os_str() == "generate" => send(&receive()?.generate(jury)),
+        [verb] if verb.as_os_str() == "reference" => send(&jury.reference(&io::read_to_string(io::stdin())?)),
         [verb, input, output, answer] if verb.as_os_str() == "check" => check(jury, [input, output, answer]),
-        _ => bail!("usage: `check INPUT OUTPUT ANSWER`, or no arguments and a request on stdin"),
+        _ => bail!(
+            "usage: `check INPUT OUTPUT ANSWER`, `reference` with an input on stdin, or `generate` or nothing with a request on stdin"
+        ),
     }
+}
+
+fn receive() -> Result<Request> {
+    Ok(serde_json::from_reader(io::stdin().lock())?)
+}
+
+fn send(reply: &impl Serialize) -> Result<Ruling> {
+    println!("\n{}", serde_json::to_string(reply)?);
+    Ok(Ruling::Right)
 }
 
 pub(crate) fn check(jury: &dyn Jury, files: [&Path; 3]) -> Result<Ruling> {

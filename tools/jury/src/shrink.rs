@@ -2,10 +2,14 @@
 //! generator makes it anew from every candidate.
 
 use anyhow::Result;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 /// The most choices that one deletion takes from an arbitrary place: about one item of a list.
 const LONGEST_ITEM: usize = 12;
+/// The choices that one vertex of a tree takes.
+const VERTEX_LEN: usize = 4;
+/// Choices up to this one may be the numbers of vertices in an input that is nearly minimal.
+const LARGEST_LABEL: u64 = 8;
 
 /// What came of trying some choices.
 #[derive(Clone, Debug)]
@@ -29,6 +33,8 @@ pub fn shrink(failing: Vec<u64>, attempt: impl FnMut(&[u64]) -> Result<Attempt>)
         Search::lower_branches,
         Search::lower_counts,
         Search::lower_pairs,
+        Search::rename_values,
+        Search::delete_and_renumber,
     ];
     let mut step = 0;
     while step < steps.len() && !search.stopped {
@@ -152,6 +158,32 @@ impl<F: FnMut(&[u64]) -> Result<Attempt>> Search<F> {
             // The generator stopped short of the end, by as many choices as one item takes.
             for start in (place + 1..=candidate.len() - lost).filter(|_| lost > 0) {
                 if self.improves([&candidate[..start], &candidate[start + lost..]].concat())? {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives all the choices that have one value a lower one, which renames a vertex or merges it with another.
+    fn rename_values(&mut self) -> Result<()> {
+        for old in BTreeSet::from_iter(self.best.clone()) {
+            for new in 0..old.min(LARGEST_LABEL) {
+                let renamed = self.best.iter().map(|&choice| if choice == old { new } else { choice });
+                if self.improves(renamed.collect())? {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Deletes a vertex, and lowers the later choices that name the vertices after it.
+    fn delete_and_renumber(&mut self) -> Result<()> {
+        for start in 0..self.best.len().saturating_sub(VERTEX_LEN) {
+            for deleted in 1..LARGEST_LABEL {
+                let later = self.best[start + VERTEX_LEN..].iter().map(|&choice| choice - u64::from(choice > deleted));
+                if self.improves(self.best[..start].iter().copied().chain(later).collect())? {
                     return Ok(());
                 }
             }

@@ -1,17 +1,19 @@
 //! `contest stress`.
 
-use crate::compile::{self, Mode};
+use crate::compile::Mode;
 use crate::hazards::{self, CheckedBuild};
 use crate::print::{self, Progress};
+use crate::single_file::Compiler;
+use crate::test_source::TestSource;
 use crate::workspace::{self, Workspace};
-use crate::{cli, files, jury, overwrite, trial};
-use anyhow::{Context, Result, ensure};
+use crate::{cli, files, overwrite, trial};
+use anyhow::{Context, Result, bail};
 use contest_judge::{Judge, Limit, Report, Setup, Verdict};
-use contest_jury::protocol::{Reply, Request};
+use contest_jury::protocol::Reply;
 use contest_jury::{Attempt, shrink};
 use contest_problem::{Expected, Problem, excerpt, read_text};
 use std::collections::hash_map::{Entry, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -19,6 +21,9 @@ const RUNS: u64 = 1000;
 /// How long the search takes at most without `--runs`, and how long shrinking does.
 const SEARCH_TIME: Duration = Duration::from_secs(120);
 const SHRINK_TIME: Duration = Duration::from_secs(30);
+/// How long the search goes on after a failure that cannot shrink, and for how many runs at most.
+const FURTHER_TIME: Duration = Duration::from_secs(5);
+const FURTHER_RUNS: u64 = 200;
 
 struct Failure {
     test: Reply,
@@ -29,7 +34,7 @@ struct Session<'s> {
     judge: Judge<'s>,
     setup: Setup,
     checked: Option<CheckedBuild<'s>>,
-    jury: PathBuf,
+    source: TestSource<'s>,
     scratch: &'s Path,
     progress: Progress,
 }
@@ -38,8 +43,16 @@ pub fn stress(manifest: Option<&Path>, arguments: &cli::Stress) -> Result<ExitCo
     let workspace = Workspace::open(manifest)?;
     let (package, problem) = trial::select(&workspace, &arguments.subject)?;
     arguments.output.iter().try_for_each(|path| overwrite::check(&workspace, path))?;
-    let (subject, jury) = (&arguments.subject, compile::jury(package)?);
+    let subject = &arguments.subject;
     let mut judge = trial::judge(package, &problem, trial::program(package, &problem, subject)?)?;
+    let scratch = files::scratch()?;
+    let compiler = Compiler {
+        package,
+        problem: &problem,
+        solution: workspace::binary(package, subject.program.bin.as_deref()).ok(),
+        target_dir: workspace.metadata.target_directory.as_std_path(),
+    };
+    let source = TestSource::new(arguments, &compiler, scratch.path())?;
     let setup;
     (judge.limits, setup) = hazards::conditions(subject.program.mode(), judge.limits);
     let mut checked = None;
@@ -51,8 +64,7 @@ pub fn stress(manifest: Option<&Path>, arguments: &cli::Stress) -> Result<ExitCo
             judge.jury.clone(),
         )?);
     }
-    let scratch = files::scratch()?;
-    let mut session = Session { judge, setup, checked, jury, scratch: scratch.path(), progress: Progress::new() };
+    let mut session = Session { judge, setup, checked, source, scratch: scratch.path(), progress: Progress::new() };
 
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     let failure = match session.search(seed, arguments.runs.map(u64::from))? {
@@ -61,7 +73,8 @@ pub fn stress(manifest: Option<&Path>, arguments: &cli::Stress) -> Result<ExitCo
             print::result(format_args!("no failure with seed {seed} in {summary}"));
             return Ok(ExitCode::SUCCESS);
         }
-        Err(failure) => session.shrink(failure)?,
+        Err(failure) if session.source.can_shrink() => session.shrink(failure)?,
+        Err(failure) => failure,
     };
     let checked = session.checked.take();
     drop(session);
@@ -94,22 +107,34 @@ impl Session<'_> {
             } else {
                 self.progress.detail(line)
             }
-            let test = self
-                .ask(&Request::Random { seed, run: done })
-                .with_context(|| format!("in run {} with seed {seed}", done + 1))?;
-            ensure!(
-                !test.input.is_empty(),
-                "{} generates no input yet",
-                files::shown(&self.judge.problem.dir.join("jury.rs")).display()
-            );
+            let test =
+                self.source.random(seed, done).with_context(|| format!("in run {} with seed {seed}", done + 1))?;
             let report = self.judge(&test)?;
+            if self.rests_on_empty_answer(&test, &report) {
+                let input = excerpt(&test.write_case(self.scratch)?.input)?;
+                bail!(
+                    "the reference's answer is empty in run {} with seed {seed}, so it is not trusted{}{}{}",
+                    done + 1,
+                    self.source.last_stderr(),
+                    print::section("input", &input),
+                    print::section("the solution's output", &report.stdout)
+                );
+            }
             if report.verdict != Verdict::Accepted {
-                return Ok(Err(Failure { test, report }));
+                let failure = Failure { test, report };
+                if self.source.can_shrink() {
+                    return Ok(Err(failure));
+                }
+                return Ok(Err(self.look_for_smaller(failure, seed, done)));
             }
             done += 1;
             self.run_checked(&test, &format!("random input {done} of seed {seed}"))?;
         }
-        let (test, tried) = (self.ask(&Request::Largest(seed))?, print::count(done as usize, "random input"));
+        let tried = print::count(done as usize, "random input");
+        if !self.source.can_shrink() {
+            return Ok(Ok(tried));
+        }
+        let test = self.source.largest(seed)?;
         if test.input.is_empty() {
             return Ok(Ok(format!("{tried}; jury.rs has no `largest` to try the limits with")));
         }
@@ -125,11 +150,47 @@ impl Session<'_> {
         })
     }
 
+    /// Tries the runs after `failed_run` briefly, and keeps the smallest input that gets the same verdict.
+    fn look_for_smaller(&self, mut best: Failure, seed: u64, failed_run: u64) -> Failure {
+        let (started, verdict) = (Instant::now(), best.report.verdict);
+        let size = |test: &Reply| (test.input.split_whitespace().count(), test.input.len());
+        self.progress.step(format_args!("{}; looking for less than {} bytes", verdict.code(), best.test.input.len()));
+        for run in (failed_run + 1..=failed_run + FURTHER_RUNS).take_while(|_| started.elapsed() < FURTHER_TIME) {
+            let attempt = self.source.random(seed, run).and_then(|test| {
+                if size(&test) < size(&best.test) {
+                    let report = self.judge(&test)?;
+                    if self.fails_alike(verdict, &test, &report) {
+                        best = Failure { test, report };
+                    }
+                }
+                Ok(())
+            });
+            if let Err(error) = attempt {
+                self.progress.suspend(|| print::warning(format_args!("stopped looking for less: {error:#}")));
+                break;
+            }
+        }
+        best
+    }
+
+    /// Whether the test clearly gets this verdict too.
+    fn fails_alike(&self, verdict: Verdict, test: &Reply, report: &Report) -> bool {
+        // Just over a limit, an input would pass or fail by chance.
+        let is_clear = verdict != Verdict::Exceeded(Limit::Time) || !report.usage.status.success();
+        report.verdict == verdict && is_clear && !self.rests_on_empty_answer(test, report)
+    }
+
+    /// A reference that prints nothing where the solution prints something has more likely failed than answered.
+    fn rests_on_empty_answer(&self, test: &Reply, report: &Report) -> bool {
+        let metadata = &self.judge.problem.metadata;
+        let is_compared = metadata.checker.is_none() && metadata.interactor.is_none();
+        let is_empty = test.answer.as_ref().is_some_and(|answer| answer.trim().is_empty());
+        is_compared && is_empty && report.verdict != Verdict::Accepted && !report.stdout.trim().is_empty()
+    }
+
     /// A smaller input counts only if it gets the same verdict, so that one bug is not traded for another.
     fn shrink(&self, mut best: Failure) -> Result<Failure> {
         let (started, verdict) = (Instant::now(), best.report.verdict);
-        // Just over a limit, an input would pass or fail by chance.
-        let is_clear = |report: &Report| verdict != Verdict::Exceeded(Limit::Time) || !report.usage.status.success();
         self.progress.step(format_args!("{}; shrinking {} bytes", verdict.code(), best.test.input.len()));
         let mut reports = HashMap::from([(best.test.input.clone(), best.report.clone())]);
         shrink(best.test.choices.clone(), |choices| {
@@ -137,8 +198,7 @@ impl Session<'_> {
                 return Ok(Attempt::Stop);
             }
             // A generator that rejects and retries may never finish on simplified choices.
-            let Some(test) = self.ask(&Request::Replay(choices.into())).ok().filter(|test| !test.input.is_empty())
-            else {
+            let Some(test) = self.source.replay(choices).ok().filter(|test| !test.input.is_empty()) else {
                 return Ok(Attempt::Passes(choices.len()));
             };
             let report = match reports.entry(test.input.clone()) {
@@ -146,7 +206,7 @@ impl Session<'_> {
                 Entry::Vacant(new) => new.insert(self.judge(&test)?),
             };
             let made = test.choices.clone();
-            if report.verdict != verdict || !is_clear(report) {
+            if !self.fails_alike(verdict, &test, report) {
                 return Ok(Attempt::Passes(made.len()));
             }
             if measure(&test) < measure(&best.test) {
@@ -156,10 +216,6 @@ impl Session<'_> {
             Ok(Attempt::Fails(made))
         })?;
         Ok(best)
-    }
-
-    fn ask(&self, request: &Request) -> Result<Reply> {
-        jury::ask(&self.jury, request, self.scratch)
     }
 
     fn run_checked(&mut self, test: &Reply, name: &str) -> Result<()> {
