@@ -67,3 +67,57 @@ fn either_program_mixes_with_the_other_half_of_a_jury() {
     stress("--gen", "echo 3 0 0 0 0 0 0 0 0 0; true").says(&["WA", "expected:\n    0"]);
     stress("--gen", "echo nonsense").says(&["the jury itself failed", "input:\n    nonsense"]);
 }
+
+/// It finds any number from 1 to `HIGH`.
+const GUESSER: &str = r#"fn main() {
+    let (mut low, mut high) = (1, HIGH);
+    loop {
+        let guess = (low + high) / 2;
+        println!("{guess}");
+        match std::io::stdin().lines().next().and_then(Result::ok).as_deref() {
+            Some("<") => high = guess - 1,
+            Some(">") => low = guess + 1,
+            _ => return,
+        }
+    }
+}"#;
+
+#[test]
+fn the_interactor_of_the_manual_serves_test_stress_and_the_suite() {
+    let manual = std::fs::read_to_string(checkout().join("docs/testing.md")).unwrap();
+    let interact = manual.split("```").find_map(|block| block.strip_prefix("rust\nfn interact")).unwrap();
+    let project = Project::problem("interactor = 'jury'", &GUESSER.replace("HIGH", "700"));
+    let jury = format!("contest-jury.path = '{}'", checkout().join("tools/jury").display());
+    project.append("Cargo.toml", &format!("[dev-dependencies]\n{jury}\n[[test]]\nname = 'cases'\nharness = false\n"));
+    project.append("Cargo.toml", "[[example]]\nname = 'p-jury'\npath = 'jury.rs'\n");
+    project.write("Cargo.lock", std::fs::read(checkout().join("Cargo.lock")).unwrap());
+    // The jury reads a file, as it can only in the problem's folder.
+    project.write("most.txt", "1000");
+    project.write(
+        "jury.rs",
+        format!(
+            "use contest_jury::*; main!(Setter); struct Setter; impl Jury for Setter {{
+             fn generate(&self, choices: &mut Choices) -> String {{
+                 line([choices.int(1..=numbers::<u32>(&std::fs::read_to_string(\"most.txt\").unwrap())[0])])
+             }}
+             fn reference(&self, _: &str) -> String {{ String::new() }}
+             fn interact{interact} }}"
+        ),
+    );
+    let suite = "contest_jury::suite!().with_jury(jury::JURY).run(|_, _| ())";
+    let main = format!("fn main() -> std::process::ExitCode {{ {suite} }}");
+    project.write("tests/cases.rs", format!("#[path = \"../jury.rs\"] mod jury; {main}"));
+    project.write("cases/1.in", "5\n");
+    // The jury's dependencies are already built in this workspace's target folder.
+    let target = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
+    let call = |program, dir, arguments: &[&str]| {
+        run(project.command(program).current_dir(project.path(dir)).env("CARGO_TARGET_DIR", target).args(arguments))
+    };
+
+    call(CONTEST, "", &["test"]).ok().says(&["AC"]);
+    call(CONTEST, "src", &["stress", "--seed", "1"]).exits(1).says(&["WA", "ten guesses", "dialogue"]);
+    assert_eq!(project.read("cases/stress-1.in"), "701\n");
+    call(CONTEST, "", &["test"]).exits(1).says(&["ten guesses"]);
+    let suite = ["test", "--release", "--test", "cases", "case::"];
+    call("cargo", "", &suite).exits(101).says(&["ten guesses", "1 passed; 1 failed"]);
+}

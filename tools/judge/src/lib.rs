@@ -70,7 +70,7 @@ pub struct Judge<'p> {
     pub program: Vec<OsString>,
     /// What the program may use.
     pub limits: Limits,
-    /// The problem's jury program, where that is its checker.
+    /// The problem's jury program, where that is its checker or its interactor.
     pub jury: Option<PathBuf>,
 }
 

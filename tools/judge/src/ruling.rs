@@ -9,6 +9,7 @@ use crate::run::{Conditions, Outcome, run_under};
 use crate::{Judge, JuryCheck, Limit, Report, Setup, Streams, Verdict, stack_of};
 use anyhow::{Context, Result, ensure};
 use contest_problem::{Case, Checker, Expected, Finished, Protocol, Ruling, excerpt};
+use std::ffi::OsString;
 use std::fs::File;
 use std::path::Path;
 
@@ -37,7 +38,7 @@ impl Trial<'_> {
         let interactor = judge.problem.metadata.interactor.as_ref();
         let (outcome, talk) = match interactor.filter(|_| !matches!(case.expected, Expected::Refusal(_))) {
             Some(setting) => {
-                let (command, protocol) = (judge.problem.command(setting)?, judge.problem.rules()?.protocol);
+                let (command, protocol) = self.interactor(setting)?;
                 let interactor = Helper::new("interactor", command, protocol, [&input, &stdout, &answer], scratch)?;
                 let talk = dialogue::talk(judge, conditions, &interactor, errors, scratch)?;
                 (talk.outcome, Some(talk))
@@ -53,6 +54,16 @@ impl Trial<'_> {
         let (verdict, reason) = self.verdict(&outcome, talk.as_ref(), finished)?;
         let (usage, dialogue) = (outcome.usage, talk.map(|talk| talk.transcript));
         Ok(Report { verdict, reason, usage, stdout: excerpt(&stdout)?, stderr: excerpt(&stderr)?, dialogue })
+    }
+
+    /// The interactor's command, and how it is called.
+    fn interactor(&self, setting: &str) -> Result<(Vec<OsString>, Protocol)> {
+        let problem = self.judge.problem;
+        if !problem.jury_interacts() {
+            return Ok((problem.command(setting)?, problem.rules()?.protocol));
+        }
+        let jury = self.judge.jury.clone().context("the jury program is not built")?;
+        Ok((vec![jury.into(), "interact".into()], Protocol::Testlib))
     }
 
     fn verdict(&self, outcome: &Outcome, talk: Option<&Talk>, finished: Finished) -> Result<(Verdict, String)> {

@@ -21,6 +21,7 @@
 #![warn(missing_docs)]
 
 mod choices;
+mod dialogue;
 pub mod protocol;
 mod run;
 mod shrink;
@@ -28,6 +29,7 @@ mod structures;
 mod suite;
 
 pub use choices::Choices;
+pub use dialogue::Dialogue;
 pub use shrink::{Attempt, shrink};
 pub use structures::Graph;
 pub use suite::{RECORD_VARIABLE, Suite};
@@ -59,6 +61,12 @@ pub trait Jury: Sync {
     /// right answer, or empty if the case has none.
     fn check(&self, _input: &str, _output: &str, _answer: &str) -> Result<(), String> {
         panic!("the metadata says `checker = \"jury\"`, but jury.rs has no `check` function")
+    }
+
+    /// Talks to the solution and says what it did wrong, for a problem whose metadata has `interactor = "jury"`.
+    /// The solution does not see `input`. Stdout is the line to the solution, so print remarks to stderr.
+    fn interact(&self, _input: &str, _solution: &mut Dialogue) -> Result<(), String> {
+        panic!("the metadata says `interactor = \"jury\"`, but jury.rs has no `interact` function")
     }
 }
 

@@ -3,8 +3,9 @@
 //! `jury check INPUT OUTPUT ANSWER` is a testlib checker. With no arguments, the program reads one [`Request`]
 //! from stdin and writes one [`Reply`] as the last line of stdout, both as JSON. `jury generate` does the same without
 //! calling the reference. `jury reference` reads an input, and writes its answer as a JSON string on the last line.
+//! `jury interact INPUT OUTPUT ANSWER` is a testlib interactor.
 
-use crate::{Choices, Jury};
+use crate::{Choices, Dialogue, Jury};
 use anyhow::{Result, bail};
 use contest_problem::{Ruling, read_text};
 use serde::{Deserialize, Serialize};
@@ -92,14 +93,25 @@ pub fn serve(jury: &dyn Jury) -> ExitCode {
     ExitCode::from(code)
 }
 
+/// Whether this process was started as an interactor.
+pub(crate) fn is_asked_to_interact() -> bool {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    matches!(&arguments[..], [verb, _, _, _] if verb == "interact")
+}
+
 fn respond(jury: &dyn Jury, arguments: &[PathBuf]) -> Result<Ruling> {
     match arguments {
         [] => send(&receive()?.reply(jury)),
         [verb] if verb.as_os_str() == "generate" => send(&receive()?.generate(jury)),
         [verb] if verb.as_os_str() == "reference" => send(&jury.reference(&io::read_to_string(io::stdin())?)),
         [verb, input, output, answer] if verb.as_os_str() == "check" => check(jury, [input, output, answer]),
+        [verb, input, _, _] if verb.as_os_str() == "interact" => {
+            let verdict = jury.interact(&read_text(input)?, &mut Dialogue::new());
+            Ok(verdict.map_or_else(Ruling::Wrong, |()| Ruling::Right))
+        }
         _ => bail!(
-            "usage: `check INPUT OUTPUT ANSWER`, `reference` with an input on stdin, or `generate` or nothing with a request on stdin"
+            "usage: `check|interact INPUT OUTPUT ANSWER`, `reference` with an input on stdin, \
+             or `generate` or nothing with a request on stdin"
         ),
     }
 }

@@ -41,7 +41,9 @@ impl Solution {
     }
 
     fn judge(&self, case: &Case, limits: Limits, scratch: &Path) -> Result<Report> {
-        let judge = Judge { problem: &self.problem, program: vec![self.binary.into()], limits, jury: None };
+        // The test binary holds the jury, so it serves as the interactor.
+        let jury = self.jury.map(|_| std::env::current_exe()).transpose()?;
+        let judge = Judge { problem: &self.problem, program: vec![self.binary.into()], limits, jury };
         let mut setup = Setup::default();
         setup.stack = Some(STACK);
         setup.backtrace = std::env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");

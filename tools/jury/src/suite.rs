@@ -1,6 +1,6 @@
 //! The tests of one problem: a snapshot for each case, and generated inputs against the reference.
 
-use crate::protocol::Request;
+use crate::protocol::{self, Request};
 use crate::run::Solution;
 use crate::{Choices, Jury};
 use anyhow::{Context, Result, ensure};
@@ -37,7 +37,7 @@ impl Suite {
         Self { dir: Path::new(dir), binary: Path::new(binary), jury: None }
     }
 
-    /// Adds the jury's inputs and its checker.
+    /// Adds the jury's inputs, its checker and its interactor.
     #[must_use]
     pub fn with_jury(self, jury: &'static dyn Jury) -> Self {
         Self { jury: Some(jury), ..self }
@@ -48,6 +48,9 @@ impl Suite {
     /// The judge starts this binary again for each run, so `main` should do nothing before this call.
     pub fn run(self, assert_snapshot: fn(&str, &str)) -> ExitCode {
         contest_judge::supervise_if_asked();
+        if let Some(jury) = self.jury.filter(|_| protocol::is_asked_to_interact()) {
+            return protocol::serve(jury);
+        }
         let trials = self.trials(assert_snapshot).unwrap_or_else(|error| vec![trial("problem", || Err(error))]);
         libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
     }

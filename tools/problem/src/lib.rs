@@ -46,7 +46,17 @@ impl Problem {
     /// Reads the manifest in `dir`. An error names the manifest and the line.
     pub fn load(dir: &Path) -> Result<Self> {
         let (name, metadata, _) = read_manifest(dir)?;
-        Ok(Self { name, dir: dir.into(), metadata })
+        let mut problem = Self { name, dir: dir.into(), metadata };
+        if problem.jury_interacts() {
+            // Such a jury gives the whole verdict, so it is needed wherever a jury that checks is.
+            problem.metadata.checker = Some(Checker::Jury);
+        }
+        Ok(problem)
+    }
+
+    /// Whether its interactor is `interact` in its `jury.rs`. A program named `jury` in its folder comes first.
+    pub fn jury_interacts(&self) -> bool {
+        self.metadata.interactor.as_deref() == Some("jury") && !self.dir.join("jury").is_file()
     }
 
     /// Reads the rest of its table. Without a manifest, every setting has its default.
