@@ -28,11 +28,6 @@ pub fn warn(error: &anyhow::Error) {
     print::warning(format_args!("skipped the jury's inputs: {error:#}"));
 }
 
-/// As [`ask_in`], in the current folder.
-pub fn ask(jury: &Path, request: &Request, scratch: &Path) -> Result<Reply> {
-    ask_in(jury, None, request, scratch)
-}
-
 /// Runs the built jury in `dir` on one request. `scratch` is a temporary folder. If it is the reference that fails,
 /// the error shows its input.
 pub fn ask_in(jury: &Path, dir: Option<&Path>, request: &Request, scratch: &Path) -> Result<Reply> {

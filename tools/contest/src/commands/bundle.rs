@@ -165,8 +165,11 @@ fn warn_about_hazards(
     let scratch = files::scratch()?;
     let mut inputs: Vec<(String, Case)> =
         cases.into_iter().map(|case| (format!("the case {}", case.name), case)).collect();
-    let largest = jury
-        .and_then(|jury| jury::ask(jury, &protocol::Request::Largest(0), scratch.path()).inspect_err(jury::warn).ok());
+    let largest = jury.and_then(|jury| {
+        jury::ask_in(jury, Some(&problem.dir), &protocol::Request::Largest(0), scratch.path())
+            .inspect_err(jury::warn)
+            .ok()
+    });
     if let Some(largest) = largest.filter(|largest| !largest.input.is_empty()) {
         inputs.push(("the jury's largest input".into(), largest.write_case(scratch.path())?));
     }
