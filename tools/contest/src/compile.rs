@@ -1,6 +1,6 @@
 //! Building a problem's programs with Cargo, from what their sources hold now.
 
-use crate::workspace::{self, folder};
+use crate::workspace::{self, Workspace, folder};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Artifact, Message, Package, Target};
 use contest_problem::Problem;
@@ -22,6 +22,15 @@ const CHECKED_PROFILE: [&str; 6] = [
     "strip=false",
 ];
 
+/// A jury is optimised, and so are the libraries that its problem names. The test libraries, which would take most of
+/// the time to build, are not.
+const TOOL_PROFILE: [&str; 4] =
+    ["inherits=\"release\"", "opt-level=0", "overflow-checks=false", "debug-assertions=false"];
+const TEST_LIBRARIES: [&str; 2] = ["contest-jury", "insta"];
+/// A jury shares these with the tool, so a new time on their files would make Cargo build the tool again.
+const TOOL_LIBRARIES: [&str; 3] = ["contest_judge", "contest_jury", "contest_problem"];
+const JUDGE_PROFILE: [&str; 2] = ["overflow-checks=false", "debug-assertions=false"];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     /// Optimised, with no checks, as on the judge.
@@ -30,9 +39,34 @@ pub enum Mode {
     Checked,
 }
 
+/// How Cargo is called, apart from the package and the target.
+struct Invocation {
+    verb: &'static str,
+    arguments: Vec<String>,
+}
+
+impl Invocation {
+    fn for_solution(problem: &Problem, mode: Mode) -> Self {
+        let arguments = match mode {
+            Mode::Release => profile_arguments("release", &JUDGE_PROFILE),
+            Mode::Checked => profile_arguments("contest-checked", &CHECKED_PROFILE),
+        };
+        let flags = cfg_flags(problem);
+        if flags.is_empty() {
+            return Self { verb: "build", arguments };
+        }
+        Self { verb: "rustc", arguments: [arguments, vec!["--".into()], flags].concat() }
+    }
+}
+
+fn profile_arguments(profile: &str, settings: &[&str]) -> Vec<String> {
+    let settings = settings.iter().map(|setting| format!("--config=profile.{profile}.{setting}"));
+    settings.chain([format!("--profile={profile}")]).collect()
+}
+
 /// Builds a solution, with the `--cfg` flags of the problem's judge.
 pub fn solution(package: &Package, target: &Target, problem: &Problem, mode: Mode) -> Result<PathBuf> {
-    build(package, target, mode, &cfg_flags(problem).iter().map(String::as_str).collect::<Vec<_>>())
+    build(package, target, &Invocation::for_solution(problem, mode))
 }
 
 fn cfg_flags(problem: &Problem) -> Vec<String> {
@@ -52,11 +86,9 @@ pub fn libraries(package: &Package, target: &Target, problem: &Problem) -> Resul
     if package.dependencies.is_empty() && !package.targets.iter().any(Target::is_lib) {
         return Ok(Vec::new());
     }
-    let flags = cfg_flags(problem);
-    let flags: Vec<&str> = flags.iter().map(String::as_str).collect();
     let mut libraries = BTreeMap::new();
     // Of two versions of a library, the one that is built later is kept.
-    for built in run_cargo(package, target, Mode::Release, &flags)? {
+    for built in run_cargo(package, target, &Invocation::for_solution(problem, Mode::Release))? {
         let extension = if built.target.is_proc_macro() { std::env::consts::DLL_EXTENSION } else { "rlib" };
         let Some(file) = built.filenames.iter().find(|file| file.extension() == Some(extension)) else { continue };
         let name = built.target.name.replace('-', "_");
@@ -68,7 +100,7 @@ pub fn libraries(package: &Package, target: &Target, problem: &Problem) -> Resul
 }
 
 /// Builds the problem's `jury.rs`.
-pub fn jury(package: &Package) -> Result<PathBuf> {
+pub fn jury(workspace: &Workspace, package: &Package) -> Result<PathBuf> {
     let is_jury = |target: &&Target| target.is_example() && target.src_path.ends_with("jury.rs");
     let Some(jury) = package.targets.iter().find(is_jury) else {
         bail!(
@@ -77,40 +109,37 @@ pub fn jury(package: &Package) -> Result<PathBuf> {
             package.name
         );
     };
-    build(package, jury, Mode::Release, &[])
+    let mut arguments = profile_arguments("contest-tool", &TOOL_PROFILE);
+    let libraries = package.dependencies.iter().map(|dependency| dependency.name.as_str());
+    let optimised = libraries.filter(|name| !TEST_LIBRARIES.contains(name)).chain([package.name.as_str()]);
+    arguments.extend(optimised.map(|name| format!("--config=profile.contest-tool.package.'{name}'.opt-level=3")));
+    // With the tool selected too, the test libraries get the features that `cargo contest` has built them with.
+    let tool = workspace.programs().into_iter().find(|member| member.name == env!("CARGO_PKG_NAME"));
+    arguments.extend(tool.map(|tool| format!("--package={}", tool.id)));
+    build(package, jury, &Invocation { verb: "build", arguments })
 }
 
-fn build(package: &Package, target: &Target, mode: Mode, flags: &[&str]) -> Result<PathBuf> {
+fn build(package: &Package, target: &Target, invocation: &Invocation) -> Result<PathBuf> {
     ensure!(target.src_path.exists(), "{} is missing", target.src_path);
-    let artifacts = run_cargo(package, target, mode, flags)?;
+    let artifacts = run_cargo(package, target, invocation)?;
     let executable = artifacts
         .iter()
         .find_map(|built| built.executable.clone().filter(|_| built.target.src_path == target.src_path));
     let executable: PathBuf = executable.context("Cargo built no executable")?.into();
     if renew_outdated_sources(&executable, &artifacts)? {
-        run_cargo(package, target, mode, flags)?;
+        run_cargo(package, target, invocation)?;
     }
     Ok(executable)
 }
 
-fn run_cargo(package: &Package, target: &Target, mode: Mode, flags: &[&str]) -> Result<Vec<Artifact>> {
-    let mut command = workspace::cargo(if flags.is_empty() { "build" } else { "rustc" }, package);
+fn run_cargo(package: &Package, target: &Target, invocation: &Invocation) -> Result<Vec<Artifact>> {
+    let mut command = workspace::cargo(invocation.verb, package);
     command.args([if target.is_example() { "--example" } else { "--bin" }, &target.name]);
-    match mode {
-        Mode::Release => {
-            command.args(["--release", "--config=profile.release.overflow-checks=false"]);
-            command.arg("--config=profile.release.debug-assertions=false");
-        }
-        Mode::Checked => {
-            command.args(CHECKED_PROFILE.map(|setting| format!("--config=profile.contest-checked.{setting}")));
-            command.arg("--profile=contest-checked");
-        }
-    }
     // Cargo's progress is for a person who is waiting.
     command
         .arg("--message-format=json-render-diagnostics")
         .args((!std::io::stderr().is_terminal()).then_some("--quiet"));
-    command.args((!flags.is_empty()).then_some("--")).args(flags).current_dir(folder(package));
+    command.args(&invocation.arguments).current_dir(folder(package));
     let output = command.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
     ensure!(output.status.success(), "{} does not compile", target.src_path);
     let artifacts = Message::parse_stream(&output.stdout[..]).flatten().filter_map(|message| match message {
@@ -144,6 +173,9 @@ fn renew_outdated_sources(executable: &Path, artifacts: &[Artifact]) -> Result<b
             .iter()
             .filter(is_its_package)
             .max_by_key(|built| (built.manifest_path.as_str().len(), built.fresh));
+        if owner.is_some_and(|built| TOOL_LIBRARIES.contains(&built.target.name.as_str())) {
+            continue;
+        }
         if owner.is_none_or(|built| built.fresh) || modified(&source) <= modified(&stamp) {
             let renewed = File::options()
                 .write(cfg!(windows))

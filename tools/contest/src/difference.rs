@@ -1,17 +1,35 @@
 //! Showing an output beside its answer, cut to the part around the first difference.
 
+use crate::print::count;
 use console::{measure_text_width, style};
 use contest_problem::Rules;
+use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 /// How many lines are shown on each side of the difference, and how many characters of a line.
 const CONTEXT: usize = 2;
 const WIDTH: usize = 100;
+/// The search for missing or extra tokens takes at most this long.
+const DIFF_TIME: Duration = Duration::from_millis(50);
 
 /// Both texts, each with a mark under its side of the first difference. `None` if no difference is found in them.
 pub fn show(output: &str, answer: &str, rules: &Rules) -> Option<String> {
     let (found, expected) = first_token(output, answer, rules).or_else(|| first_spacing(output, answer))?;
-    Some(side("expected", answer, expected) + &side("output", output, found))
+    let hint = single_gap(&output[found.start..], &answer[expected.start..]).unwrap_or_default();
+    Some(side("expected", answer, expected) + &side("output", output, found) + &hint)
+}
+
+/// Says so if the only difference from here on is one run of missing or extra tokens, which shifts all later ones.
+fn single_gap(output: &str, answer: &str) -> Option<String> {
+    let [output, answer] = [output, answer].map(|text| text.split_whitespace().collect::<Vec<_>>());
+    let deadline = Some(Instant::now() + DIFF_TIME);
+    let fault = match capture_diff_slices_deadline(Algorithm::Myers, &answer, &output, deadline)[..] {
+        [DiffOp::Delete { old_len, .. }, DiffOp::Equal { .. }] => format!("lacks {}", count(old_len, "token")),
+        [DiffOp::Insert { new_len, .. }, DiffOp::Equal { .. }] => format!("has {}", count(new_len, "extra token")),
+        _ => return None,
+    };
+    Some(format!("\n  note: the output {fault} here, and the rest is the same"))
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {

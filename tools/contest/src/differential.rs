@@ -77,7 +77,7 @@ impl Comparison<'_> {
         let started = Instant::now();
         for index in 0..JURY_INPUTS {
             let request = Request::Random { seed: JURY_SEED, run: index * JURY_STRIDE };
-            let Ok(reply) = jury::ask_in(jury, Some(dir), &request, self.scratch).inspect_err(jury::warn) else {
+            let Ok(reply) = jury::ask(jury, dir, &request, self.scratch).inspect_err(jury::warn) else {
                 break;
             };
             if reply.input.is_empty() {

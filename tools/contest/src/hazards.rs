@@ -39,26 +39,24 @@ impl<'c> CheckedBuild<'c> {
         Ok(Self { judge: Judge { problem, program, limits, jury }, has_warned: false })
     }
 
-    /// `name` says which input this is.
-    pub fn run(&mut self, case: &Case, name: &str) -> Result<()> {
+    /// Returns the warning, for the first panic only. `name` says which input this is.
+    pub fn run(&mut self, case: &Case, name: &str) -> Result<Option<String>> {
         if self.has_warned {
-            return Ok(());
+            return Ok(None);
         }
         let (scratch, mut setup) = (files::scratch()?, Setup::default());
         setup.stack = Some(CHECKED_STACK);
-        let report = self.judge.judge_in(case, setup, scratch.path());
-        let stderr = contest_problem::read_text(&scratch.path().join("stderr")).unwrap_or_default();
-        if let Some((place, message)) =
-            panic_in(&stderr).filter(|_| !report.is_ok_and(|it| it.verdict == Verdict::Accepted))
-        {
-            print::warning(format_args!(
-                "{place}: {message}\n  The checked build panics there on {name}. The judge's build goes on, \
-                 maybe with a wrong value.\n  help: --debug runs the checked build; use `wrapping_mul` and the like \
-                 where a value is meant to wrap"
-            ));
-            self.has_warned = true;
+        if self.judge.judge_in(case, setup, scratch.path()).is_ok_and(|report| report.verdict == Verdict::Accepted) {
+            return Ok(None);
         }
-        Ok(())
+        let stderr = contest_problem::read_text(&scratch.path().join("stderr")).unwrap_or_default();
+        let Some((place, message)) = panic_in(&stderr) else { return Ok(None) };
+        self.has_warned = true;
+        Ok(Some(format!(
+            "{place}: {message}\n  The checked build panics there on {name}. The judge's build goes on, \
+             maybe with a wrong value.\n  help: --debug runs the checked build; use `wrapping_mul` and the like \
+             where a value is meant to wrap"
+        )))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Asking a problem's jury program for an input or an answer.
 
+use crate::workspace::Workspace;
 use crate::{compile, print, scaffold};
 use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::Package;
@@ -15,12 +16,12 @@ use std::path::{Path, PathBuf};
 pub const STDERR_FILE: &str = "remarks";
 
 /// Builds the problem's jury, if it has one that somebody has worked on.
-pub fn build_if_written(package: &Package, problem: &Problem) -> Option<PathBuf> {
+pub fn build_if_written(workspace: &Workspace, package: &Package, problem: &Problem) -> Option<PathBuf> {
     let source = fs::read(problem.dir.join("jury.rs")).ok()?;
     if source == scaffold::BLANK_JURY.as_bytes() {
         return None;
     }
-    compile::jury(package).inspect_err(warn).ok()
+    compile::jury(workspace, package).inspect_err(warn).ok()
 }
 
 /// For a command that can do without the jury.
@@ -30,7 +31,7 @@ pub fn warn(error: &anyhow::Error) {
 
 /// Runs the built jury in `dir` on one request. `scratch` is a temporary folder. If it is the reference that fails,
 /// the error shows its input.
-pub fn ask_in(jury: &Path, dir: Option<&Path>, request: &Request, scratch: &Path) -> Result<Reply> {
+pub fn ask(jury: &Path, dir: &Path, request: &Request, scratch: &Path) -> Result<Reply> {
     exchange(&[jury.into()], dir, &serde_json::to_vec(request)?, scratch).map_err(|error| {
         match generate(jury, dir, request, scratch) {
             Ok(test) => with_input(&error, &test.input, scratch),
@@ -39,14 +40,14 @@ pub fn ask_in(jury: &Path, dir: Option<&Path>, request: &Request, scratch: &Path
     })
 }
 
-/// As [`ask_in`], but the jury's reference is not called.
-pub fn generate(jury: &Path, dir: Option<&Path>, request: &Request, scratch: &Path) -> Result<Reply> {
+/// As [`ask`], but the jury's reference is not called.
+pub fn generate(jury: &Path, dir: &Path, request: &Request, scratch: &Path) -> Result<Reply> {
     exchange(&[jury.into(), "generate".into()], dir, &serde_json::to_vec(request)?, scratch)
 }
 
 /// The answer of the jury's reference to any input.
 pub fn answer(jury: &Path, dir: &Path, input: &str, scratch: &Path) -> Result<String> {
-    exchange(&[jury.into(), "reference".into()], Some(dir), input.as_bytes(), scratch)
+    exchange(&[jury.into(), "reference".into()], dir, input.as_bytes(), scratch)
 }
 
 /// Adds the start of the input to the error.
@@ -73,8 +74,8 @@ pub fn call(role: &str, command: &[OsString], dir: Option<&Path>, stdin: &[u8], 
     read_text(&reply)
 }
 
-fn exchange<T: DeserializeOwned>(command: &[OsString], dir: Option<&Path>, stdin: &[u8], scratch: &Path) -> Result<T> {
-    let stdout = call("the jury itself", command, dir, stdin, scratch)?;
+fn exchange<T: DeserializeOwned>(command: &[OsString], dir: &Path, stdin: &[u8], scratch: &Path) -> Result<T> {
+    let stdout = call("the jury itself", command, Some(dir), stdin, scratch)?;
     // Whatever jury.rs prints for itself comes before the reply.
     serde_json::from_str(stdout.lines().last().unwrap_or_default()).context("the jury's reply cannot be read")
 }

@@ -2,6 +2,7 @@
 
 use crate::cli::WrongCall;
 use crate::single_file::Compiler;
+use crate::trial::needs_shell;
 use anyhow::{Context, Result, bail};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf, absolute};
@@ -45,8 +46,7 @@ fn parse_command(option: &str, command: &str) -> Result<Vec<OsString>> {
     let words = shlex::split(command).filter(|words| !words.is_empty());
     let words =
         words.with_context(|| WrongCall(format!("{option}: `{command}` is not a command; check its quotes")))?;
-    let needs_shell = words[0].contains('=') || command.contains(|c| "|&;<>()$`*?~\n".contains(c));
-    if !cfg!(unix) || !needs_shell {
+    if !needs_shell(command, &words[0]) {
         return Ok(words.into_iter().map(OsString::from).collect());
     }
     let places_seed = ["$1", "${1", "$@"].iter().any(|name| command.contains(name));

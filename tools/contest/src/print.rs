@@ -1,10 +1,8 @@
 //! What the commands say. Results go to stdout and everything else to stderr, in colour only on a terminal.
 
-use console::style;
-use indicatif::{ProgressBar, ProgressStyle};
+use console::{Term, style, truncate_str};
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
-use std::time::Duration;
+use std::io::{self, Write};
 
 /// Prints a result. A reader that has gone, as with `| head`, is no error.
 pub fn result(line: impl Display) {
@@ -43,32 +41,36 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// One line that changes on a terminal, and a line for each step elsewhere. It is cleared when dropped.
-pub struct Progress(ProgressBar);
+pub struct Progress(Option<Term>);
 
 impl Progress {
     pub fn new() -> Self {
-        let bar = ProgressBar::new_spinner().with_style(ProgressStyle::default_spinner());
-        bar.enable_steady_tick(Duration::from_millis(100));
-        Self(bar)
+        Self(Some(Term::stderr()).filter(Term::is_term))
     }
 
     pub fn step(&self, text: impl Display) {
-        if io::stderr().is_terminal() { self.detail(text) } else { status(text) }
-    }
-
-    /// Hides the line while `work` runs, since that may print.
-    pub fn suspend<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.0.suspend(work)
+        if self.0.is_some() { self.detail(text) } else { status(text) }
     }
 
     /// Progress that is too frequent for a log.
     pub fn detail(&self, text: impl Display) {
-        self.0.set_message(text.to_string());
+        let Some(terminal) = &self.0 else { return };
+        self.clear();
+        // A line that wraps could not be cleared.
+        let columns = usize::from(terminal.size().1).saturating_sub(1);
+        terminal.write_str(&truncate_str(&text.to_string(), columns, "")).ok();
+    }
+
+    /// Makes room for other text. The next step shows the line again.
+    pub fn clear(&self) {
+        if let Some(terminal) = &self.0 {
+            terminal.clear_line().ok();
+        }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.0.finish_and_clear();
+        self.clear();
     }
 }

@@ -3,7 +3,7 @@
 
 use crate::compile::{self, hash_of};
 use crate::files;
-use crate::workspace::folder;
+use crate::workspace::{Workspace, folder};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Package, Target};
 use contest_problem::Problem;
@@ -14,12 +14,11 @@ use std::process::Command;
 
 /// Compiles files for one problem.
 pub struct Compiler<'c> {
+    pub workspace: &'c Workspace,
     pub package: &'c Package,
     pub problem: &'c Problem,
     /// The solution, whose libraries a Rust file can use.
     pub solution: Option<&'c Target>,
-    /// Cargo's target folder.
-    pub target_dir: &'c Path,
 }
 
 /// The files of one compiled program.
@@ -77,7 +76,8 @@ impl Compiler<'_> {
     }
 
     fn cached(&self, source: &Path) -> Result<Cached> {
-        let dir = self.target_dir.join("contest").join("programs").join(hash_of(&(source, &self.problem.dir)));
+        let programs = self.workspace.metadata.target_directory.as_std_path().join("contest/programs");
+        let dir = programs.join(hash_of(&(source, &self.problem.dir)));
         fs::create_dir_all(&dir)?;
         let executable = dir.join("main").with_extension(env::consts::EXE_EXTENSION);
         Ok(Cached { executable, listing: dir.join("main.d"), stamp: dir.join("stamp") })

@@ -28,7 +28,7 @@ impl<'s> TestSource<'s> {
         let (generator, reference) = (prepare("--gen", &arguments.generator)?, prepare("--ref", &arguments.reference)?);
         let mut jury = None;
         if generator.is_none() || reference.is_none() {
-            let built = compile::jury(compiler.package);
+            let built = compile::jury(compiler.workspace, compiler.package);
             jury = Some(built.context("without a jury.rs that builds, `stress` needs both --gen and --ref")?);
         }
         Ok(Self { generator, reference, jury, problem_dir, scratch })
@@ -60,9 +60,13 @@ impl<'s> TestSource<'s> {
         self.generated(&Request::Replay(choices.into()))
     }
 
-    /// The jury's largest test, whose input is empty if it has none. An outside reference would be too slow for it.
-    pub fn largest(&self, seed: u64) -> Result<Reply> {
-        jury::ask_in(self.jury()?, Some(self.problem_dir), &Request::Largest(seed), self.scratch)
+    /// The jury's largest test, if the jury is the generator. Its input is empty if the jury has none. An outside
+    /// reference would be too slow for it.
+    pub fn largest(&self, seed: u64) -> Result<Option<Reply>> {
+        if self.generator.is_some() {
+            return Ok(None);
+        }
+        jury::ask(self.jury()?, self.problem_dir, &Request::Largest(seed), self.scratch).map(Some)
     }
 
     /// The stderr of the program that ran last, as a section to print.
@@ -72,9 +76,9 @@ impl<'s> TestSource<'s> {
 
     fn generated(&self, request: &Request) -> Result<Reply> {
         if self.reference.is_none() {
-            return jury::ask_in(self.jury()?, Some(self.problem_dir), request, self.scratch);
+            return jury::ask(self.jury()?, self.problem_dir, request, self.scratch);
         }
-        let mut test = jury::generate(self.jury()?, Some(self.problem_dir), request, self.scratch)?;
+        let mut test = jury::generate(self.jury()?, self.problem_dir, request, self.scratch)?;
         if !test.input.is_empty() {
             test.answer = Some(self.answer(&test.input)?);
         }

@@ -51,10 +51,9 @@ pub fn program(package: &Package, problem: &Problem, subject: &Subject) -> Resul
 /// A shell is started only for a command that needs one, so that a missing program is an error rather than a verdict.
 pub fn command(command: &str) -> Result<Vec<OsString>> {
     let words = shlex::split(command).filter(|words| !words.is_empty());
-    let needs_shell = |first: &str| first.contains('=') || command.contains(|c| "|&;<>()$`*?~\n".contains(c));
     Ok(match words {
         _ if command.contains(std::path::is_separator) && Path::new(command).is_file() => vec![command.into()],
-        Some(words) if cfg!(unix) && (needs_shell(&words[0]) || matches!(&*words[0], "exit" | "exec" | "cd")) => {
+        Some(words) if needs_shell(command, &words[0]) => {
             vec!["sh".into(), "-c".into(), command.into()]
         }
         Some(words) => words.into_iter().map(OsString::from).collect(),
@@ -62,13 +61,25 @@ pub fn command(command: &str) -> Result<Vec<OsString>> {
     })
 }
 
-/// Sets up a judge for the program, building the problem's jury if that is its checker.
-pub fn judge<'p>(package: &Package, problem: &'p Problem, program: Vec<OsString>) -> Result<Judge<'p>> {
+/// Whether a command uses the shell's syntax or one of its built-in commands, on a system that has `sh`.
+pub fn needs_shell(command: &str, first_word: &str) -> bool {
+    let has_syntax = first_word.contains('=') || command.contains(|c| "|&;<>()$`*?~\n".contains(c));
+    cfg!(unix) && (has_syntax || matches!(first_word, "exit" | "exec" | "cd"))
+}
+
+/// Sets up a judge for the program, building the problem's jury if that is its checker or its interactor.
+pub fn judge<'p>(
+    workspace: &Workspace,
+    package: &Package,
+    problem: &'p Problem,
+    program: Vec<OsString>,
+) -> Result<Judge<'p>> {
     if let Some(missing) = missing_helper(problem)? {
         bail!(missing);
     }
     contest_judge::UNENFORCED.into_iter().for_each(print::warning);
-    let jury = (problem.metadata.checker == Some(Checker::Jury)).then(|| compile::jury(package)).transpose()?;
+    let needs_jury = problem.metadata.checker == Some(Checker::Jury) || problem.jury_interacts();
+    let jury = needs_jury.then(|| compile::jury(workspace, package)).transpose()?;
     Ok(Judge { problem, program, limits: Limits::of(&problem.metadata), jury })
 }
 
@@ -152,9 +163,7 @@ fn run_case(judge: &Judge, setup: Setup, detail: Detail, case: &Case) -> Result<
     if detail == Detail::Everything {
         text += &whole_texts(case, &report, scratch.path())?;
     } else if !passed && (detail == Detail::Failures || is_accepted) {
-        text += &print::section("input", &excerpt(&case.input)?);
-        text += &answers(judge.problem, case, &report, &scratch.path().join("stdout"))?;
-        text += &remarks(&report);
+        text += &details(judge.problem, case, &report, scratch.path())?;
     }
     Ok(Outcome { passed, text })
 }
@@ -199,12 +208,10 @@ pub fn figures(report: &Report) -> String {
     format!("{code} {:>5} ms {memory:>6} MiB", report.usage.time.as_millis())
 }
 
-/// What helps to understand a failure.
-pub fn details(case: &Case, report: &Report) -> String {
-    print::section("input", &excerpt(&case.input).unwrap_or_default()) + &remarks(report)
-}
-
-fn remarks(report: &Report) -> String {
-    print::section("dialogue", report.dialogue.as_deref().unwrap_or_default())
-        + &print::section("stderr", &report.stderr)
+/// What helps to understand a failure. `scratch` is the folder that the case was judged in.
+pub fn details(problem: &Problem, case: &Case, report: &Report, scratch: &Path) -> Result<String> {
+    Ok(print::section("input", &excerpt(&case.input)?)
+        + &answers(problem, case, report, &scratch.join("stdout"))?
+        + &print::section("dialogue", report.dialogue.as_deref().unwrap_or_default())
+        + &print::section("stderr", &report.stderr))
 }

@@ -54,7 +54,10 @@ fn a_wrong_answer_shows_both_texts_around_the_marked_token() {
     assert_eq!(marked.collect::<Vec<_>>(), ["1030", "7"], "{}", shown.stdout);
 
     project.contest(&["test", "--cmd", "head -1"]).exits(1).says(&["output, which ends at line 1:"]);
-    project.write("row.out", project.read("row.in"));
+    assert!(!shown.stdout.contains("note:"));
+    project.write("row.in", project.read("row.out"));
+    project.contest(&["test", "--cmd", "sed 's/1003 1004 //'"]).exits(1).says(&["lacks 2 tokens here, and the rest"]);
+    project.contest(&["test", "--cmd", "sed 's/1003/0 1003/'"]).exits(1).says(&["has 1 extra token here"]);
     assert!(!project.contest(&["test", "--cmd", "cat; echo clue >&2"]).ok().stdout.contains("clue"));
     project.contest(&["test", "--verbose", "--cmd", "cat; echo clue >&2"]).ok().says(&[
         "expected:",
@@ -139,7 +142,7 @@ fn names_match_as_people_type_them() {
         run(project.command("bash").args(["-c", complete]).env("PATH", path)).ok().stdout,
         "boj-1000 boj-10000\n"
     );
-    for shell in ["zsh", "fish"] {
+    for shell in ["zsh", "fish", "powershell"] {
         project.contest(&["completions", shell]).ok().says(&["contest list --names"]);
     }
 }

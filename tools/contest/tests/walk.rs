@@ -57,7 +57,11 @@ fn a_fourth_problem_from_start_to_paste() {
     // The jury is the one that the manual shows.
     let manual = project.read("docs/testing.md");
     project.write("crates/boj-1912/jury.rs", manual.split("```rust\n").nth(1).unwrap().split("```").next().unwrap());
-    inside(&["stress", "--seed", "1"]).exits(1).says(&["expected `-1`, found `0`", "cases/stress-1.in"]);
+    inside(&["stress", "--seed", "1"]).exits(1).says(&[
+        "expected `-1`, found `0`",
+        "1 | -1\n      | ^^",
+        "cases/stress-1.in",
+    ]);
     assert_eq!(
         ["in", "out"].map(|end| project.read(&format!("crates/boj-1912/cases/stress-1.{end}"))),
         ["1\n-1\n", "-1\n"]

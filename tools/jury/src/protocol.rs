@@ -30,7 +30,7 @@ pub enum Request {
 }
 
 /// A generated input with its answer.
-#[derive(Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Reply {
     /// The input, or nothing if the jury has no such generator.
     pub input: String,

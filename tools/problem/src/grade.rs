@@ -76,6 +76,7 @@ impl Problem {
                 let (input, answer) = case.plain_files(scratch.path())?;
                 check(checker, [&input, run.stdout, &answer])
             }
+            (None, Expected::Answer(answer)) if is_copy(run.stdout, answer)? => Ok(Ruling::Right),
             (None, Expected::Answer(answer)) if !is_interactive || is_comparable(answer, run.stdout)? => {
                 let output = std::fs::File::open(run.stdout)?;
                 let difference = compare::first_difference(output, text::open(answer)?, &self.rules()?)?;
@@ -85,6 +86,14 @@ impl Problem {
             (None, _) => Ok(Ruling::Right),
         }
     }
+}
+
+/// Whether two files have the same bytes, as most right outputs and their answers do. Every comparison accepts that.
+fn is_copy(output: &Path, answer: &Path) -> Result<bool> {
+    const LARGEST: u64 = 64 << 20;
+    let len = output.metadata()?.len();
+    let may_be = len <= LARGEST && answer.metadata().is_ok_and(|answer| answer.len() == len);
+    Ok(may_be && std::fs::read(answer).ok() == Some(std::fs::read(output)?))
 }
 
 /// Whether an interactor's output file can be held against this answer, which may be blank or a sample dialogue.

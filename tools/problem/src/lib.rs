@@ -46,16 +46,12 @@ impl Problem {
     /// Reads the manifest in `dir`. An error names the manifest and the line.
     pub fn load(dir: &Path) -> Result<Self> {
         let (name, metadata, _) = read_manifest(dir)?;
-        let mut problem = Self { name, dir: dir.into(), metadata };
-        if problem.jury_interacts() {
-            if let Some(Checker::Testlib(_)) = problem.metadata.checker {
-                bail!(
-                    "in {}: `checker` has no effect beside `interactor = \"jury\"`; remove it",
-                    dir.join("Cargo.toml").display()
-                );
-            }
-            // Such a jury gives the whole verdict, so it is needed wherever a jury that checks is.
-            problem.metadata.checker = Some(Checker::Jury);
+        let problem = Self { name, dir: dir.into(), metadata };
+        if problem.jury_interacts() && matches!(problem.metadata.checker, Some(Checker::Testlib(_))) {
+            bail!(
+                "in {}: `checker` has no effect beside `interactor = \"jury\"`; remove it",
+                dir.join("Cargo.toml").display()
+            );
         }
         Ok(problem)
     }

@@ -58,7 +58,7 @@ fn unlink_unnamed_crates(program: &mut Program) {
     is_named[program.solution()] = true;
     let mut words: FxHashSet<&str> = FxHashSet::default();
     for (id, krate) in program.crates.iter().enumerate().rev() {
-        if !is_named[id] || !krate.is_linked {
+        if !is_named[id] || !krate.is_linked || krate.externs.is_empty() {
             continue;
         }
         let items = program.items[krate.root..].iter().take_while(|item| item.krate == id);

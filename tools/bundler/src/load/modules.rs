@@ -109,7 +109,8 @@ impl Loader<'_> {
     fn file_contents(&mut self, path: &Path, place: &mut Place) -> Result<()> {
         let (tokens, closing_gap) = self.read(path)?;
         self.open.push(path.canonicalize()?);
-        let tokens = self.with_included_expressions(&tokens)?;
+        let may_include = closing_gap.source.text.contains("include");
+        let tokens = if may_include { self.with_included_expressions(&tokens)? } else { tokens };
         self.contents(&self.expander().expand(&tokens).unwrap_or(tokens), closing_gap, place)?;
         self.open.pop();
         Ok(())

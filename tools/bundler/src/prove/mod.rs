@@ -39,7 +39,7 @@ pub const FLAGS: [&str; 5] = [
 
 /// Compares a bundle with the Cargo build that it was made from.
 ///
-/// `shifted` is called at most once, and only when a difference remains: it compiles the same bundle a few lines
+/// `shifted` is called at most once, and only for a difference in operands: it compiles the same bundle a few lines
 /// lower, under another file name and crate name.
 pub fn compare(reference: &Program, bundle: &Program, shifted: &dyn Fn() -> Option<Program>) -> Outcome {
     if let Some(reason) = reference.defect().or_else(|| bundle.defect()) {
@@ -55,7 +55,7 @@ pub fn compare(reference: &Program, bundle: &Program, shifted: &dyn Fn() -> Opti
     }
 
     let mut moved = Vec::new();
-    if !walk.differences.is_empty()
+    if shift::may_be_positions(&walk)
         && let Some(shifted) = shifted().filter(|program| program.defect().is_none())
     {
         moved = shift::take_position_differences(&mut walk, bundle, &shifted);

@@ -8,6 +8,13 @@ use super::matching::{Pair, is_literal};
 use super::normal::{Form, Simplifier};
 use super::walk::Walk;
 
+/// Whether any difference is in operands alone. Without one, the shifted bundle need not be compiled.
+pub fn may_be_positions(walk: &Walk) -> bool {
+    let mut simplifier = Simplifier::new(walk.panics);
+    // The reference stands in for a shifted bundle in which every operand that differs has moved.
+    walk.differences.iter().any(|&pair| explains(pair, pair.reference, &mut simplifier))
+}
+
 /// Removes from the walk each difference that only such operands cause, and returns the reference's side of them.
 pub fn take_position_differences<'a>(walk: &mut Walk<'a>, bundle: &Program, shifted: &Program) -> Vec<Symbol<'a>> {
     let moves = Walk::run(bundle, shifted, walk.panics);

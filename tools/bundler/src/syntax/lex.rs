@@ -11,7 +11,8 @@ const OPERATORS: [&str; 25] = [
 
 /// Returns the tokens of the source, or the place where it stops being Rust.
 pub fn lex(source: &Rc<Source>) -> Result<Vec<Token>, Span> {
-    let mut lexer = Lexer { whole: Span { source: source.clone(), start: 0, end: 0 }, last: (1, 0, 0) };
+    let whole = Span { source: source.clone(), start: 0, end: 0 };
+    let mut lexer = Lexer { whole, is_ascii: source.text.is_ascii(), last: (1, 0, 0) };
     let tokens = match source.text.parse::<TokenStream>() {
         Ok(stream) => Ok(lexer.convert(stream, 0)),
         Err(error) => {
@@ -31,6 +32,7 @@ pub fn written(text: &str, krate: Option<usize>) -> Vec<Token> {
 
 struct Lexer {
     whole: Span,
+    is_ascii: bool,
     /// The line, column and offset of the place that was last asked for. Places are asked for in order.
     last: (usize, usize, usize),
 }
@@ -43,7 +45,8 @@ impl Lexer {
         if line != place.line || column > place.column {
             (column, offset) = (0, source.line_starts()[place.line - 1]);
         }
-        offset += source.text[offset..].chars().take(place.column - column).map(char::len_utf8).sum::<usize>();
+        let (rest, characters) = (&source.text[offset..], place.column - column);
+        offset += if self.is_ascii { characters } else { rest.chars().take(characters).map(char::len_utf8).sum() };
         self.last = (place.line, place.column, offset);
         offset
     }

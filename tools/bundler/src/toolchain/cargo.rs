@@ -113,7 +113,9 @@ impl Cargo<'_> {
         // With a target named, build scripts and procedural macros do not get the flags.
         command.args(["--target", self.rustc.host(), "--target-dir"]).arg(dir).env("CARGO_BUILD_BUILD_DIR", dir);
         command.current_dir(manifest.parent().context("the manifest has no folder")?).stdin(Stdio::null());
-        command.env("RUSTC", &self.rustc.program).env("RUSTC_WRAPPER", wrapper).env("RUSTC_WORKSPACE_WRAPPER", "");
+        command.env("RUSTC", &self.rustc.program).env("RUSTC_WRAPPER", wrapper);
+        // An empty value would switch off Cargo's cache of the compiler's answers.
+        command.env_remove("RUSTC_WORKSPACE_WRAPPER");
         command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1F")).env("CARGO_INCREMENTAL", "0");
         command.env("CARGO_PROFILE_RELEASE_LTO", "false").env("CARGO_PROFILE_RELEASE_PANIC", "unwind");
         command.envs(

@@ -19,7 +19,7 @@ pub fn accept(manifest: Option<&Path>, selection: &Selection) -> Result<ExitCode
     }
     let (package, problem) = workspace.select(selection)?;
     ensure!(
-        super::test::passes(package, &problem, &Test::default())?,
+        super::test::passes(&workspace, package, &problem, &Test::default())?,
         "not every case passes, so no snapshot was changed"
     );
 

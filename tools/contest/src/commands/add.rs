@@ -8,6 +8,9 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 use std::process::ExitCode;
 
+/// A Linux terminal drops the rest of a line that has reached this many bytes.
+const LONGEST_PASTED_LINE: usize = 4095;
+
 pub fn add(manifest: Option<&Path>, arguments: &cli::Add) -> Result<ExitCode> {
     let workspace = Workspace::open(manifest)?;
     let (_, problem) = workspace.select(&arguments.selection)?;
@@ -48,11 +51,17 @@ fn read(path: &Path, what: &str) -> Result<String> {
     if path != Path::new("-") {
         return contest_problem::read_text(path);
     }
-    if io::stdin().is_terminal() {
+    let is_paste = io::stdin().is_terminal();
+    if is_paste {
         let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
         print::status(format_args!("Paste the {what}, and then press {keys} on a line of its own:"));
     }
     let mut text = String::new();
     io::stdin().read_to_string(&mut text).with_context(|| format!("cannot read the {what}"))?;
+    ensure!(
+        !is_paste || text.lines().all(|line| line.len() < LONGEST_PASTED_LINE),
+        "the terminal has cut a long line of the {what}, so no case was added\n\
+         help: save the text in a file, and pass it with --{what}"
+    );
     Ok(text)
 }

@@ -103,17 +103,17 @@ fn proven(
     judges::check_size(&profile, &bundle).map_err(with_advice)?;
     if !arguments.no_cases {
         let cases = trial::cases(problem, None)?;
-        check_cases(package, problem, &cases, &bundle)
+        check_cases(workspace, package, problem, &cases, &bundle)
             .map_err(|error| anyhow!("{error:#}\nhelp: if the answers are right, pass --no-cases"))?;
         let optimised = || request.build_with_cargo();
         let programs = Programs { bundle: &bundle.binary, reference: &reference, optimised: &optimised };
-        let jury = jury::build_if_written(package, problem);
+        let jury = jury::build_if_written(workspace, package, problem);
         let agreed = differential::compare(problem, jury.as_deref(), &programs)?;
         if agreed > 0 {
             print::status(format_args!("the bundle and the Cargo build agree on {}", print::count(agreed, "input")));
         }
         if trial::missing_helper(problem)?.is_none() {
-            warn_about_hazards(&request, problem, cases, jury.as_deref(), &bundle)?;
+            warn_about_hazards(workspace, &request, problem, cases, jury.as_deref(), &bundle)?;
         }
     }
     Ok(bundle)
@@ -156,6 +156,7 @@ fn report(proof: &Proof) {
 
 /// Runs the checked build, and the bundle on a small stack, on the cases and on the jury's largest input.
 fn warn_about_hazards(
+    workspace: &Workspace,
     request: &Request,
     problem: &Problem,
     cases: Vec<Case>,
@@ -166,9 +167,7 @@ fn warn_about_hazards(
     let mut inputs: Vec<(String, Case)> =
         cases.into_iter().map(|case| (format!("the case {}", case.name), case)).collect();
     let largest = jury.and_then(|jury| {
-        jury::ask_in(jury, Some(&problem.dir), &protocol::Request::Largest(0), scratch.path())
-            .inspect_err(jury::warn)
-            .ok()
+        jury::ask(jury, &problem.dir, &protocol::Request::Largest(0), scratch.path()).inspect_err(jury::warn).ok()
     });
     if let Some(largest) = largest.filter(|largest| !largest.input.is_empty()) {
         inputs.push(("the jury's largest input".into(), largest.write_case(scratch.path())?));
@@ -176,10 +175,14 @@ fn warn_about_hazards(
     if inputs.is_empty() {
         return Ok(());
     }
-    let judge = trial::judge(request.package, problem, vec![bundle.binary.clone().into()])?;
+    let judge = trial::judge(workspace, request.package, problem, vec![bundle.binary.clone().into()])?;
     // Code under `cfg(debug_assertions)` is no part of the file, so a fault in it does not stop the file.
     match CheckedBuild::new(request.package, request.target, problem, judge.jury.clone()) {
-        Ok(mut checked) => inputs.iter().try_for_each(|(name, case)| checked.run(case, name))?,
+        Ok(mut checked) => {
+            for (name, case) in &inputs {
+                checked.run(case, name)?.into_iter().for_each(print::warning);
+            }
+        }
         Err(error) => print::warning(format_args!("overflow was not checked for: {error:#}")),
     }
     if problem.rules()?.stack == Stack::Unknown {
@@ -192,7 +195,13 @@ fn warn_about_hazards(
     Ok(())
 }
 
-fn check_cases(package: &Package, problem: &Problem, cases: &[Case], bundle: &Bundle) -> Result<()> {
+fn check_cases(
+    workspace: &Workspace,
+    package: &Package,
+    problem: &Problem,
+    cases: &[Case],
+    bundle: &Bundle,
+) -> Result<()> {
     let (cases, ungraded): (Vec<_>, Vec<_>) = cases.iter().cloned().partition(|case| trial::can_judge(problem, case));
     if !ungraded.is_empty() {
         print::warning(format_args!("skipped {} with no answer", print::count(ungraded.len(), "case")));
@@ -202,7 +211,7 @@ fn check_cases(package: &Package, problem: &Problem, cases: &[Case], bundle: &Bu
         print::warning(format_args!("{obstacle}, so the file's answers are not checked"));
         return Ok(());
     }
-    let judge = trial::judge(package, problem, vec![bundle.binary.clone().into()])?;
+    let judge = trial::judge(workspace, package, problem, vec![bundle.binary.clone().into()])?;
     let passed = trial::run_cases(&judge, Setup::default(), trial::Detail::Failures, &cases, |outcome| {
         if !outcome.passed {
             print::status(console::strip_ansi_codes(&outcome.text));

@@ -17,7 +17,10 @@ _contest_with_problems() {
 complete -F _contest_with_problems -o bashdefault -o default contest"#;
 const FISH: &str =
     r#"complete -c contest -n "__fish_seen_subcommand_from VERBS" -f -a "(contest list --names 2>/dev/null)""#;
-const ZSH_ACTION: &str = "{compadd -- $(contest list --names 2>/dev/null)}";
+const ZSH: &str = "{compadd -- $(contest list --names 2>/dev/null)}";
+const POWERSHELL: &str = r#"    if ('VERBS'.Split(' ') -contains ($command -replace '^contest;')) {
+        $completions += @(contest list --names 2>$null | ForEach-Object { [CompletionResult]::new($_) })
+    }"#;
 
 pub fn completions(shell: Shell) -> ExitCode {
     let (mut command, mut script) = (Cli::command(), Vec::new());
@@ -26,9 +29,12 @@ pub fn completions(shell: Shell) -> ExitCode {
         command.get_subcommands().filter(takes_problem).map(clap::Command::get_name).collect::<Vec<_>>().join(" ");
     clap_complete::generate(shell, &mut command, "contest", &mut script);
     for line in String::from_utf8_lossy(&script).lines() {
-        match line.strip_suffix(":' \\").filter(|_| shell == Shell::Zsh && line.starts_with("'::problem ")) {
-            Some(argument) => print::result(format_args!("{argument}:{ZSH_ACTION}' \\")),
-            None => print::result(line),
+        match shell {
+            Shell::Zsh if line.starts_with("'::problem ") => print::result(line.replace("_default", ZSH)),
+            Shell::PowerShell if line.contains("$completions.Where") => {
+                print::result(format_args!("{}\n{line}", POWERSHELL.replace("VERBS", &verbs)));
+            }
+            _ => print::result(line),
         }
     }
     match shell {

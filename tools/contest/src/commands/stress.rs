@@ -6,12 +6,12 @@ use crate::print::{self, Progress};
 use crate::single_file::Compiler;
 use crate::test_source::TestSource;
 use crate::workspace::{self, Workspace};
-use crate::{cli, files, overwrite, trial};
+use crate::{cli, files, jury, overwrite, trial};
 use anyhow::{Context, Result, bail};
 use contest_judge::{Judge, Limit, Report, Setup, Verdict};
 use contest_jury::protocol::Reply;
 use contest_jury::{Attempt, shrink};
-use contest_problem::{Expected, Problem, excerpt, read_text};
+use contest_problem::{Problem, excerpt, read_text};
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 use std::process::ExitCode;
@@ -25,9 +25,26 @@ const SHRINK_TIME: Duration = Duration::from_secs(30);
 const FURTHER_TIME: Duration = Duration::from_secs(5);
 const FURTHER_RUNS: u64 = 200;
 
-struct Failure {
+/// A test, and what the solution did on it.
+#[derive(Clone)]
+struct Run {
     test: Reply,
     report: Report,
+    /// The texts that explain a failure.
+    details: String,
+}
+
+impl Run {
+    fn has_failed(&self) -> bool {
+        self.report.verdict != Verdict::Accepted
+    }
+}
+
+/// How a search ends.
+enum Finding {
+    /// This says what was tried.
+    Nothing(String),
+    Failure(Box<Run>),
 }
 
 struct Session<'s> {
@@ -44,17 +61,19 @@ pub fn stress(manifest: Option<&Path>, arguments: &cli::Stress) -> Result<ExitCo
     let (package, problem) = trial::select(&workspace, &arguments.subject)?;
     arguments.output.iter().try_for_each(|path| overwrite::check(&workspace, path))?;
     let subject = &arguments.subject;
-    let mut judge = trial::judge(package, &problem, trial::program(package, &problem, subject)?)?;
+    let mut judge = trial::judge(&workspace, package, &problem, trial::program(package, &problem, subject)?)?;
     let scratch = files::scratch()?;
     let compiler = Compiler {
+        workspace: &workspace,
         package,
         problem: &problem,
         solution: workspace::binary(package, subject.program.bin.as_deref()).ok(),
-        target_dir: workspace.metadata.target_directory.as_std_path(),
     };
     let source = TestSource::new(arguments, &compiler, scratch.path())?;
-    let setup;
+    let mut setup;
     (judge.limits, setup) = hazards::conditions(subject.program.mode(), judge.limits);
+    // Otherwise each run would read the manifests for it.
+    setup.stack = setup.stack.or(Some(contest_judge::stack_of(&problem, judge.limits)?));
     let mut checked = None;
     if subject.cmd.is_none() && subject.program.mode() == Mode::Release {
         checked = Some(CheckedBuild::new(
@@ -68,37 +87,29 @@ pub fn stress(manifest: Option<&Path>, arguments: &cli::Stress) -> Result<ExitCo
 
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     let failure = match session.search(seed, arguments.runs.map(u64::from))? {
-        Ok(summary) => {
+        Finding::Nothing(summary) => {
             drop(session);
             print::result(format_args!("no failure with seed {seed} in {summary}"));
             return Ok(ExitCode::SUCCESS);
         }
-        Err(failure) if session.source.can_shrink() => session.shrink(failure)?,
-        Err(failure) => failure,
+        Finding::Failure(failure) if session.source.can_shrink() => session.shrink(*failure)?,
+        Finding::Failure(failure) => *failure,
     };
     let checked = session.checked.take();
     drop(session);
 
-    let Failure { test, report } = &failure;
-    let case = test.write_case(scratch.path())?;
-    let expected = if let Expected::Answer(path) = &case.expected { excerpt(path)? } else { String::new() };
-    let answers = print::section("expected", &expected) + &print::section("output", &report.stdout);
-    print::result(format_args!(
-        "{}  with seed {seed}\n  {}{}{answers}",
-        trial::figures(report),
-        report.reason,
-        trial::details(&case, report)
-    ));
+    let Run { test, report, details } = &failure;
+    print::result(format_args!("{}  with seed {seed}\n  {}{details}", trial::figures(report), report.reason));
     if let Some(mut checked) = checked.filter(|_| report.verdict == Verdict::WrongAnswer) {
-        checked.run(&case, "this input")?;
+        checked.run(&test.write_case(scratch.path())?, "this input")?.into_iter().for_each(print::warning);
     }
     print::result(save(test, &workspace, &problem, arguments.output.as_deref())?);
     Ok(ExitCode::FAILURE)
 }
 
 impl Session<'_> {
-    /// Returns what was tried, or the first failure.
-    fn search(&mut self, seed: u64, runs: Option<u64>) -> Result<Result<String, Failure>> {
+    /// Tries random inputs and then the largest, up to the first failure.
+    fn search(&mut self, seed: u64, runs: Option<u64>) -> Result<Finding> {
         let (started, total, mut done) = (Instant::now(), runs.unwrap_or(RUNS), 0);
         while done < total && (runs.is_some() || started.elapsed() < SEARCH_TIME) {
             let line = format!("run {} of {total}, seed {seed}", done + 1);
@@ -109,90 +120,87 @@ impl Session<'_> {
             }
             let test =
                 self.source.random(seed, done).with_context(|| format!("in run {} with seed {seed}", done + 1))?;
-            let report = self.judge(&test)?;
-            if self.rests_on_empty_answer(&test, &report) {
-                let input = excerpt(&test.write_case(self.scratch)?.input)?;
+            let run = self.judge(test)?;
+            if self.has_empty_answer(&run) {
                 bail!(
                     "the reference's answer is empty in run {} with seed {seed}, so it is not trusted{}{}{}",
                     done + 1,
                     self.source.last_stderr(),
-                    print::section("input", &input),
-                    print::section("the solution's output", &report.stdout)
+                    print::section("input", &excerpt(&run.test.write_case(self.scratch)?.input)?),
+                    print::section("the solution's output", &run.report.stdout)
                 );
             }
-            if report.verdict != Verdict::Accepted {
-                let failure = Failure { test, report };
-                if self.source.can_shrink() {
-                    return Ok(Err(failure));
-                }
-                return Ok(Err(self.look_for_smaller(failure, seed, done)));
+            if run.has_failed() {
+                let smallest = if self.source.can_shrink() { run } else { self.look_for_smaller(run, seed, done) };
+                return Ok(Finding::Failure(smallest.into()));
             }
             done += 1;
-            self.run_checked(&test, &format!("random input {done} of seed {seed}"))?;
+            self.run_checked(&run.test, &format!("random input {done} of seed {seed}"))?;
         }
-        let tried = print::count(done as usize, "random input");
-        if !self.source.can_shrink() {
-            return Ok(Ok(tried));
-        }
-        let test = self.source.largest(seed)?;
+        self.try_largest(seed, print::count(done as usize, "random input"))
+    }
+
+    /// `tried` says what has passed so far.
+    fn try_largest(&mut self, seed: u64, tried: String) -> Result<Finding> {
+        let Some(test) = self.source.largest(seed)? else { return Ok(Finding::Nothing(tried)) };
         if test.input.is_empty() {
-            return Ok(Ok(format!("{tried}; jury.rs has no `largest` to try the limits with")));
+            return Ok(Finding::Nothing(format!("{tried}; jury.rs has no `largest` to try the limits with")));
         }
         self.progress.step("the largest input");
-        let report = self.judge(&test)?;
-        if report.verdict == Verdict::Accepted {
-            self.run_checked(&test, "the largest input")?;
+        let run = self.judge(test)?;
+        if run.has_failed() {
+            return Ok(Finding::Failure(run.into()));
         }
-        let checked = if self.judge.problem.can_grade(&test.write_case(self.scratch)?) { "" } else { " (limits only)" };
-        Ok(match report.verdict {
-            Verdict::Accepted => Ok(format!("{tried} and the largest{checked}: {}", trial::figures(&report))),
-            _ => Err(Failure { test, report }),
-        })
+        self.run_checked(&run.test, "the largest input")?;
+        let is_graded = self.judge.problem.can_grade(&run.test.write_case(self.scratch)?);
+        let remark = if is_graded { "" } else { " (limits only)" };
+        Ok(Finding::Nothing(format!("{tried} and the largest{remark}: {}", trial::figures(&run.report))))
     }
 
     /// Tries the runs after `failed_run` briefly, and keeps the smallest input that gets the same verdict.
-    fn look_for_smaller(&self, mut best: Failure, seed: u64, failed_run: u64) -> Failure {
+    fn look_for_smaller(&self, mut best: Run, seed: u64, failed_run: u64) -> Run {
         let (started, verdict) = (Instant::now(), best.report.verdict);
         let size = |test: &Reply| (test.input.split_whitespace().count(), test.input.len());
         self.progress.step(format_args!("{}; looking for less than {} bytes", verdict.code(), best.test.input.len()));
-        for run in (failed_run + 1..=failed_run + FURTHER_RUNS).take_while(|_| started.elapsed() < FURTHER_TIME) {
-            let attempt = self.source.random(seed, run).and_then(|test| {
+        for index in (failed_run + 1..=failed_run + FURTHER_RUNS).take_while(|_| started.elapsed() < FURTHER_TIME) {
+            let attempt = self.source.random(seed, index).and_then(|test| {
                 if size(&test) < size(&best.test) {
-                    let report = self.judge(&test)?;
-                    if self.fails_alike(verdict, &test, &report) {
-                        best = Failure { test, report };
+                    let run = self.judge(test)?;
+                    if self.fails_with(verdict, &run) {
+                        best = run;
                     }
                 }
                 Ok(())
             });
             if let Err(error) = attempt {
-                self.progress.suspend(|| print::warning(format_args!("stopped looking for less: {error:#}")));
+                self.progress.clear();
+                print::warning(format_args!("stopped looking for a smaller input: {error:#}"));
                 break;
             }
         }
         best
     }
 
-    /// Whether the test clearly gets this verdict too.
-    fn fails_alike(&self, verdict: Verdict, test: &Reply, report: &Report) -> bool {
+    /// Whether the run clearly has this verdict.
+    fn fails_with(&self, verdict: Verdict, run: &Run) -> bool {
         // Just over a limit, an input would pass or fail by chance.
-        let is_clear = verdict != Verdict::Exceeded(Limit::Time) || !report.usage.status.success();
-        report.verdict == verdict && is_clear && !self.rests_on_empty_answer(test, report)
+        let is_clear = verdict != Verdict::Exceeded(Limit::Time) || !run.report.usage.status.success();
+        run.report.verdict == verdict && is_clear && !self.has_empty_answer(run)
     }
 
     /// A reference that prints nothing where the solution prints something has more likely failed than answered.
-    fn rests_on_empty_answer(&self, test: &Reply, report: &Report) -> bool {
+    fn has_empty_answer(&self, run: &Run) -> bool {
         let metadata = &self.judge.problem.metadata;
         let is_compared = metadata.checker.is_none() && metadata.interactor.is_none();
-        let is_empty = test.answer.as_ref().is_some_and(|answer| answer.trim().is_empty());
-        is_compared && is_empty && report.verdict != Verdict::Accepted && !report.stdout.trim().is_empty()
+        let is_empty = run.test.answer.as_ref().is_some_and(|answer| answer.trim().is_empty());
+        is_compared && is_empty && run.has_failed() && !run.report.stdout.trim().is_empty()
     }
 
     /// A smaller input counts only if it gets the same verdict, so that one bug is not traded for another.
-    fn shrink(&self, mut best: Failure) -> Result<Failure> {
+    fn shrink(&self, mut best: Run) -> Result<Run> {
         let (started, verdict) = (Instant::now(), best.report.verdict);
         self.progress.step(format_args!("{}; shrinking {} bytes", verdict.code(), best.test.input.len()));
-        let mut reports = HashMap::from([(best.test.input.clone(), best.report.clone())]);
+        let mut runs = HashMap::from([(best.test.input.clone(), best.clone())]);
         shrink(best.test.choices.clone(), |choices| {
             if started.elapsed() > SHRINK_TIME {
                 return Ok(Attempt::Stop);
@@ -201,17 +209,17 @@ impl Session<'_> {
             let Some(test) = self.source.replay(choices).ok().filter(|test| !test.input.is_empty()) else {
                 return Ok(Attempt::Passes(choices.len()));
             };
-            let report = match reports.entry(test.input.clone()) {
+            let run = match runs.entry(test.input.clone()) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(self.judge(&test)?),
+                Entry::Vacant(new) => new.insert(self.judge(test.clone())?),
             };
             let made = test.choices.clone();
-            if !self.fails_alike(verdict, &test, report) {
+            if !self.fails_with(verdict, run) {
                 return Ok(Attempt::Passes(made.len()));
             }
             if measure(&test) < measure(&best.test) {
                 self.progress.detail(format_args!("{}; shrinking {} bytes", verdict.code(), test.input.len()));
-                best = Failure { test, report: report.clone() };
+                best = Run { test, ..run.clone() };
             }
             Ok(Attempt::Fails(made))
         })?;
@@ -221,14 +229,22 @@ impl Session<'_> {
     fn run_checked(&mut self, test: &Reply, name: &str) -> Result<()> {
         let Some(checked) = &mut self.checked else { return Ok(()) };
         let case = test.write_case(self.scratch)?;
-        self.progress.suspend(|| checked.run(&case, name))
+        if let Some(warning) = checked.run(&case, name)? {
+            self.progress.clear();
+            print::warning(warning);
+        }
+        Ok(())
     }
 
-    fn judge(&self, test: &Reply) -> Result<Report> {
-        let case = test.write_case(self.scratch)?;
-        self.judge.judge_in(&case, self.setup, files::scratch()?.path()).map_err(|error| {
-            anyhow::anyhow!("{error:#}{}", print::section("input", &excerpt(&case.input).unwrap_or_default()))
-        })
+    fn judge(&self, test: Reply) -> Result<Run> {
+        let (case, dir) = (test.write_case(self.scratch)?, files::scratch()?);
+        let report = self.judge.judge_in(&case, self.setup, dir.path());
+        let report = report.map_err(|error| jury::with_input(&error, &test.input, self.scratch))?;
+        let details = match report.verdict {
+            Verdict::Accepted => String::new(),
+            _ => trial::details(self.judge.problem, &case, &report, dir.path())?,
+        };
+        Ok(Run { test, report, details })
     }
 }
 

@@ -27,16 +27,17 @@ pub fn test(manifest: Option<&Path>, arguments: &cli::Test) -> Result<ExitCode> 
             if arguments.watch {
                 return watch_with(watch::folders(&workspace, package), Some(package), arguments);
             }
-            passes(package, &problem, arguments)?
+            passes(&workspace, package, &problem, arguments)?
         }
     };
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// Prints a line for each case and a summary, and returns whether all passed.
-pub fn passes(package: &Package, problem: &Problem, arguments: &cli::Test) -> Result<bool> {
+pub fn passes(workspace: &Workspace, package: &Package, problem: &Problem, arguments: &cli::Test) -> Result<bool> {
     let cases = chosen_cases(problem, arguments.cases.as_deref(), arguments.case.as_deref())?;
-    Ok(run(trial::judge(package, problem, trial::program(package, problem, &arguments.subject)?)?, &cases, arguments))
+    let program = trial::program(package, problem, &arguments.subject)?;
+    Ok(run(trial::judge(workspace, package, problem, program)?, &cases, arguments))
 }
 
 /// Judges a command in a folder that is no Cargo package. Its cases are in `cases`, or else in the folder itself.
@@ -54,7 +55,8 @@ fn all_pass(workspace: &Workspace, arguments: &cli::Test) -> Result<bool> {
     let mut results = Vec::new();
     for package in workspace.problems(arguments.subject.program.selection.problem.as_deref())? {
         print::result(style(format!("== {}", package.name)).bold());
-        let passed = trial::load(package, &arguments.subject).and_then(|problem| passes(package, &problem, arguments));
+        let passed = trial::load(package, &arguments.subject)
+            .and_then(|problem| passes(workspace, package, &problem, arguments));
         results.push((package, passed.inspect_err(print::error).unwrap_or(false)));
     }
     print::result("");

@@ -212,8 +212,12 @@ pub fn name_length(text: &str) -> usize {
     if let Some(quoted) = text.strip_prefix('"') {
         return quoted.find('"').map_or(text.len(), |end| end + 2);
     }
-    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'-' | b'+');
-    text.bytes().take_while(is_part).count()
+    // A slice pattern needs no calls, so this hot loop is fast in an unoptimised build too.
+    let mut rest = text.as_bytes();
+    while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$' | b'-' | b'+', tail @ ..] = rest {
+        rest = tail;
+    }
+    text.len() - rest.len()
 }
 
 /// The bytes of a string in which LLVM wrote `\0A` for a newline, and `\\` for a backslash.
