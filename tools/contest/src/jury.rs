@@ -45,6 +45,11 @@ pub fn generate(jury: &Path, dir: &Path, request: &Request, scratch: &Path) -> R
     exchange(&[jury.into(), "generate".into()], dir, &serde_json::to_vec(request)?, scratch)
 }
 
+/// The replies to a random request and to some of the runs after it, from one process.
+pub fn series(jury: &Path, dir: &Path, first: &Request, scratch: &Path) -> Result<Vec<Reply>> {
+    exchange(&[jury.into(), "series".into()], dir, &serde_json::to_vec(first)?, scratch)
+}
+
 /// The answer of the jury's reference to any input.
 pub fn answer(jury: &Path, dir: &Path, input: &str, scratch: &Path) -> Result<String> {
     exchange(&[jury.into(), "reference".into()], dir, input.as_bytes(), scratch)

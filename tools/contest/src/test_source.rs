@@ -39,6 +39,20 @@ impl<'s> TestSource<'s> {
         self.generator.is_none()
     }
 
+    /// The tests for this run and for some of the next ones, which saves starting the jury for each. If that fails,
+    /// the one run is tried alone, so that an error is about the right input.
+    pub fn random_from(&self, seed: u64, run: u64) -> Result<Vec<Reply>> {
+        if self.generator.is_none()
+            && self.reference.is_none()
+            && let Ok(tests) =
+                jury::series(self.jury()?, self.problem_dir, &Request::Random { seed, run }, self.scratch)
+            && tests.iter().all(|test| !test.input.is_empty())
+        {
+            return Ok(tests);
+        }
+        Ok(vec![self.random(seed, run)?])
+    }
+
     /// The test for one run of a series. Its input is not empty.
     pub fn random(&self, seed: u64, run: u64) -> Result<Reply> {
         let Some(generator) = &self.generator else {

@@ -3,7 +3,8 @@
 //! `jury check INPUT OUTPUT ANSWER` is a testlib checker. With no arguments, the program reads one [`Request`]
 //! from stdin and writes one [`Reply`] as the last line of stdout, both as JSON. `jury generate` does the same without
 //! calling the reference. `jury reference` reads an input, and writes its answer as a JSON string on the last line.
-//! `jury interact INPUT OUTPUT ANSWER` is a testlib interactor.
+//! `jury series` reads a [`Request::Random`], and writes a list of replies: to that run, and to as many of the next
+//! runs as take a moment. `jury interact INPUT OUTPUT ANSWER` is a testlib interactor.
 
 use crate::{Choices, Dialogue, Jury};
 use anyhow::{Result, bail};
@@ -12,6 +13,11 @@ use serde::{Deserialize, Serialize};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+/// A series ends after this time or this many tests, so that a slow reference does not delay the first failure.
+const SERIES_TIME: Duration = Duration::from_millis(10);
+const SERIES_TESTS: usize = 20;
 
 /// What the jury is asked for.
 #[derive(Debug, Deserialize, Serialize)]
@@ -103,6 +109,7 @@ fn respond(jury: &dyn Jury, arguments: &[PathBuf]) -> Result<Ruling> {
     match arguments {
         [] => send(&receive()?.reply(jury)),
         [verb] if verb.as_os_str() == "generate" => send(&receive()?.generate(jury)),
+        [verb] if verb.as_os_str() == "series" => send(&series(jury, receive()?)?),
         [verb] if verb.as_os_str() == "reference" => send(&jury.reference(&io::read_to_string(io::stdin())?)),
         [verb, input, output, answer] if verb.as_os_str() == "check" => check(jury, [input, output, answer]),
         [verb, input, _, _] if verb.as_os_str() == "interact" => {
@@ -111,9 +118,16 @@ fn respond(jury: &dyn Jury, arguments: &[PathBuf]) -> Result<Ruling> {
         }
         _ => bail!(
             "usage: `check|interact INPUT OUTPUT ANSWER`, `reference` with an input on stdin, \
-             or `generate` or nothing with a request on stdin"
+             or `generate`, `series` or nothing with a request on stdin"
         ),
     }
+}
+
+fn series(jury: &dyn Jury, first: Request) -> Result<Vec<Reply>> {
+    let Request::Random { seed, run: first } = first else { bail!("a series starts at a random input") };
+    let started = Instant::now();
+    let runs = (first..).take(SERIES_TESTS).take_while(|&run| run == first || started.elapsed() < SERIES_TIME);
+    Ok(runs.map(|run| Request::Random { seed, run }.reply(jury)).collect())
 }
 
 fn receive() -> Result<Request> {

@@ -12,6 +12,7 @@ use contest_judge::{Judge, Limit, Report, Setup, Verdict};
 use contest_jury::protocol::Reply;
 use contest_jury::{Attempt, shrink};
 use contest_problem::{Problem, excerpt, read_text};
+use std::collections::VecDeque;
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 use std::process::ExitCode;
@@ -111,6 +112,7 @@ impl Session<'_> {
     /// Tries random inputs and then the largest, up to the first failure.
     fn search(&mut self, seed: u64, runs: Option<u64>) -> Result<Finding> {
         let (started, total, mut done) = (Instant::now(), runs.unwrap_or(RUNS), 0);
+        let mut waiting = VecDeque::new();
         while done < total && (runs.is_some() || started.elapsed() < SEARCH_TIME) {
             let line = format!("run {} of {total}, seed {seed}", done + 1);
             if done % total.div_ceil(10) == 0 {
@@ -118,9 +120,11 @@ impl Session<'_> {
             } else {
                 self.progress.detail(line)
             }
-            let test =
-                self.source.random(seed, done).with_context(|| format!("in run {} with seed {seed}", done + 1))?;
-            let run = self.judge(test)?;
+            if waiting.is_empty() {
+                let tests = self.source.random_from(seed, done);
+                waiting.extend(tests.with_context(|| format!("in run {} with seed {seed}", done + 1))?);
+            }
+            let run = self.judge(waiting.pop_front().context("the jury gave no test")?)?;
             if self.has_empty_answer(&run) {
                 bail!(
                     "the reference's answer is empty in run {} with seed {seed}, so it is not trusted{}{}{}",
