@@ -65,11 +65,12 @@ fn first_spacing(output: &str, answer: &str) -> Option<(Range<usize>, Range<usiz
 fn side(heading: &str, text: &str, mark: Range<usize>) -> String {
     let line_start = text[..mark.start].rfind('\n').map_or(0, |end| end + 1);
     let (before, index) = (&text[line_start..mark.start], text[..line_start].matches('\n').count());
-    let mut shown = match mark.is_empty() {
+    let label = match mark.is_empty() {
         true if text.trim().is_empty() => return format!("\n  {heading}: nothing"),
-        true => format!("\n  {heading}, which ends at line {}:", index + 1),
-        false => format!("\n  {heading}, at line {}, token {}:", index + 1, before.split_whitespace().count() + 1),
+        true => "the end".into(),
+        false => format!("token {}", before.split_whitespace().count() + 1),
     };
+    let mut shown = format!("\n  {heading}:");
     // Every line is cut at the same column, so that a grid stays a grid.
     let skipped = before.chars().count().saturating_sub(WIDTH / 2);
     let digits = (index + CONTEXT + 1).to_string().len();
@@ -85,7 +86,7 @@ fn side(heading: &str, text: &str, mark: Range<usize>) -> String {
         let token = printable(text[mark.clone()].chars().take(WIDTH / 2));
         let right = window.get(left.len() + token.len()..).unwrap_or_default();
         let indent = " ".repeat(measure_text_width(&left) + if skipped > 0 { 4 } else { 0 });
-        let carets = style("^".repeat(measure_text_width(&token).max(1))).red().bold();
+        let carets = style(format!("{} {label}", "^".repeat(measure_text_width(&token).max(1)))).red().bold();
         shown +=
             &format!("{margin}{left}{}{right}{cut}\n    {:digits$} | {indent}{carets}", style(&token).red().bold(), "");
     }

@@ -45,15 +45,15 @@ fn a_wrong_answer_shows_both_texts_around_the_marked_token() {
     project.write("row.in", format!("40\n{}\n", row(1030)));
     project.write("row.out", format!("40\n{}\n", row(0)));
     let shown = project.contest(&["test", "--cmd", "cat; echo clue >&2"]).exits(1).says(&[
-        "expected, at line 2, token 30:",
-        "output, at line 2, token 30:",
+        "^^^^ token 30\n  output:\n    1 | ",
+        " ^ token 30",
         "clue",
     ]);
     let lines: Vec<&str> = shown.stdout.lines().collect();
     let marked = lines.windows(2).filter_map(|pair| Some(&pair[0][pair[1].find('^')?..=pair[1].rfind('^')?]));
     assert_eq!(marked.collect::<Vec<_>>(), ["1030", "7"], "{}", shown.stdout);
 
-    project.contest(&["test", "--cmd", "head -1"]).exits(1).says(&["output, which ends at line 1:"]);
+    project.contest(&["test", "--cmd", "head -1"]).exits(1).says(&["output:\n    1 | 40\n      |   ^ the end"]);
     assert!(!shown.stdout.contains("note:"));
     project.write("row.in", project.read("row.out"));
     project.contest(&["test", "--cmd", "sed 's/1003 1004 //'"]).exits(1).says(&["lacks 2 tokens here, and the rest"]);
@@ -70,10 +70,10 @@ fn a_wrong_answer_shows_both_texts_around_the_marked_token() {
 fn the_mark_follows_the_problems_comparison() {
     let project = Project::problem("tolerance = 0.01", "");
     project.case("near", "1.001 5", "1 6");
-    project.contest(&["test", "--cmd", "cat"]).exits(1).says(&["output, at line 1, token 2:"]);
+    project.contest(&["test", "--cmd", "cat"]).exits(1).says(&["1 | 1.001 5\n      |       ^ token 2"]);
     let project = Project::problem("compare = 'lines'", "");
     project.case("stars", "**\n*", "**\n *");
-    project.contest(&["test", "--cmd", "cat"]).exits(1).says(&["output, at line 2, token 1:"]);
+    project.contest(&["test", "--cmd", "cat"]).exits(1).says(&["2 | *\n      | ^ token 1"]);
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn either_program_mixes_with_the_other_half_of_a_jury() {
         run(contest.arg("-o").arg(project.path(option))).exits(1)
     };
     stress("--ref", "echo 424242").says(&["WA", "424242"]);
-    stress("--gen", "echo 3 0 0 0 0 0 0 0 0 0; true").says(&["WA", "expected:\n    0"]);
+    stress("--gen", "echo 3 0 0 0 0 0 0 0 0 0; true").says(&["WA", "expected:\n    1 | 0"]);
     stress("--gen", "echo nonsense").says(&["the jury itself failed", "input:\n    nonsense"]);
 }
 
