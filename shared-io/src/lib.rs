@@ -4,7 +4,7 @@
 //! use shared_io::{Input, Output, Result};
 //!
 //! fn main() -> std::process::ExitCode {
-//!     shared_io::run(solve)
+//!     shared_io::run_small(solve)
 //! }
 //!
 //! fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
@@ -15,59 +15,57 @@
 //! }
 //! ```
 //!
-//! Input streams through a fixed buffer. Plain integers are converted hundreds at a time (`batch`), plain
-//! words are found sixteen bytes at a time (`words`), and everything else takes one exact path (`tokens`).
+//! Input streams through a fixed buffer. Plain ASCII takes short cuts, and everything else takes one exact path. With
+//! [`run`] in place of [`run_small`], vector code converts integers hundreds at a time. That code is reached only
+//! through function pointers that the `accelerate` methods set, so a file that never calls those does not hold it.
 #![warn(missing_docs)]
 
-mod batch;
-mod buffer;
-mod digits;
 mod error;
-mod floats;
 mod input;
-mod macros;
+#[doc(hidden)]
+pub mod macros;
 mod output;
-mod readable;
-mod text;
-mod tokens;
-mod utf16;
-mod words;
-mod writable;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod x86;
 
 pub use error::{Error, Result};
-pub use floats::Fixed;
-pub use input::Input;
-pub use output::Output;
-pub use readable::Readable;
-pub use writable::{Raw, Writable};
+pub use input::{Input, Readable, Text};
+pub use output::{Fixed, Output, Raw, Writable};
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-/// Runs `solve` on stdin and stdout, and returns the status for `main` to exit with.
+/// Runs `solve` on stdin and stdout, and returns the status for `main` to exit with. It has no `unsafe` code, and
+/// makes the smallest file to paste.
 ///
 /// Whatever was written comes out, even after an error or a panic. An error becomes one line on stderr and
 /// exit 1. A closed stdout ends the program quietly with exit 0. Input that has arrived but was never read
-/// gets a warning and leaves the status alone.
-pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCode {
-    let mut input = Input::new(io::stdin());
+/// gets a warning, which does not change the status.
+pub fn run_small(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCode {
+    let mut input = Input::plain(io::stdin());
     let mut output = Output::stdout();
-    let solved = solve(&mut input, &mut output);
-    let (complaint, status) = match solved.and(output.finish()) {
-        Ok(()) => (input.unread(), ExitCode::SUCCESS),
+    let (message, status) = match solve(&mut input, &mut output).and(output.finish()) {
+        Ok(()) => (input.warn_of_unread(), ExitCode::SUCCESS),
         Err(error) => (Some(error.to_string()), ExitCode::FAILURE),
     };
-    if let Some(line) = complaint {
-        // Unlike `eprintln!`, this does not panic when stderr is closed.
+    if let Some(line) = message {
         let _ = writeln!(io::stderr(), "{line}");
     }
     status
 }
 
-/// Does what [`run`] does, on a stack of this many MiB, for a deep recursion. Only the part that is used takes memory.
+/// Does what [`run_small`] does, with vector code that reads and writes integers several times as fast. That makes the
+/// file to paste about twice as large.
+pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCode {
+    run_small(|input, output| {
+        input.accelerate();
+        output.accelerate();
+        solve(input, output)
+    })
+}
+
+/// Does what [`run_small`] does, on a stack of this many MiB, for a deep recursion.
 ///
 /// ```no_run
 /// # fn solve(_: &mut shared_io::Input, _: &mut shared_io::Output) -> shared_io::Result<()> { Ok(()) }
@@ -77,11 +75,26 @@ pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCod
 /// ```
 ///
 /// # Panics
-/// The system cannot reserve that much, or `solve` panics.
+/// As [`with_stack`].
 pub fn run_with_stack(mebibytes: usize, solve: impl FnOnce(&mut Input, &mut Output) -> Result<()> + Send) -> ExitCode {
+    with_stack(mebibytes, || run_small(solve))
+}
+
+/// Calls `work` on a stack of this many MiB. Only the part that is used takes memory.
+///
+/// ```no_run
+/// # fn solve(_: &mut shared_io::Input, _: &mut shared_io::Output) -> shared_io::Result<()> { Ok(()) }
+/// fn main() -> std::process::ExitCode {
+///     shared_io::with_stack(256, || shared_io::run(solve))
+/// }
+/// ```
+///
+/// # Panics
+/// The system cannot reserve that much, or `work` panics.
+pub fn with_stack<T: Send>(mebibytes: usize, work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().name("solve".into()).stack_size(mebibytes.saturating_mul(1 << 20));
-        let solving = thread.spawn_scoped(scope, || run(solve)).expect("the system cannot reserve that much stack");
-        solving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let working = thread.spawn_scoped(scope, work).expect("the system cannot reserve that much stack");
+        working.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

@@ -1,13 +1,19 @@
-//! `input!`, a thin layer over the reading methods, and `debug!`.
+//! `input!`, with the types that its expansion names, and `debug!`.
+
+use crate::{Input, Readable, Result, Text};
+use std::fmt::Display;
+use std::marker::PhantomData;
+use std::ops::{Deref, Index, IndexMut};
+use std::str::FromStr;
 
 /// Declares variables and reads them, in the style of proconio. An error is returned with `?`.
 ///
-/// It starts with `from` and the [`Input`](crate::Input) to read. Besides any [`Readable`](crate::Readable)
-/// type, a variable may be:
+/// It starts with `from` and the [`Input`](crate::Input) to read, which is evaluated once. Besides any
+/// [`Readable`](crate::Readable) or [`FromStr`] type, a variable may be:
 ///
 /// | written | gives |
 /// | --- | --- |
-/// | `[T; n]` | a `Vec` of `n` values |
+/// | `[T; n]` | a `Vec` of `n` values, where `n` is any integer |
 /// | `[T]` | a `Vec` whose length comes first |
 /// | `(T, U)` | a tuple |
 /// | `Usize1`, `Isize1` | a number that counts from 1, less 1 |
@@ -28,38 +34,127 @@
 /// ```
 #[macro_export]
 macro_rules! input {
-    (from $input:expr $(,)?) => {};
-    (from $input:expr, mut $name:ident : $($rest:tt)+) => {
-        $crate::input!(@type $input, [mut $name] [] $($rest)+);
+    (from $source:expr $(,)?) => {};
+    (from $source:expr, $($fields:tt)+) => {
+        let input = &mut $source[$crate::macros::Whole];
+        $crate::input!(@fields input $($fields)+);
     };
-    (from $input:expr, $name:tt : $($rest:tt)+) => {
-        $crate::input!(@type $input, [$name] [] $($rest)+);
+    (@fields $input:ident) => {};
+    (@fields $input:ident mut $name:ident : $($rest:tt)+) => { $crate::input!(@field $input [mut $name] $($rest)+); };
+    (@fields $input:ident $name:tt : $($rest:tt)+) => { $crate::input!(@field $input [$name] $($rest)+); };
+    (@field $input:ident [$($name:tt)+] $kind:tt $(, $($rest:tt)*)?) => {
+        let $($name)+ = $crate::input!(@read $input $kind)?;
+        $crate::input!(@fields $input $($($rest)*)?);
     };
-    (@type $input:expr, [$($name:tt)+] [$($kind:tt)+] $(, $($rest:tt)*)?) => {
-        let $($name)+ = $crate::input!(@read $input, $($kind)+)?;
-        $crate::input!(from $input, $($($rest)*)?);
+    (@field $input:ident $name:tt $kind:ty $(, $($rest:tt)*)?) => {
+        $crate::input!(@field $input $name $kind, $($($rest)*)?);
     };
-    (@type $input:expr, $name:tt [$($kind:tt)*] $next:tt $($rest:tt)*) => {
-        $crate::input!(@type $input, $name [$($kind)* $next] $($rest)*);
+    (@tuple $input:ident [$($done:tt)*]) => {
+        (|| $crate::Result::<_>::Ok(($($crate::input!(@read $input $done)?,)*)))()
     };
-    (@read $input:expr, [$kind:tt; $len:expr]) => {
-        $input.read_vec_with($len, |input| $crate::input!(@read input, $kind))
+    (@tuple $input:ident [$($done:tt)*] $kind:tt $(, $($rest:tt)*)?) => {
+        $crate::input!(@tuple $input [$($done)* $kind] $($($rest)*)?)
     };
-    (@read $input:expr, [$kind:ty; $len:expr]) => { $input.read_vec::<$kind>($len) };
-    (@read $input:expr, [$($kind:tt)+]) => {
-        $input.read::<usize>().and_then(|len| $crate::input!(@read $input, [$($kind)+; len]))
+    (@tuple $input:ident [$($done:tt)*] $kind:ty $(, $($rest:tt)*)?) => {
+        $crate::input!(@tuple $input [$($done)* $kind] $($($rest)*)?)
     };
-    (@read $input:expr, ($($kind:tt),+ $(,)?)) => {
-        (|| $crate::Result::<_>::Ok(($($crate::input!(@read $input, $kind)?,)+)))()
+    (@read $input:ident [$kind:tt; $len:expr]) => {
+        $crate::macros::Length::of($len)
+            .check($input)
+            .and_then(|len| $input.read_vec_with(len, |input| $crate::input!(@read input $kind)))
     };
-    (@read $input:expr, Usize1) => { $input.read_in::<usize>("an index", 1..).map(|index| index - 1) };
-    (@read $input:expr, Isize1) => { $input.read_in::<isize>("an index", -isize::MAX..).map(|index| index - 1) };
-    (@read $input:expr, Chars) => { $input.read_chars() };
-    (@read $input:expr, Bytes) => { $input.read_bytes() };
-    (@read $input:expr, $kind:ty) => { $input.read::<$kind>() };
+    (@read $input:ident [$kind:ty; $len:expr]) => { $crate::input!(@read $input [$kind; $len]) };
+    (@read $input:ident [$($kind:tt)+]) => {
+        $input.read::<usize>().and_then(|len| $crate::input!(@read $input [$($kind)+; len]))
+    };
+    (@read $input:ident ($($kinds:tt)*)) => { $crate::input!(@tuple $input [] $($kinds)*) };
+    (@read $input:ident Usize1) => { $input.read_in::<usize>("an index", 1..).map(|index| index - 1) };
+    (@read $input:ident Isize1) => { $input.read_in::<isize>("an index", -isize::MAX..).map(|index| index - 1) };
+    (@read $input:ident Chars) => { $input.read_chars() };
+    (@read $input:ident Bytes) => { $input.read_bytes() };
+    (@read $input:ident $kind:ty) => { $crate::macros::Reader::<$kind>::NEW.read($input) };
     ($($other:tt)*) => {
         compile_error!("expected `input! { from input, name: Type, ... }`")
     };
+}
+
+/// `&mut source[Whole]` is the source itself. Unlike a method call, indexing keeps a temporary source alive.
+pub struct Whole;
+
+impl Index<Whole> for Input {
+    type Output = Self;
+
+    fn index(&self, _: Whole) -> &Self {
+        self
+    }
+}
+
+impl IndexMut<Whole> for Input {
+    #[inline]
+    fn index_mut(&mut self, _: Whole) -> &mut Self {
+        self
+    }
+}
+
+/// The length of a list. One whose type is still open becomes a `usize`, and other types reach `AnyLength` by `Deref`.
+pub struct Length<T>(AnyLength<T>);
+pub struct AnyLength<T>(T);
+
+impl<T> Length<T> {
+    pub fn of(len: T) -> Self {
+        Self(AnyLength(len))
+    }
+}
+
+impl Length<usize> {
+    #[inline]
+    pub fn check(&self, _: &Input) -> Result<usize> {
+        Ok(self.0.0)
+    }
+}
+
+impl<T> Deref for Length<T> {
+    type Target = AnyLength<T>;
+
+    fn deref(&self) -> &AnyLength<T> {
+        &self.0
+    }
+}
+
+impl<T: Copy + Display + TryInto<usize>> AnyLength<T> {
+    pub fn check(&self, input: &Input) -> Result<usize> {
+        let len = self.0;
+        len.try_into().map_err(|_| input.reject(format_args!("a list cannot have the length {len}")))
+    }
+}
+
+/// Reads a `Readable` type. Other types reach `Parser` by `Deref`.
+pub struct Reader<T>(Parser<T>);
+pub struct Parser<T>(PhantomData<T>);
+
+impl<T> Reader<T> {
+    pub const NEW: Self = Self(Parser(PhantomData));
+}
+
+impl<T: Readable> Reader<T> {
+    #[inline(always)]
+    pub fn read(&self, input: &mut Input) -> Result<T> {
+        input.read()
+    }
+}
+
+impl<T> Deref for Reader<T> {
+    type Target = Parser<T>;
+
+    fn deref(&self) -> &Parser<T> {
+        &self.0
+    }
+}
+
+impl<T: FromStr> Parser<T> {
+    pub fn read(&self, input: &mut Input) -> Result<T> {
+        input.read().map(|Text(value)| value)
+    }
 }
 
 /// Prints expressions with their values to stderr, but only in a build with debug assertions, as `--debug` makes.

@@ -1,26 +1,100 @@
-//! Sixteen digits at once, with the SSE2 that every x86-64 processor has.
+//! Integers to decimal, four digits at a time from a table. The length comes from the leading zero bits, so the next
+//! number need not wait for this one's digits.
 
-use std::arch::x86_64::*;
+use std::mem::transmute;
 
-/// The eight digits of each of two numbers below 10^8.
+type Writer = fn(&mut Vec<u8>, bool, u64);
+
+/// Enough for a sign, twenty digits and what a store writes beyond them.
+const ROOM: usize = 32;
+const E8: u64 = 100_000_000;
+static POWERS: [u64; 20] = {
+    let (mut powers, mut n) = ([1; 20], 1);
+    while n < 20 {
+        powers[n] = powers[n - 1] * 10;
+        n += 1;
+    }
+    powers
+};
+
+/// The four digits of each number below 10,000, the first in the lowest byte.
+static GROUPS: [u32; 10_000] = {
+    let (mut groups, mut n) = ([u32::from_le_bytes([b'0'; 4]); 10_000], 0);
+    while n < 10_000 {
+        groups[n] = groups[n / 10] >> 8 | (0x30 + n as u32 % 10) << 24;
+        n += 1;
+    }
+    groups
+};
+
+/// The routine that appends an integer, from its sign and its magnitude, if the processor can run it.
+pub fn writer() -> Option<Writer> {
+    let is_supported = is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("lzcnt");
+    // SAFETY: `append` asks for nothing but those features, so where they are, any call of it is safe.
+    is_supported.then(|| unsafe { transmute::<unsafe fn(&mut Vec<u8>, bool, u64), Writer>(append) })
+}
+
+/// # Safety
+/// The processor must have BMI2 and LZCNT.
+#[target_feature(enable = "bmi2,lzcnt")]
+unsafe fn append(bytes: &mut Vec<u8>, negative: bool, n: u64) {
+    if bytes.capacity() - bytes.len() < ROOM {
+        return grow_and_append(bytes, negative, n);
+    }
+    // 1233 / 4096 is just below the logarithm of 2.
+    let estimate = ((64 - (n | 1).leading_zeros() as usize) * 1233) >> 12;
+    let len = estimate + usize::from(n | 1 >= POWERS[estimate]);
+
+    // SAFETY: `len` is at most 20, so each store ends within `ROOM` bytes. Together they fill the new length.
+    let sign = bytes.as_mut_ptr().add(bytes.len());
+    let start = sign.add(negative.into());
+    let put = |at: usize, digits: u64| start.add(at).cast::<u64>().write_unaligned(digits);
+    bytes.set_len(bytes.len() + usize::from(negative) + len);
+    sign.write(b'-');
+    let (upper, low) = (n / E8, eight(n % E8));
+    if n >= E8 * E8 {
+        let top = n / (E8 * E8);
+        put(0, u64::from(GROUPS[top as usize]) >> (8 * (20 - len)));
+        put(len - 16, eight(upper - top * E8));
+        put(len - 8, low);
+    } else {
+        // The shifts drop the leading zeros. A short number's second store covers its first.
+        let upper_len = len.saturating_sub(8);
+        put(0, eight(upper).wrapping_shr(8 * (16 - len) as u32));
+        put(upper_len, low >> (8 * (upper_len + 8 - len)));
+    }
+}
+
+/// # Safety
+/// As `append`.
+#[cold]
+#[inline(never)]
+unsafe fn grow_and_append(bytes: &mut Vec<u8>, negative: bool, n: u64) {
+    bytes.reserve(ROOM);
+    append(bytes, negative, n);
+}
+
+/// The eight digits of a number, the first in the lowest byte.
 ///
-/// Each step halves the lanes, dividing by a multiplication and a shift that are exact for numbers that small.
+/// # Safety
+/// The number must be below 10^8.
 #[inline(always)]
-pub fn sixteen(high: u64, low: u64) -> [u64; 2] {
-    // SAFETY: these are SSE2 instructions, and any 16 bytes are two `u64`s.
-    unsafe {
-        let eights = _mm_set_epi64x(low as i64, high as i64);
-        let left = _mm_srli_epi64(_mm_mul_epu32(eights, _mm_set1_epi64x((1 << 40) / 10_000 + 1)), 40);
-        let right = _mm_sub_epi64(eights, _mm_mul_epu32(left, _mm_set1_epi64x(10_000)));
-        let fours = _mm_or_si128(left, _mm_slli_epi64(right, 32));
+unsafe fn eight(n: u64) -> u64 {
+    let group = |index: u32| u64::from(*GROUPS.get_unchecked(index as usize));
+    group(n as u32 / 10_000) | group(n as u32 % 10_000) << 32
+}
 
-        let left = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi32((1 << 19) / 100 + 1)), 3);
-        let right = _mm_sub_epi16(fours, _mm_mullo_epi16(left, _mm_set1_epi32(100)));
-        let twos = _mm_or_si128(left, _mm_slli_epi32(right, 16));
-
-        // 256 * (twos - 10 * left) + left, with one multiplication.
-        let left = _mm_mulhi_epu16(twos, _mm_set1_epi16(((1 << 16) / 10 + 1) as i16));
-        let shifted = _mm_add_epi16(_mm_slli_epi16(twos, 8), _mm_set1_epi8(b'0' as i8));
-        std::mem::transmute(_mm_sub_epi16(shifted, _mm_mullo_epi16(left, _mm_set1_epi16(2560 - 1))))
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn digits_are_right_on_each_side_of_every_carry() {
+        let Some(write) = super::writer() else { return };
+        let groups = (0..10_000u64).flat_map(|group| [group, group * 10_000, group * 10_000 + 9_999]);
+        let powers = (0..64).map(|bit| 1 << bit).chain(super::POWERS).flat_map(|power| [power - 1, power]);
+        for n in groups.flat_map(|n| [n, n * super::E8 + n]).chain(powers).chain([u64::MAX]) {
+            let mut bytes = b"x".to_vec();
+            write(&mut bytes, n % 3 == 1, n);
+            assert_eq!(bytes, format!("x{}{n}", if n % 3 == 1 { "-" } else { "" }).as_bytes());
+        }
     }
 }

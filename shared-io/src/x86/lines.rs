@@ -3,15 +3,18 @@
 use super::{each, has_avx2, load};
 use std::arch::x86_64::*;
 
-/// Returns the line ends in as much of the text as vectors can take, and the rest of it.
-pub fn count(text: &[u8]) -> (u64, &[u8]) {
+/// Returns `None` if the processor lacks AVX2.
+pub fn count(text: &[u8]) -> Option<u64> {
     let (rows, rest) = text.split_at(text.len() / 32 * 32);
+    let in_rest = rest.iter().filter(|&&byte| byte == b'\n').count() as u64;
     // SAFETY: the processor has AVX2.
-    if has_avx2() { (unsafe { in_rows(rows) }, rest) } else { (0, text) }
+    has_avx2().then(|| in_rest + unsafe { count_in_rows(rows) })
 }
 
+/// # Safety
+/// The processor must have AVX2.
 #[target_feature(enable = "avx2")]
-unsafe fn in_rows(text: &[u8]) -> u64 {
+unsafe fn count_in_rows(text: &[u8]) -> u64 {
     let mut totals = each(0);
     // A byte can count 255 rows.
     for run in text.chunks(32 * 255) {

@@ -55,18 +55,24 @@ fn main() -> Result<()> {
     println!("{}", report::HEADING);
     for workload in chosen {
         let task = (workload.make)();
-        let program = |name: &str, target: &str, argument: &str| {
-            Ok(Contender { name: name.into(), command: vec![build(target, scratch.path())?.into(), argument.into()] })
+        let program = |name: &str, target: &str, arguments: &[&str]| -> Result<Contender> {
+            let binary = build(target, scratch.path())?.into();
+            let command = std::iter::once(binary).chain(arguments.iter().map(OsString::from)).collect();
+            Ok(Contender { name: name.into(), command })
         };
-        let own: Result<Vec<Contender>> = match workload.kind {
-            Kind::Io(mode) => [("ours", "ours"), ("std idiom", "idiom"), ("proconio", "with-proconio")]
-                .iter()
-                .map(|(name, target)| program(name, target, mode))
-                .collect(),
-            Kind::Problem(number) => program("ours", number, "").map(|ours| vec![ours]),
+        let floor = program(measure::FLOOR, "floor", &[&task.answer.len().to_string()])?;
+        let mut contenders = match workload.kind {
+            Kind::Io(mode) | Kind::Text(mode) => vec![
+                program("ours", "ours", &[mode])?,
+                floor,
+                program(report::SMALL, "ours", &[mode, "small"])?,
+                program("std idiom", "idiom", &[mode])?,
+            ],
+            Kind::Problem(number) => vec![program("ours", number, &[])?, floor],
         };
-        let mut contenders = own?;
-        contenders.insert(1, program(measure::FLOOR, "floor", &task.answer.len().to_string())?);
+        if let Kind::Io(mode) = workload.kind {
+            contenders.push(program("proconio", "with-proconio", &[mode])?);
+        }
         contenders
             .extend(outsiders.iter().filter(|(name, _)| *name == workload.name).map(|(_, outsider)| outsider.clone()));
         let rows = measure::race(&task, &contenders, options.runs.into(), options.sink, scratch.path())

@@ -42,8 +42,11 @@ pub fn race(task: &Task, contenders: &[Contender], runs: usize, sink: Sink, dir:
     let mut usages = vec![[Vec::new(), Vec::new()]; contenders.len()];
     for round in 0..=runs {
         for (contender, usages) in contenders.iter().zip(&mut usages) {
+            let contender = &fresh_copy(contender, dir)?;
+            // A new file is slow the first time that it runs.
+            run(task, contender, Source::File, Sink::Null, dir)?;
             for source in [Source::File, Source::Pipe] {
-                // The first round checks the output, and warms the caches.
+                // The first round checks the output.
                 let usage = run(task, contender, source, if round == 0 { Sink::File } else { sink }, dir)?;
                 match round {
                     0 => check(task, contender, &fs::read_to_string(dir.join("output"))?)
@@ -63,6 +66,17 @@ pub fn race(task: &Task, contenders: &[Contender], runs: usize, sink: Sink, dir:
         }),
     };
     Ok(contenders.iter().zip(usages).map(row).collect())
+}
+
+/// Where a binary lies in memory can change its time by half, run after run. So each round times a new copy.
+fn fresh_copy(contender: &Contender, dir: &Path) -> Result<Contender> {
+    let (mut contender, copy) = (contender.clone(), dir.join("copy"));
+    if Path::new(&contender.command[0]).starts_with(dir) {
+        fs::remove_file(&copy).ok();
+        fs::copy(&contender.command[0], &copy)?;
+        contender.command[0] = copy.into();
+    }
+    Ok(contender)
 }
 
 fn run(task: &Task, contender: &Contender, source: Source, sink: Sink, dir: &Path) -> Result<Usage> {

@@ -3,9 +3,12 @@
 use crate::measure::Row;
 use crate::workloads::{Kind, TENFOLD, Workload};
 
+/// The contender that is ours with `run_small`.
+pub const SMALL: &str = "ours, small";
+
 pub const HEADING: &str = "\
-| workload | contender | file, ms | pipe, ms | peak, MiB | ÷ ours, file / pipe | ÷ floor, file / pipe |
-| --- | --- | ---: | ---: | ---: | ---: | ---: |";
+| workload | contender | file, ms | pipe, ms | peak, MiB | ÷ ours, file / pipe | ÷ small, file / pipe | ÷ floor, file / pipe |
+| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |";
 
 /// The first row is ours, and the second the floor's.
 pub fn table(workload: &str, rows: &[Row]) -> String {
@@ -14,9 +17,10 @@ pub fn table(workload: &str, rows: &[Row]) -> String {
         let ratios = |base: &Row| format!("{:.2} / {:.2}", file / base.milliseconds[0], pipe / base.milliseconds[1]);
         let peak = row.peak_bytes as f64 / f64::from(1 << 20);
         format!(
-            "| {workload} | {} | {file:.2} | {pipe:.2} | {peak:.1} | {} | {} |\n",
+            "| {workload} | {} | {file:.2} | {pipe:.2} | {peak:.1} | {} | {} | {} |\n",
             row.name,
             ratios(&rows[0]),
+            rows.iter().find(|row| row.name == SMALL).map_or_else(|| "-".into(), ratios),
             ratios(&rows[1])
         )
     };

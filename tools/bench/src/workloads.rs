@@ -22,6 +22,8 @@ pub struct Workload {
 pub enum Kind {
     /// The argument that the contenders take.
     Io(&'static str),
+    /// The same, for a workload that proconio does not run.
+    Text(&'static str),
     Problem(&'static str),
 }
 
@@ -44,9 +46,15 @@ pub const ALL: &[Workload] = &[
     workload("sum-floats", Kind::Io("floats"), || {
         tokens(0..=9999, |choices, whole| format!("{whole}.{:06}", choices.uniform(0..=999_999)))
     }),
-    workload("sum-word-lengths", Kind::Io("words"), || {
-        tokens(1..=12, |choices, len| (0..len).map(|_| char::from(choices.uniform(b'a'..=b'z'))).collect())
+    workload("sum-word-lengths", Kind::Io("strings"), || tokens(1..=12, word)),
+    workload("borrowed-words", Kind::Text("words"), || tokens(1..=12, word)),
+    workload("queries", Kind::Text("queries"), queries),
+    workload("lines", Kind::Text("lines"), || tokens(1..=60, sentence)),
+    workload("grids", Kind::Text("grids"), grids),
+    workload("write-words", Kind::Text("write-words"), || {
+        written(|index| ["YES", "NO", "IMPOSSIBLE"][index % 3].into())
     }),
+    workload("write-floats", Kind::Text("write-floats"), || written(sevenths)),
     workload("20057", Kind::Problem("20057"), || judged(tornado::JURY, tornado::random_sand(&mut choices(), 499))),
     workload("20057-x10", Kind::Problem("20057"), || judged(tornado::JURY, tornado::random_sand(&mut choices(), 1579))),
     workload("22238", Kind::Problem("22238"), || {
@@ -103,6 +111,50 @@ fn tokens(range: RangeInclusive<i64>, make: fn(&mut Choices, i64) -> String) -> 
     let worths: Vec<i64> = (0..1_000_000).map(|_| choices.uniform(range.clone())).collect();
     let input: String = worths.iter().map(|&worth| line([make(&mut choices, worth)])).collect();
     Task { input: line([worths.len()]) + &input, answer: line([worths.iter().sum::<i64>()]), checker: None }
+}
+
+fn word(choices: &mut Choices, len: i64) -> String {
+    (0..len).map(|_| char::from(choices.uniform(b'a'..=b'z'))).collect()
+}
+
+fn sentence(choices: &mut Choices, len: i64) -> String {
+    word(choices, len).replace(['a', 'b', 'c', 'd'], " ")
+}
+
+/// A million lines like `Q 12 34`, with numbers up to 100. `Q` adds its two numbers, and `U` subtracts them.
+fn queries() -> Task {
+    let (mut choices, mut input, mut total) = (choices(), line([1_000_000]), 0i64);
+    for _ in 0..1_000_000 {
+        let (verb, sign) = choices.pick(&[('Q', 1), ('U', -1)]);
+        let (left, right) = (choices.uniform(1..=100), choices.uniform(1..=100));
+        input += &format!("{verb} {left} {right}\n");
+        total += left + sign * right;
+    }
+    Task { input, answer: line([total]), checker: None }
+}
+
+/// Forty grids of 500 by 500. The answer is how many rows start with a wall.
+fn grids() -> Task {
+    let (mut choices, mut input, mut walls) = (choices(), line([40]), 0);
+    for _ in 0..40 {
+        input += &line([500, 500]);
+        for _ in 0..500 {
+            let row = word(&mut choices, 500).replace(|letter| letter < 'h', "#").replace(char::is_alphabetic, ".");
+            walls += usize::from(row.starts_with('#'));
+            input += &line([row]);
+        }
+    }
+    Task { input, answer: line([walls]), checker: None }
+}
+
+/// A million lines of output, from no input but their number.
+fn written(make: fn(usize) -> String) -> Task {
+    Task { input: line([1_000_000]), answer: (0..1_000_000).map(|index| make(index) + "\n").collect(), checker: None }
+}
+
+/// The number divided by 7, to six decimals, worked out in integers.
+fn sevenths(number: usize) -> String {
+    format!("{}.{:06}", number / 7, (number % 7 * 2_000_000 + 7) / 14)
 }
 
 /// Every balloon has a ray of its own, because its x is one prime and its y is below that. Every other attack

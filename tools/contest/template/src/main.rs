@@ -2,7 +2,7 @@
 use shared_io::{Input, Output, Result};
 
 fn main() -> std::process::ExitCode {
-    shared_io::run(solve)
+    shared_io::run_small(solve)
 }
 
 fn solve(input: &mut Input, output: &mut Output) -> Result<()> {

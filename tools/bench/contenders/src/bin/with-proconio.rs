@@ -1,4 +1,4 @@
-//! The IO workloads with proconio, and a buffered stdout as its `fastout` gives.
+//! The workloads of numbers and of `String`s with proconio, and a buffered stdout as its `fastout` gives.
 
 use proconio::read_value;
 use std::hint::black_box;
@@ -13,7 +13,7 @@ fn main() {
         }
         Some("small") => values.map(|_| i64::from(read_value!(u32))).sum(),
         Some("floats") => values.map(|_| read_value!(f64) as i64).sum(),
-        Some("words") => values.map(|_| black_box(read_value!(String)).len() as i64).sum(),
+        Some("strings") => values.map(|_| black_box(read_value!(String)).len() as i64).sum(),
         _ => values.map(|_| read_value!(i64)).sum(),
     };
     writeln!(output, "{total}").unwrap();

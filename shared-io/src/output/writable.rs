@@ -36,7 +36,7 @@ impl Output {
     /// ```
     pub fn line_joined(&mut self, items: impl IntoIterator<Item = impl Writable>, separator: impl Writable) {
         self.write_joined(items, separator);
-        self.byte(b'\n');
+        self.bytes.push(b'\n');
     }
 
     /// Writes the items with `separator` between them, and nothing after them.
@@ -51,7 +51,7 @@ impl Output {
             if index > 0 {
                 separator.write_to(self);
             }
-            item.write_to(self);
+            self.write(item);
         }
     }
 
@@ -82,13 +82,13 @@ macro_rules! integers {
         impl Writable for $unsigned {
             #[inline(always)]
             fn write_to(&self, output: &mut Output) {
-                output.integer(false, *self as u64);
+                (output.write_integer)(&mut output.bytes, false, *self as u64);
             }
         }
         impl Writable for $signed {
             #[inline(always)]
             fn write_to(&self, output: &mut Output) {
-                output.integer(*self < 0, self.unsigned_abs() as u64);
+                (output.write_integer)(&mut output.bytes, *self < 0, self.unsigned_abs() as u64);
             }
         }
     )*};
@@ -173,7 +173,7 @@ macro_rules! tuple {
             fn write_to(&self, output: &mut Output) {
                 self.0.write_to(output);
                 $(
-                    output.byte(b' ');
+                    output.bytes.push(b' ');
                     self.$index.write_to(output);
                 )*
             }

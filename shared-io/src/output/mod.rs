@@ -1,9 +1,15 @@
 //! The writer that a solution holds.
 
-use super::digits::{self, ROOM};
-use super::{Error, Result, Writable};
-use std::io::{self, ErrorKind, Write};
+mod fixed;
+mod writable;
 
+pub use fixed::Fixed;
+pub use writable::{Raw, Writable};
+
+use super::{Error, Result};
+use std::io::{self, ErrorKind::BrokenPipe, Write};
+
+/// The buffer is sent on once it holds this much.
 const CAPACITY: usize = 1 << 16;
 
 /// Writes through a fixed buffer. Writing returns nothing: the first failure is kept for
@@ -16,18 +22,12 @@ const CAPACITY: usize = 1 << 16;
 /// assert_eq!(output.into_string(), "sum: -9223372036854775808\n");
 /// ```
 pub struct Output {
-    bytes: Box<[u8; CAPACITY]>,
-    len: usize,
-    /// The integers written so far, merged by `|`.
-    earlier: u64,
-    sink: Sink,
+    bytes: Vec<u8>,
+    /// Without a sink, the bytes are kept.
+    sink: Option<Box<dyn Write>>,
+    is_stdout: bool,
     failure: Option<io::Error>,
-}
-
-enum Sink {
-    Stdout,
-    Stream(Box<dyn Write>),
-    Memory(Vec<u8>),
+    write_integer: fn(&mut Vec<u8>, bool, u64),
 }
 
 impl Output {
@@ -39,34 +39,59 @@ impl Output {
     /// assert!(output.finish().is_ok());
     /// ```
     pub fn new(sink: impl Write + 'static) -> Self {
-        Self::with_sink(Sink::Stream(Box::new(sink)))
+        let mut output = Self::memory();
+        output.sink = Some(Box::new(sink));
+        output
     }
 
     /// Keeps what is written, for [`into_bytes`](Self::into_bytes) or [`into_string`](Self::into_string).
     pub fn memory() -> Self {
-        Self::with_sink(Sink::Memory(Vec::new()))
+        let mut output = Self { bytes: Vec::new(), sink: None, is_stdout: false, failure: None, write_integer };
+        output.accelerate();
+        output
     }
 
     pub(super) fn stdout() -> Self {
-        Self::with_sink(Sink::Stdout)
+        Self { bytes: Vec::new(), sink: Some(Box::new(io::stdout())), is_stdout: true, failure: None, write_integer }
     }
 
-    fn with_sink(sink: Sink) -> Self {
-        let bytes = vec![0; CAPACITY].try_into().expect("the lengths are equal");
-        Self { bytes, len: 0, earlier: 0, sink, failure: None }
+    pub(super) fn accelerate(&mut self) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(write) = crate::x86::digits::writer() {
+            self.write_integer = write;
+        }
+    }
+
+    /// Writes without vector code, as under [`run_small`](crate::run_small), to compare the two.
+    ///
+    /// ```
+    /// let mut output = shared_io::Output::memory().portable();
+    /// output.line(-12);
+    /// assert_eq!(output.into_string(), "-12\n");
+    /// ```
+    #[must_use]
+    pub fn portable(mut self) -> Self {
+        self.write_integer = write_integer;
+        self
     }
 
     /// Writes any [`Writable`] value, with nothing after it.
     #[inline(always)]
     pub fn write(&mut self, value: impl Writable) {
         value.write_to(self);
+        if self.bytes.len() >= CAPACITY {
+            self.flush();
+        }
     }
 
     /// Writes any [`Writable`] value, and ends the line.
     #[inline(always)]
     pub fn line(&mut self, value: impl Writable) {
         value.write_to(self);
-        self.byte(b'\n');
+        self.bytes.push(b'\n');
+        if self.bytes.len() >= CAPACITY {
+            self.flush();
+        }
     }
 
     /// Writes each item on a line of its own.
@@ -95,8 +120,7 @@ impl Output {
     /// ```
     #[cold]
     pub fn flush(&mut self) {
-        self.drain();
-        if matches!((&self.sink, &self.failure), (Sink::Stdout, Some(error)) if is_closed(error)) {
+        if self.drain() == Some(BrokenPipe) && self.is_stdout {
             std::process::exit(0);
         }
     }
@@ -105,7 +129,7 @@ impl Output {
     pub fn finish(mut self) -> Result<()> {
         self.drain();
         match &self.failure {
-            Some(error) if !is_closed(error) => Err(Error::other(format!("cannot write the output: {error}"))),
+            Some(error) if error.kind() != BrokenPipe => Err(Error::other(format!("cannot write the output: {error}"))),
             _ => Ok(()),
         }
     }
@@ -113,10 +137,7 @@ impl Output {
     /// Returns what was written to [`memory`](Self::memory). Any other writer has kept nothing.
     pub fn into_bytes(mut self) -> Vec<u8> {
         self.drain();
-        match &mut self.sink {
-            Sink::Memory(bytes) => std::mem::take(bytes),
-            _ => Vec::new(),
-        }
+        std::mem::take(&mut self.bytes)
     }
 
     /// Returns [`into_bytes`](Self::into_bytes) as text, with U+FFFD for what is not UTF-8.
@@ -124,51 +145,24 @@ impl Output {
         String::from_utf8_lossy(&self.into_bytes()).into_owned()
     }
 
-    /// Where to write next, with at least `room` bytes free there.
-    #[inline(always)]
-    fn reserve(&mut self, room: usize) -> usize {
-        if self.len <= CAPACITY - room {
-            return self.len;
-        }
-        self.flush();
-        0
-    }
-
-    #[inline(always)]
-    pub(super) fn byte(&mut self, byte: u8) {
-        let at = self.reserve(1);
-        self.bytes[at] = byte;
-        self.len = at + 1;
-    }
-
-    #[inline(always)]
-    pub(super) fn integer(&mut self, negative: bool, magnitude: u64) {
-        let at = self.reserve(ROOM);
-        let room = (&mut self.bytes[at..at + ROOM]).try_into().expect("the lengths are equal");
-        self.len = at + digits::write(room, negative, magnitude, self.earlier);
-        self.earlier |= magnitude;
-    }
-
     #[inline]
-    pub(super) fn text(&mut self, text: &[u8]) {
+    fn text(&mut self, text: &[u8]) {
         for piece in text.chunks(CAPACITY) {
-            let at = self.reserve(piece.len());
-            self.len = at + piece.len();
-            self.bytes[at..self.len].copy_from_slice(piece);
+            if self.bytes.len() >= CAPACITY {
+                self.flush();
+            }
+            self.bytes.extend_from_slice(piece);
         }
     }
 
-    fn drain(&mut self) {
-        let bytes = &self.bytes[..std::mem::take(&mut self.len)];
-        let mut stdout = io::stdout();
-        let sink: &mut dyn Write = match &mut self.sink {
-            Sink::Stdout => &mut stdout,
-            Sink::Stream(stream) => stream,
-            Sink::Memory(kept) => kept,
-        };
+    /// Sends the bytes on, and returns the kind of the first failure.
+    fn drain(&mut self) -> Option<io::ErrorKind> {
+        let sink = self.sink.as_mut()?;
         if self.failure.is_none() {
-            self.failure = sink.write_all(bytes).and_then(|()| sink.flush()).err();
+            self.failure = sink.write_all(&self.bytes).and_then(|()| sink.flush()).err();
         }
+        self.bytes.clear();
+        self.failure.as_ref().map(io::Error::kind)
     }
 }
 
@@ -178,6 +172,7 @@ impl Drop for Output {
     }
 }
 
-fn is_closed(error: &io::Error) -> bool {
-    error.kind() == ErrorKind::BrokenPipe
+fn write_integer(bytes: &mut Vec<u8>, negative: bool, magnitude: u64) {
+    bytes.extend(negative.then_some(b'-'));
+    _ = write!(bytes, "{magnitude}");
 }

@@ -1,0 +1,41 @@
+//! Bringing in the vector code for reading. Nothing else names that code.
+
+use super::{Input, buffer};
+#[cfg(target_arch = "x86_64")]
+use crate::x86;
+
+impl Input {
+    pub(crate) fn accelerate(&mut self) {
+        #[cfg(target_arch = "x86_64")]
+        {
+            self.scan = scan;
+            self.count_lines = |text| x86::lines::count(text).unwrap_or_else(|| buffer::count_lines(text));
+        }
+    }
+
+    /// Reads without vector code, as under [`run_small`](crate::run_small), to compare the two.
+    ///
+    /// ```
+    /// let mut input = shared_io::Input::from_bytes("1 2 3\n").portable();
+    /// assert_eq!(input.read::<[u8; 3]>()?, [1, 2, 3]);
+    /// # Ok::<(), shared_io::Error>(())
+    /// ```
+    #[must_use]
+    pub fn portable(mut self) -> Self {
+        self.scan = |_| {};
+        self.count_lines = buffer::count_lines;
+        self
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn scan(input: &mut Input) {
+    input.end_batch();
+    let offset = input.dropped + input.at as u64;
+    if offset >= input.scanned_to {
+        let len = x86::scan::scan(&input.bytes[..input.end], input.at, &mut input.values, &mut input.ends);
+        if len > 0 {
+            (input.taken, input.scanned_to) = (0, offset + u64::from(input.ends[len]));
+        }
+    }
+}

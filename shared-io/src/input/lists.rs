@@ -1,0 +1,107 @@
+//! Reading lists and grids, whose sizes come from the input and may be wrong.
+
+use super::{Input, Readable, Result};
+use std::fmt::{Debug, Display};
+use std::ops::RangeBounds;
+
+/// A count in the input reserves at most this many bytes before its values arrive.
+const MOST_RESERVED: usize = 1 << 20;
+/// The most bytes in a list whose values take no input, such as the rows of a grid with no columns.
+const MOST_WITHOUT_INPUT: usize = 256 << 20;
+
+impl Input {
+    /// Reads `count` values. Memory grows with the values that arrive, so a wrong count cannot exhaust it.
+    ///
+    /// ```
+    /// let mut input = shared_io::Input::from_bytes("1 2 3 4");
+    /// assert_eq!(input.read_vec::<(u8, u8)>(2)?, [(1, 2), (3, 4)]);
+    /// assert!(input.read_vec::<u64>(usize::MAX).is_err());
+    /// # Ok::<(), shared_io::Error>(())
+    /// ```
+    pub fn read_vec<T: Readable>(&mut self, count: usize) -> Result<Vec<T>> {
+        self.read_vec_with(count, Self::read)
+    }
+
+    /// Reads `count` values that must each lie in `range`. An error calls them `name`.
+    ///
+    /// ```
+    /// let mut input = shared_io::Input::from_bytes("-1 0 1");
+    /// assert_eq!(input.read_vec_in::<i8>("sign", 3, -1..=1)?, [-1, 0, 1]);
+    /// # Ok::<(), shared_io::Error>(())
+    /// ```
+    #[inline]
+    pub fn read_vec_in<T>(
+        &mut self,
+        name: &str,
+        count: usize,
+        range: impl RangeBounds<T> + Debug + Clone,
+    ) -> Result<Vec<T>>
+    where
+        T: Readable + PartialOrd + Display,
+    {
+        self.read_vec_with(count, |input| input.read_in(name, range.clone()))
+    }
+
+    /// Collects `count` values from `read_one`. A list of over 256 MiB whose values take no input is an error.
+    ///
+    /// ```
+    /// let mut input = shared_io::Input::from_bytes("2 7 8\n1 9");
+    /// let lists: Vec<Vec<u8>> = input.read_vec_with(2, |input| {
+    ///     let len = input.read()?;
+    ///     input.read_vec(len)
+    /// })?;
+    /// assert_eq!(lists, [vec![7, 8], vec![9]]);
+    /// # Ok::<(), shared_io::Error>(())
+    /// ```
+    #[inline]
+    pub fn read_vec_with<T>(
+        &mut self,
+        count: usize,
+        mut read_one: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let size = std::mem::size_of::<T>().max(1);
+        let step = (MOST_RESERVED / size).max(1);
+        let mut values = Vec::with_capacity(count.min(step));
+        while values.len() < count {
+            let start = self.offset();
+            for _ in 0..step.min(count - values.len()) {
+                values.push(read_one(self)?);
+            }
+            if count > MOST_WITHOUT_INPUT / size && self.offset() == start {
+                return Err(self.reject(format_args!("a list of {count} empty values is too long")));
+            }
+        }
+        Ok(values)
+    }
+
+    /// A number that grows with each byte that is read.
+    fn offset(&self) -> u64 {
+        self.dropped + self.position() as u64
+    }
+
+    /// Reads a grid of values, row by row.
+    ///
+    /// ```
+    /// let grid: Vec<Vec<i8>> = shared_io::Input::from_bytes("1 2 3\n4 5 6").read_grid(2, 3)?;
+    /// assert_eq!(grid[1], [4, 5, 6]);
+    /// # Ok::<(), shared_io::Error>(())
+    /// ```
+    pub fn read_grid<T: Readable>(&mut self, rows: usize, columns: usize) -> Result<Vec<Vec<T>>> {
+        self.read_vec_with(rows, |input| input.read_vec(columns))
+    }
+
+    /// Reads a grid whose rows are words of exactly `columns` ASCII characters.
+    ///
+    /// ```
+    /// let mut input = shared_io::Input::from_bytes("#.\n.#\n###");
+    /// assert_eq!(input.read_char_grid(2, 2)?, [b"#.", b".#"]);
+    /// let error = input.read_char_grid(1, 2).unwrap_err();
+    /// assert_eq!(error.to_string(), "line 3: expected a row of 2 ASCII characters, found ###");
+    /// # Ok::<(), shared_io::Error>(())
+    /// ```
+    pub fn read_char_grid(&mut self, rows: usize, columns: usize) -> Result<Vec<Vec<u8>>> {
+        let kind = format!("a row of {columns} ASCII characters");
+        let row = |token: &[u8]| (token.len() == columns && token.is_ascii()).then(|| token.to_vec());
+        self.read_vec_with(rows, |input| if columns == 0 { Ok(Vec::new()) } else { input.convert_word(&kind, row) })
+    }
+}

@@ -1,0 +1,23 @@
+//! UTF-16, as PowerShell's `>` writes it, turned into UTF-8 while it streams.
+
+use std::io::{Bytes, Read, Result};
+
+/// A source, and its byte order.
+pub struct Utf16<R>(pub Bytes<R>, pub fn([u8; 2]) -> u16);
+
+/// It gives one character at a time, so as not to wait for input that nobody has asked for. Half a unit at the end is
+/// padding if it is NUL or Ctrl-Z.
+impl<R: Read> Read for Utf16<R> {
+    fn read(&mut self, space: &mut [u8]) -> Result<usize> {
+        let mut units = Vec::new();
+        while let [] | [0xD800..=0xDBFF] = units[..] {
+            let Some(first) = self.0.next().transpose()? else { break };
+            units.push(match (first, self.0.next().transpose()?) {
+                (_, Some(second)) => self.1([first, second]),
+                (0 | 0x1A, None) => 0,
+                _ => 0xFFFD,
+            });
+        }
+        String::from_utf16_lossy(&units).as_bytes().read(space)
+    }
+}

@@ -1,0 +1,124 @@
+//! The fast way to find the end of a word or of a line: sixteen bytes at a time.
+
+use super::{Input, Result, SLOTS};
+use std::ops::Range;
+
+const ONES: u128 = u128::from_le_bytes([1; 16]);
+
+impl Input {
+    /// Reads one token, and converts it. If that fails, an error says that `kind` was expected.
+    #[inline(always)]
+    pub(super) fn convert_word<T>(&mut self, kind: &str, convert: impl FnOnce(&[u8]) -> Option<T>) -> Result<T> {
+        let word = self.word()?;
+        let value = if word.is_empty() { None } else { convert(&self.bytes[word.clone()]) };
+        value.ok_or_else(|| self.unexpected(word, kind, String::new()))
+    }
+
+    /// Does what `token` does, with short cuts for ASCII.
+    #[inline(always)]
+    pub(super) fn word(&mut self) -> Result<Range<usize>> {
+        match self.word_from_batch().or_else(|| self.short_word()) {
+            Some(word) => Ok(word),
+            None => self.any_word(),
+        }
+    }
+
+    /// The next token of the batch, where the batch's end repeats the last end.
+    #[inline(always)]
+    fn word_from_batch(&mut self) -> Option<Range<usize>> {
+        let &[before, end] = self.ends.get(self.taken..self.taken + 2)? else { return None };
+        let (mut start, end) = (self.at + usize::from(before) + 1, self.at + usize::from(end));
+        while *self.bytes[..end].get(start)? <= b' ' {
+            start += 1;
+        }
+        self.taken += 1;
+        Some(start..end)
+    }
+
+    /// A word of one byte after one blank.
+    #[inline(always)]
+    pub(super) fn ascii_letter(&mut self) -> Option<char> {
+        if let Some(&before) = self.ends.get(self.taken) {
+            let end = *self.ends.get(self.taken + 1).filter(|&&end| end == before + 2)?;
+            let letter = self.bytes[self.at + usize::from(end) - 1];
+            self.taken += 1;
+            return Some(letter.into());
+        }
+        let [b' ' | b'\n', letter @ b'!'..=b'~', b' ' | b'\n', ..] = *self.unread() else { return None };
+        self.at += 2;
+        Some(letter.into())
+    }
+
+    /// A word of up to 15 bytes after one blank, where there is no batch.
+    #[inline(always)]
+    fn short_word(&mut self) -> Option<Range<usize>> {
+        let [b' ' | b'\n', block @ ..] = self.unread().get(..17).filter(|_| self.taken == SLOTS)? else { return None };
+        let len = first_marked(block, is_not_graphic);
+        if len == 0 || !block.get(len)?.is_ascii_whitespace() {
+            return None;
+        }
+        self.at += 1 + len;
+        Some(self.at - len..self.at)
+    }
+
+    #[inline(never)]
+    fn any_word(&mut self) -> Result<Range<usize>> {
+        self.end_batch();
+        loop {
+            self.at += self.unread().iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+            if self.at < self.end || !self.fill()? {
+                break;
+            }
+        }
+        let len = self.find(is_not_graphic)?;
+        if self.unread().get(len).is_some_and(|next| !next.is_ascii_whitespace()) {
+            return self.token();
+        }
+        self.at += len;
+        // Long words are found faster one by one.
+        if len < 24 {
+            (self.scan)(self);
+        }
+        Ok(self.at - len..self.at)
+    }
+
+    /// How many unread bytes come before a line end, or before the end of the input.
+    #[inline]
+    pub(super) fn line_length(&mut self) -> Result<usize> {
+        let is_zero = |bytes: u128| bytes.wrapping_sub(ONES) & !bytes;
+        self.find(|bytes| is_zero(bytes ^ (ONES * u128::from(b'\n'))))
+    }
+
+    /// Waits for the first byte that `mark` marks, and returns how many unread bytes come before it.
+    #[inline]
+    fn find(&mut self, mark: impl Fn(u128) -> u128 + Copy) -> Result<usize> {
+        let mut seen = 0;
+        loop {
+            let unread = self.unread();
+            for block in unread[seen..].chunks(16) {
+                let len = first_marked(block, mark);
+                if len < block.len() {
+                    return Ok(seen + len);
+                }
+                seen += block.len();
+            }
+            if !self.fill()? {
+                return Ok(seen);
+            }
+        }
+    }
+}
+
+/// Marks blanks, control characters and all that is not ASCII.
+#[inline]
+fn is_not_graphic(bytes: u128) -> u128 {
+    bytes.wrapping_sub(ONES * u128::from(b'!')) | bytes
+}
+
+/// The index of the first of up to 16 bytes whose top bit `mark` sets, or else a larger one. `mark` gets them as one
+/// number, and may also set the bits of later bytes.
+#[inline]
+fn first_marked(block: &[u8], mark: impl Fn(u128) -> u128) -> usize {
+    let bytes = block.try_into().unwrap_or_else(|_| std::array::from_fn(|at| block.get(at).copied().unwrap_or(0)));
+    (mark(u128::from_le_bytes(bytes)) & (ONES << 7)).trailing_zeros() as usize / 8
+}
