@@ -1,7 +1,10 @@
-//! The reader against its plain twin, on any bytes.
+//! The vector code against the portable code, on any bytes.
 #![no_main]
 
-#[path = "../tests/twins/compare.rs"]
+#[path = "../tests/paths/compare.rs"]
 mod compare;
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| compare::twins_agree(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    compare::readers_agree(data);
+    compare::writers_agree(data);
+});

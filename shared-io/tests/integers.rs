@@ -32,7 +32,7 @@ fn agrees_with_std<T: Readable + Writable + FromStr + Display + PartialEq + Debu
     for (seed, digits) in (0..).zip([1, 3, 6, 7, 10, 14, 15, 18, 19, 22, 38]) {
         let mut rng = Rng::with_seed(seed);
         let untidy_in = [4, 2000][rng.usize(..2)];
-        // The first minus switches the vector scan to its signed form for good.
+        // The vector scan has one form for digits alone, and another for signs.
         let sign = |index| if index < 1100 { "" } else { "-" };
         let tokens: Vec<String> = (0..2200).map(|index| token(&mut rng, sign(index), digits, untidy_in)).collect();
         let blanks = [" ", "\n", "\r\n", "\t", " \n\n", &" ".repeat(70)];
@@ -46,9 +46,10 @@ fn agrees_with_std<T: Readable + Writable + FromStr + Display + PartialEq + Debu
         }
 
         let values: Vec<T> = tokens.iter().filter_map(|token| token.parse().ok()).collect();
-        let mut output = Output::memory();
-        output.lines(&values);
-        assert_eq!(output.into_string(), values.iter().map(|value| format!("{value}\n")).collect::<String>());
+        for mut output in [Output::memory(), Output::memory().portable()] {
+            output.lines(&values);
+            assert_eq!(output.into_string(), values.iter().map(|value| format!("{value}\n")).collect::<String>());
+        }
     }
 }
 

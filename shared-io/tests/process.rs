@@ -1,4 +1,4 @@
-//! `run` in a real process, with real pipes. This binary starts itself to play each part.
+//! Each entry point in a real process, with real pipes. This binary starts itself to play each part.
 
 use shared_io::{Input, Output, Result};
 use std::io::{BufRead, BufReader, Write};
@@ -26,15 +26,9 @@ fn play(part: &str, input: &mut Input, output: &mut Output) -> Result<()> {
     Ok(())
 }
 
-fn start(part: &str, stdout: Stdio) -> Child {
+fn start(entry: &str, part: &str, stdout: Stdio) -> Child {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command
-        .env("SHARED_IO_TEST_PART", part)
-        .stdin(Stdio::piped())
-        .stdout(stdout)
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap()
+    command.args(["--play", entry, part]).stdin(Stdio::piped()).stdout(stdout).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 fn finish(mut child: Child, input: &str) -> (Option<i32>, String, String) {
@@ -43,8 +37,8 @@ fn finish(mut child: Child, input: &str) -> (Option<i32>, String, String) {
     (output.status.code(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
 }
 
-fn a_dialogue_never_stalls() {
-    let mut child = start("guess", Stdio::piped());
+fn a_dialogue_never_stalls(entry: &str) {
+    let mut child = start(entry, "guess", Stdio::piped());
     let mut said = BufReader::new(child.stdout.take().unwrap()).lines().map(|line| line.unwrap());
     let mut reply = "1 1000";
     let answer = loop {
@@ -58,38 +52,47 @@ fn a_dialogue_never_stalls() {
     assert_eq!((answer.as_str(), child.wait().unwrap().code()), ("! 617", Some(0)));
 }
 
-fn output_survives_an_error_and_a_panic() {
-    let refused = finish(start("divide", Stdio::piped()), "x\n");
+fn output_survives_an_error_and_a_panic(entry: &str) {
+    let refused = finish(start(entry, "divide", Stdio::piped()), "x\n");
     assert_eq!(refused, (Some(1), "before\n".into(), "line 1: expected an integer, found x\n".into()));
-    let (code, stdout, _) = finish(start("divide", Stdio::piped()), "0\n");
+    let (code, stdout, _) = finish(start(entry, "divide", Stdio::piped()), "0\n");
     assert_eq!((code, stdout.as_str()), (Some(101), "before\n"));
 }
 
-fn unread_tokens_get_a_warning() {
+fn unread_tokens_get_a_warning(entry: &str) {
     let warning = "warning: line 3: the input was not read from 9 on\n";
-    assert_eq!(finish(start("divide", Stdio::piped()), "2\n\n9 9\n"), (Some(0), "before\n3\n".into(), warning.into()));
-    assert_eq!(finish(start("divide", Stdio::piped()), "2\n\u{A0}\r\n\x1A").2, "");
+    assert_eq!(
+        finish(start(entry, "divide", Stdio::piped()), "2\n\n9 9\n"),
+        (Some(0), "before\n3\n".into(), warning.into())
+    );
+    assert_eq!(finish(start(entry, "divide", Stdio::piped()), "2\n\u{A0}\r\n\x1A").2, "");
 }
 
-fn a_closed_stdout_is_quiet_and_a_full_one_is_not() {
+fn a_closed_stdout_is_quiet_and_a_full_one_is_not(entry: &str) {
     for (part, input, code) in [("endless", "", 0), ("divide", "2\n", 0), ("divide", "x\n", 1)] {
-        let mut child = start(part, Stdio::piped());
+        let mut child = start(entry, part, Stdio::piped());
         drop(child.stdout.take());
         let (found, _, stderr) = finish(child, input);
         assert_eq!((found, stderr.lines().count()), (Some(code), code as usize), "{part}");
     }
     if let Ok(full) = std::fs::File::options().write(true).open("/dev/full") {
-        let (code, _, stderr) = finish(start("divide", full.into()), "2\n");
+        let (code, _, stderr) = finish(start(entry, "divide", full.into()), "2\n");
         assert!(code == Some(1) && stderr.starts_with("cannot write the output: "), "{stderr}");
     }
 }
 
 fn main() -> ExitCode {
-    if let Ok(part) = std::env::var("SHARED_IO_TEST_PART") {
-        return shared_io::run(|input, output| play(&part, input, output));
+    if let [_, flag, entry, part] = &std::env::args().collect::<Vec<_>>()[..] {
+        if flag == "--play" {
+            let solve = |input: &mut Input, output: &mut Output| play(part, input, output);
+            return if entry == "run" { shared_io::run(solve) } else { shared_io::run_small(solve) };
+        }
     }
     macro_rules! trials {
-        ($($test:ident),*) => { vec![$(libtest_mimic::Trial::test(stringify!($test), || { $test(); Ok(()) })),*] };
+        ($($test:ident),*) => { vec![$(libtest_mimic::Trial::test(stringify!($test), || {
+            ["run", "run_small"].into_iter().for_each($test);
+            Ok(())
+        })),*] };
     }
     let trials = trials![
         a_dialogue_never_stalls,

@@ -3,7 +3,7 @@
 mod support;
 
 use fastrand::Rng;
-use shared_io::{Fixed, Input, Output, Raw, Result, input};
+use shared_io::{Fixed, Input, Output, Raw};
 use support::readers;
 
 enum Piece {
@@ -45,6 +45,7 @@ fn what_was_written_is_read_back() {
                 match piece {
                     Piece::Integer(value) => assert_eq!(input.read::<i64>().unwrap(), *value),
                     Piece::Float(value) => assert_eq!(input.read::<f64>().unwrap(), *value),
+                    Piece::Word(word) if seed % 2 == 0 => assert_eq!(input.read_word().unwrap(), *word),
                     Piece::Word(word) => assert_eq!(input.read::<String>().unwrap(), *word),
                     Piece::Line(line) => assert_eq!(input.read_line().unwrap(), *line),
                 }
@@ -69,15 +70,42 @@ fn a_token_may_be_longer_than_the_buffer() {
 }
 
 #[test]
-fn the_macro_nests_and_names_a_bad_index() -> Result<()> {
-    fn index(input: &mut Input) -> Result<usize> {
-        input! { from input, index: Usize1 }
-        Ok(index)
+fn a_word_is_borrowed_beside_bytes_that_are_not_text() {
+    let text = [&b"a \xFF\xFE "[..], "상어 b ".repeat(20_000).as_bytes()].concat();
+    for mut input in readers(text, 4) {
+        assert_eq!(input.read_word().unwrap(), "a");
+        assert_eq!(input.read_word().unwrap_err().to_string(), "line 1: expected a UTF-8 word, found \u{FFFD}\u{FFFD}");
+        for word in ["상어", "b"].repeat(20_000) {
+            assert_eq!(input.read_word().unwrap(), word);
+        }
+        assert!(input.read_word().unwrap_err().to_string().ends_with("the end of the input"));
     }
-    let input = &mut Input::from_bytes("1 2\n3 4\n-1 ab 9\n1 5 0\n0");
-    input! { from input, (rows, columns): (usize, usize), grid: [[u8; columns]; rows], (at, word): (Isize1, Chars) }
-    input! { from input, _: std::primitive::u8, lists: [[u8]; 2], }
-    assert_eq!((grid, at, word, lists), (vec![vec![3, 4]], -2, vec!['a', 'b'], vec![vec![5], vec![]]));
-    assert_eq!(index(input).unwrap_err().to_string(), "line 5: an index must be in 1.., found 0");
-    Ok(())
+}
+
+/// Looking at the whole run again for each item would take hours.
+#[test]
+fn a_long_run_of_padding_is_looked_at_once() {
+    const COUNT: usize = 1_000_000;
+    let (mut input, mut lines) = (Input::from_bytes("\n".repeat(COUNT) + "x\n\n"), 0);
+    while !input.is_at_end().unwrap() {
+        lines += 1;
+        assert_eq!(input.read_line().unwrap(), if lines <= COUNT { "" } else { "x" });
+    }
+    assert_eq!(lines, COUNT + 1);
+
+    let mut input = Input::from_bytes("\0 ".repeat(COUNT) + "x \0");
+    assert!((0..COUNT).all(|_| input.read_bytes().unwrap() == b"\0"));
+    assert!(input.read_word().unwrap() == "x" && input.is_at_end().unwrap());
+    let mut input = Input::from_bytes("\0\n".repeat(COUNT) + "x");
+    assert!((0..COUNT).all(|_| input.read_line().unwrap() == "\0"));
+}
+
+#[test]
+fn rows_that_take_no_input_cannot_exhaust_memory() {
+    let message = "line 1: a list of 1000000000 empty values is too long";
+    let empty = || Input::from_bytes("");
+    assert_eq!(empty().read_grid::<u8>(1_000_000_000, 0).unwrap_err().to_string(), message);
+    assert_eq!(empty().read_char_grid(1_000_000_000, 0).unwrap_err().to_string(), message);
+    assert_eq!(empty().read_vec_with(1_000_000_000, |input| input.read_vec::<u8>(0)).unwrap_err().to_string(), message);
+    assert_eq!(empty().read_grid::<u8>(200_000, 0).unwrap(), vec![Vec::<u8>::new(); 200_000]);
 }

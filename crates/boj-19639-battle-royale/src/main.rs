@@ -19,9 +19,11 @@ fn main() -> std::process::ExitCode {
 }
 
 fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
-    match read_game(input)?.winning_order() {
-        Some(steps) => output.lines(steps.map(Step::label)),
-        None => output.line(0),
+    let game = read_game(input)?;
+    if game.can_be_won() {
+        game.win(|step| output.line(step.label()));
+    } else {
+        output.line(0);
     }
     Ok(())
 }
@@ -58,30 +60,31 @@ impl Step {
 }
 
 impl Game {
-    fn winning_order(&self) -> Option<impl Iterator<Item = Step> + '_> {
-        let total = |values: &[u32]| values.iter().map(|&value| i64::from(value)).sum::<i64>();
-        let mut health = i64::from(self.full_health);
-        let half = health / 2;
-        if health + total(&self.heals) <= total(&self.damages) {
-            return None;
+    fn can_be_won(&self) -> bool {
+        let total = |values: &[u32]| values.iter().copied().map(u64::from).sum::<u64>();
+        u64::from(self.full_health) + total(&self.heals) > total(&self.damages)
+    }
+
+    /// Takes the steps of a winning order, in a game that can be won.
+    fn win(&self, mut take: impl FnMut(Step)) {
+        let (mut health, mut fought, mut healed) = (self.full_health, 0, 0);
+        while let (Some(damage), Some(heal)) = (self.damages.get(fought), self.heals.get(healed)) {
+            if health > self.full_health / 2 {
+                health -= damage;
+                fought += 1;
+                take(Step::Fight(fought));
+            } else {
+                health += heal;
+                healed += 1;
+                take(Step::Heal(healed));
+            }
         }
-        let (mut fought, mut healed) = (0, 0);
-        Some(std::iter::from_fn(move || {
-            let fights = match (self.damages.get(fought), self.heals.get(healed)) {
-                (None, None) => return None,
-                (Some(_), None) => true,
-                (None, Some(_)) => false,
-                (Some(&damage), Some(&heal)) => {
-                    // This is a coin toss to the processor, so both outcomes are worked out and one is picked.
-                    let fights = health > half;
-                    health += [i64::from(heal), -i64::from(damage)][usize::from(fights)];
-                    fights
-                }
-            };
-            fought += usize::from(fights);
-            healed += usize::from(!fights);
-            Some([Step::Heal(healed), Step::Fight(fought)][usize::from(fights)])
-        }))
+        for enemy in fought..self.damages.len() {
+            take(Step::Fight(enemy + 1));
+        }
+        for item in healed..self.heals.len() {
+            take(Step::Heal(item + 1));
+        }
     }
 }
 
@@ -95,11 +98,14 @@ mod tests {
 
     #[test]
     fn damage_past_32_bits_loses() {
-        assert!(at_the_limit(42_952, 0).winning_order().is_none());
+        assert!(!at_the_limit(42_952, 0).can_be_won());
     }
 
     #[test]
     fn healing_past_32_bits_wins() {
-        assert!(at_the_limit(0, 42_948).winning_order().unwrap().eq((1..=42_948).map(Step::Heal)));
+        let (game, mut order) = (at_the_limit(0, 42_948), Vec::new());
+        assert!(game.can_be_won());
+        game.win(|step| order.push(step));
+        assert!(order.into_iter().eq((1..=42_948).map(Step::Heal)));
     }
 }

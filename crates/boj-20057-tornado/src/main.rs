@@ -15,18 +15,37 @@
 //! a direction is one offset, and the pattern turns by trading the offsets for "ahead" and "outward".
 //!
 //! **Why it is right.** The tornado never enters the border, so what lands there stays, and its sum is the
-//! answer. It enters no cell twice, so what a visited cell holds does not matter. Until the last two steps of a
-//! leg, all the sand that falls on its inner side lands on visited cells, and is ignored.
+//! answer. It enters no cell twice, so what a visited cell holds does not matter.
 //!
 //! **Cost.** O(N²) time, and 4 bytes a cell.
 //!
 //! **Overflow.** Sand is only moved, and there is at most 1999² × 1000 < 2³² of it, so any amount fits in a
-//! `u32`. Only the 7% share needs a product, which is taken in a `u64`.
+//! `u32`. Its product with a percentage is taken in a `u64`.
 
 use itertools::Itertools;
 use shared_io::{Input, Output, Result};
 
 const BORDER: usize = 2;
+
+/// A part of the sand, and where it lands: in cells from `y`, ahead and toward the outside of the spiral.
+struct Share {
+    ahead: isize,
+    outward: isize,
+    percent: u64,
+}
+
+/// The diagram, row by row.
+const SHARES: [Share; 9] = [
+    Share { ahead: 0, outward: 2, percent: 2 },
+    Share { ahead: 1, outward: 1, percent: 10 },
+    Share { ahead: 0, outward: 1, percent: 7 },
+    Share { ahead: -1, outward: 1, percent: 1 },
+    Share { ahead: 2, outward: 0, percent: 5 },
+    Share { ahead: 1, outward: -1, percent: 10 },
+    Share { ahead: 0, outward: -1, percent: 7 },
+    Share { ahead: -1, outward: -1, percent: 1 },
+    Share { ahead: 0, outward: -2, percent: 2 },
+];
 
 fn main() -> std::process::ExitCode {
     shared_io::run(solve)
@@ -49,6 +68,13 @@ fn read_desert(input: &mut Input) -> Result<Desert> {
         }
     }
     Ok(desert)
+}
+
+/// The offsets of one cell ahead of the tornado and of one cell outward.
+#[derive(Clone, Copy)]
+struct Heading {
+    ahead: isize,
+    outward: isize,
 }
 
 /// The grid inside its border, row after row.
@@ -77,40 +103,32 @@ impl Desert {
         let legs = (1..self.size).interleave(1..self.size).chain([self.size - 1]);
         let mut cell = self.sand.len() / 2;
         for (steps, (ahead, outward)) in legs.zip(headings.into_iter().cycle()) {
-            let near_the_corner = steps.min(2);
-            cell = sweep(&mut self.sand, cell, steps - near_the_corner, ahead, [outward]);
-            cell = sweep(&mut self.sand, cell, near_the_corner, ahead, [outward, -outward]);
+            for steps_left in (0..steps).rev() {
+                cell = cell.wrapping_add_signed(ahead);
+                scatter(&mut self.sand, cell, Heading { ahead, outward }, steps_left);
+            }
         }
         self.rows_mut().for_each(|row| row.fill(0));
         self.sand.iter().sum()
     }
 }
 
-/// Moves the tornado `steps` cells straight ahead from `cell`, and returns where it stops. Only the sand that falls
-/// ahead or to one of `sides` is kept.
-fn sweep<const K: usize>(desert: &mut [u32], mut cell: usize, steps: usize, ahead: isize, sides: [isize; K]) -> usize {
-    // Sand for cells that the next steps add to again stays in the air, so that each cell is written once: for
-    // the two cells ahead, and on either side for the cells level with the tornado and one further on.
-    let (mut in_front, mut alongside) = ([0; 2], [0; 2]);
-    for _ in 0..steps {
-        cell = cell.wrapping_add_signed(ahead);
-        let sand = desert[cell] + in_front[0];
-        let (ten, five, two, one) = (sand / 10, sand / 20, sand / 50, sand / 100);
-        let seven = (u64::from(sand) * 7 / 100) as u32;
-        let rest = sand - five - 2 * (ten + seven + two + one);
-
-        for side in sides {
-            desert[cell.wrapping_add_signed(side - ahead)] += alongside[0] + one;
-            desert[cell.wrapping_add_signed(2 * side)] += two;
+fn scatter(desert: &mut [u32], cell: usize, heading: Heading, steps_left: usize) {
+    let sand = desert[cell];
+    let mut rest = sand;
+    for share in &SHARES {
+        let amount = (u64::from(sand) * share.percent / 100) as u32;
+        rest -= amount;
+        if may_matter(share, steps_left) {
+            desert[cell.wrapping_add_signed(share.ahead * heading.ahead + share.outward * heading.outward)] += amount;
         }
-        in_front = [in_front[1] + rest, five];
-        alongside = [alongside[1] + seven, ten];
     }
-    for (first, amounts) in sides.into_iter().map(|side| (side, alongside)).chain([(ahead, in_front)]) {
-        desert[cell.wrapping_add_signed(first)] += amounts[0];
-        desert[cell.wrapping_add_signed(first + ahead)] += amounts[1];
-    }
-    cell
+    desert[cell.wrapping_add_signed(heading.ahead)] += rest;
+}
+
+/// Until the last two steps of a leg, the inner side has only visited cells. Skipping those saves a tenth of the run.
+fn may_matter(share: &Share, steps_left: usize) -> bool {
+    share.outward >= 0 || steps_left < 2
 }
 
 #[cfg(test)]

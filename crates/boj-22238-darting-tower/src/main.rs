@@ -30,12 +30,8 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
 
     let mut balloons = Balloons::default();
     for _ in 0..balloon_count {
-        let x = input.read_in("x", -BILLION..=BILLION)?;
-        let y = input.read_in("y", -BILLION..=BILLION)?;
-        if (x, y) == (0, 0) {
-            return Err(input.reject("a balloon must not be at the origin, found 0 0"));
-        }
-        balloons.add(Point { x, y }, input.read_in("hp", 1..=BILLION as u32)?);
+        let (place, hp) = read_balloon(input)?;
+        balloons.add(place, hp);
     }
 
     let mut sky = Sky::new(balloons);
@@ -45,6 +41,93 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
         output.line(sky.balloons_left);
     }
     Ok(())
+}
+
+fn read_balloon(input: &mut Input) -> Result<(Point, u32)> {
+    let x = input.read_in("x", -BILLION..=BILLION)?;
+    let y = input.read_in("y", -BILLION..=BILLION)?;
+    if (x, y) == (0, 0) {
+        return Err(input.reject("a balloon must not be at the origin, found 0 0"));
+    }
+    Ok((Point { x, y }, input.read_in("hp", 1..=BILLION as u32)?))
+}
+
+/// The hp of the balloons as they arrive: those on the first one's ray, and the others.
+#[derive(Default)]
+struct Balloons {
+    first: Point,
+    on_first_ray: Vec<u32>,
+    others: Vec<(Direction, u32)>,
+}
+
+impl Balloons {
+    fn add(&mut self, place: Point, hp: u32) {
+        if self.on_first_ray.is_empty() {
+            self.first = place;
+        }
+        if place.shares_ray_with(self.first) {
+            self.on_first_ray.push(hp);
+        } else {
+            self.others.push((place.direction().expect("a balloon is in bounds and off the origin"), hp));
+        }
+    }
+}
+
+struct Sky {
+    /// Every balloon's hp, ray after ray, with the weakest of each ray first.
+    hp: Vec<u32>,
+    first: Point,
+    first_ray: Ray,
+    other_rays: FxHashMap<Direction, Ray>,
+    balloons_left: usize,
+}
+
+impl Sky {
+    fn new(mut balloons: Balloons) -> Self {
+        let mut hp = radix_sorted(balloons.on_first_ray);
+        let first_ray = Ray { damage: 0, afloat: 0..hp.len() as u32 };
+
+        balloons.others.sort_unstable();
+        let mut other_rays = FxHashMap::default();
+        other_rays.reserve(balloons.others.len());
+        for (direction, balloon_hp) in balloons.others {
+            let place = hp.len() as u32;
+            let ray = other_rays.entry(direction).or_insert(Ray { damage: 0, afloat: place..place });
+            ray.afloat.end += 1;
+            hp.push(balloon_hp);
+        }
+        Self { balloons_left: hp.len(), hp, first: balloons.first, first_ray, other_rays }
+    }
+
+    fn attack(&mut self, aim: Point, damage: u32) {
+        let ray = if aim.shares_ray_with(self.first) {
+            Some(&mut self.first_ray)
+        } else if self.other_rays.is_empty() {
+            None
+        } else {
+            aim.direction().and_then(|direction| self.other_rays.get_mut(&direction))
+        };
+        if let Some(ray) = ray {
+            self.balloons_left -= ray.take(damage, &self.hp);
+        }
+    }
+}
+
+struct Ray {
+    damage: u32,
+    /// Where its unpopped balloons are in `Sky::hp`.
+    afloat: Range<u32>,
+}
+
+impl Ray {
+    /// Returns how many balloons pop.
+    fn take(&mut self, damage: u32, hp: &[u32]) -> usize {
+        self.damage = self.damage.saturating_add(damage);
+        let afloat = &hp[self.afloat.start as usize..self.afloat.end as usize];
+        let popped = afloat.iter().take_while(|&&hp| hp <= self.damage).count();
+        self.afloat.start += popped as u32;
+        popped
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -59,7 +142,9 @@ type Direction = (i32, i32);
 impl Point {
     fn shares_ray_with(self, other: Self) -> bool {
         let times = |a: i64, b: i64| i128::from(a) * i128::from(b);
-        (times(self.x, other.y) == times(self.y, other.x)) & (times(self.x, other.x) + times(self.y, other.y) > 0)
+        let cross = times(self.x, other.y) - times(self.y, other.x);
+        let dot = times(self.x, other.x) + times(self.y, other.y);
+        cross == 0 && dot > 0
     }
 
     /// `None` for the origin, and for a ray that no balloon can be on.
@@ -70,110 +155,30 @@ impl Point {
     }
 }
 
-/// Stein's algorithm, which needs no division.
-fn gcd(mut a: u64, mut b: u64) -> u64 {
-    if a == 0 || b == 0 {
-        return a | b;
-    }
-    let twos = (a | b).trailing_zeros();
-    a >>= a.trailing_zeros();
-    while b != 0 {
-        b >>= b.trailing_zeros();
-        (a, b) = (a.min(b), a.abs_diff(b));
-    }
-    a << twos
+fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
 }
 
-/// Sorts numbers below 2³⁰, ten bits at a time.
+/// Sorts numbers below 2³⁰, ten bits at a time. In place of `sort_unstable`, it saves a sixth of the run with
+/// Baekjoon's rustc 1.73, and a twelfth with 1.95.
 fn radix_sorted(mut values: Vec<u32>) -> Vec<u32> {
     let mut sorted = vec![0; values.len()];
     for shift in [0, 10, 20] {
         let digit = |value: u32| (value >> shift) as usize % 1024;
-        let mut next = [0; 1025];
-        values.iter().for_each(|&value| next[digit(value) + 1] += 1);
-        (1..1024).for_each(|digit| next[digit] += next[digit - 1]);
+        let mut next_place = [0; 1025];
         for &value in &values {
-            sorted[next[digit(value)]] = value;
-            next[digit(value)] += 1;
+            next_place[digit(value) + 1] += 1;
+        }
+        for digit in 1..1024 {
+            next_place[digit] += next_place[digit - 1];
+        }
+        for &value in &values {
+            sorted[next_place[digit(value)]] = value;
+            next_place[digit(value)] += 1;
         }
         std::mem::swap(&mut values, &mut sorted);
     }
     values
-}
-
-/// The hp of the balloons as they arrive: those on the first one's ray, and the strays.
-#[derive(Default)]
-struct Balloons {
-    first: Point,
-    on_first_ray: Vec<u32>,
-    strays: Vec<(Direction, u32)>,
-}
-
-impl Balloons {
-    fn add(&mut self, place: Point, hp: u32) {
-        if self.on_first_ray.is_empty() {
-            self.first = place;
-        }
-        if place.shares_ray_with(self.first) {
-            self.on_first_ray.push(hp);
-        } else {
-            self.strays.push((place.direction().expect("a balloon is in bounds and off the origin"), hp));
-        }
-    }
-}
-
-struct Ray {
-    damage: u32,
-    /// Where its unpopped balloons are in `Sky::hp`.
-    afloat: Range<u32>,
-}
-
-impl Ray {
-    /// Returns how many balloons pop. Most attacks pop only a few, and counting those takes no branch.
-    fn take(&mut self, damage: u32, hp: &[u32]) -> usize {
-        self.damage = self.damage.saturating_add(damage);
-        let afloat = &hp[self.afloat.start as usize..self.afloat.end as usize];
-        let popped = match afloat.get(..8) {
-            Some(weakest) if weakest[7] > self.damage => weakest.iter().filter(|&&hp| hp <= self.damage).count(),
-            _ => afloat.partition_point(|&hp| hp <= self.damage),
-        };
-        self.afloat.start += popped as u32;
-        popped
-    }
-}
-
-struct Sky {
-    /// Every balloon's hp, ray after ray, and rising within each ray.
-    hp: Vec<u32>,
-    first: Point,
-    first_ray: Ray,
-    other_rays: FxHashMap<Direction, Ray>,
-    balloons_left: usize,
-}
-
-impl Sky {
-    fn new(Balloons { first, on_first_ray, mut strays }: Balloons) -> Self {
-        let mut hp = radix_sorted(on_first_ray);
-        strays.sort_unstable();
-        let first_ray = Ray { damage: 0, afloat: 0..hp.len() as u32 };
-        let mut other_rays = FxHashMap::default();
-        other_rays.reserve(strays.len());
-        for (direction, stray_hp) in strays {
-            let start = hp.len() as u32;
-            other_rays.entry(direction).or_insert(Ray { damage: 0, afloat: start..start }).afloat.end += 1;
-            hp.push(stray_hp);
-        }
-        Self { balloons_left: hp.len(), hp, first, first_ray, other_rays }
-    }
-
-    fn attack(&mut self, aim: Point, damage: u32) {
-        let hits_first = aim.shares_ray_with(self.first);
-        let is_elsewhere = !self.other_rays.is_empty() && !hits_first;
-        let other = is_elsewhere.then(|| self.other_rays.get_mut(&aim.direction()?)).flatten();
-        // A miss is a hit for no damage, which spares the processor a guess.
-        let (ray, damage) = other.map_or((&mut self.first_ray, damage * u32::from(hits_first)), |ray| (ray, damage));
-        self.balloons_left -= ray.take(damage, &self.hp);
-    }
 }
 
 #[cfg(test)]

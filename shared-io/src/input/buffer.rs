@@ -4,7 +4,7 @@ use super::{Error, Input, KEPT, Result, utf16::Utf16};
 use std::io::{self, Read};
 
 /// How many bytes the source is asked for at a time.
-const CHUNK: usize = 1 << 17;
+const CHUNK: usize = 1 << 16;
 
 impl Input {
     #[inline]

@@ -59,15 +59,15 @@ impl Input {
         count: usize,
         mut read_one: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let size = std::mem::size_of::<T>().max(1);
-        let step = (MOST_RESERVED / size).max(1);
+        let size = std::mem::size_of::<T>();
+        let step = (MOST_RESERVED / size.max(1)).max(1);
         let mut values = Vec::with_capacity(count.min(step));
         while values.len() < count {
             let start = self.offset();
             for _ in 0..step.min(count - values.len()) {
                 values.push(read_one(self)?);
             }
-            if count > MOST_WITHOUT_INPUT / size && self.offset() == start {
+            if count.saturating_mul(size) > MOST_WITHOUT_INPUT && self.offset() == start {
                 return Err(self.reject(format_args!("a list of {count} empty values is too long")));
             }
         }

@@ -213,7 +213,7 @@ impl Input {
     pub(super) fn warn_of_unread(&mut self) -> Option<String> {
         self.source = None;
         let token = self.token().ok().filter(|token| !token.is_empty())?;
-        let reason = format!("the input was not read from {} on", show(&self.bytes[token]));
-        Some(format!("warning: {}", self.reject(reason)))
+        let (line, token) = (self.line(token.start), show(&self.bytes[token]));
+        Some(format!("warning: line {line}: the input was not read from {token} on"))
     }
 }

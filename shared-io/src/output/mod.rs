@@ -4,13 +4,36 @@ mod fixed;
 mod writable;
 
 pub use fixed::Fixed;
-pub use writable::{Raw, Writable};
+pub use writable::Raw;
 
 use super::{Error, Result};
 use std::io::{self, ErrorKind::BrokenPipe, Write};
 
 /// The buffer is sent on once it holds this much.
 const CAPACITY: usize = 1 << 16;
+
+/// A type that [`Output`] can write: every integer type, `f32`, `f64`, `char`, strings, and your own. Tuples
+/// of up to eight, arrays, slices and vectors are written with a space between their elements.
+///
+/// ```
+/// use shared_io::{Output, Writable};
+///
+/// struct Fraction(i64, u64);
+///
+/// impl Writable for Fraction {
+///     fn write_to(&self, output: &mut Output) {
+///         write!(output, "{}/{}", self.0, self.1);
+///     }
+/// }
+///
+/// let mut output = Output::memory();
+/// output.line((Fraction(-1, 2), 'é', "word", 0.25, u128::MAX, vec![1, 2]));
+/// assert_eq!(output.into_string(), "-1/2 é word 0.25 340282366920938463463374607431768211455 1 2\n");
+/// ```
+pub trait Writable {
+    /// Writes the value, with nothing after it.
+    fn write_to(&self, output: &mut Output);
+}
 
 /// Writes through a fixed buffer. Writing returns nothing: the first failure is kept for
 /// [`finish`](Self::finish), and dropping the writer flushes it.
@@ -56,6 +79,8 @@ impl Output {
     }
 
     pub(super) fn accelerate(&mut self) {
+        // Growing step by step would touch twice as many fresh pages.
+        self.bytes.reserve(2 * CAPACITY);
         #[cfg(target_arch = "x86_64")]
         if let Some(write) = crate::x86::digits::writer() {
             self.write_integer = write;

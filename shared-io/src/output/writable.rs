@@ -1,30 +1,7 @@
 //! The types that `Output::write` takes.
 
-use super::Output;
+use super::{Output, Writable};
 use std::fmt;
-
-/// A type that [`Output`] can write: every integer type, `f32`, `f64`, `char`, strings, and your own. Tuples
-/// of up to eight, arrays, slices and vectors are written with a space between their elements.
-///
-/// ```
-/// use shared_io::{Output, Writable};
-///
-/// struct Fraction(i64, u64);
-///
-/// impl Writable for Fraction {
-///     fn write_to(&self, output: &mut Output) {
-///         write!(output, "{}/{}", self.0, self.1);
-///     }
-/// }
-///
-/// let mut output = Output::memory();
-/// output.line((Fraction(-1, 2), 'é', "word", 0.25, u128::MAX, vec![1, 2]));
-/// assert_eq!(output.into_string(), "-1/2 é word 0.25 340282366920938463463374607431768211455 1 2\n");
-/// ```
-pub trait Writable {
-    /// Writes the value, with nothing after it.
-    fn write_to(&self, output: &mut Output);
-}
 
 impl Output {
     /// Writes the items with `separator` between them, and ends the line.

@@ -96,7 +96,8 @@ fn a_fourth_problem_from_start_to_paste() {
     // So does another valid order, which `test` takes.
     let items_last_first = other
         .replace("self.heals.get(healed)", "self.heals.iter().rev().nth(healed)")
-        .replace("Step::Heal(healed)", "Step::Heal(self.heals.len() + 1 - healed)");
+        .replace("Step::Heal(healed)", "Step::Heal(self.heals.len() + 1 - healed)")
+        .replace("Step::Heal(item + 1)", "Step::Heal(self.heals.len() - item)");
     project.write("crates/boj-19639-battle-royale/src/main.rs", items_last_first);
     project.contest(&["test", "19639"]).ok();
     tests("boj-19639-battle-royale").exits(101).says(&["case::no-enemies"]);

@@ -1,7 +1,7 @@
 //! One script of reads on one text, taken three ways that must agree on every value and every message: with
-//! vectors, on the portable path, and a byte at a time, where no batch ever forms.
+//! the vector code, without it, and a byte at a time, where only the exact path can run.
 
-use shared_io::Input;
+use shared_io::{Input, Output};
 use std::io::{self, Cursor, Read};
 
 struct InPieces(Cursor<Vec<u8>>, usize);
@@ -14,11 +14,11 @@ impl Read for InPieces {
 }
 
 /// The first byte sets the size of a read, the next four are the script, and the rest is the text.
-pub fn twins_agree(data: &[u8]) {
+pub fn readers_agree(data: &[u8]) {
     let [piece, a, b, c, d, text @ ..] = data else { return };
     let transcript = |piece: usize, prepare: fn(Input) -> Input| {
         let mut input = prepare(Input::new(InPieces(Cursor::new(text.to_vec()), piece)));
-        let step = |verb: &u8| match verb % 11 {
+        let step = |verb: &u8| match verb % 13 {
             0 | 1 => format!("{:?}", input.read::<i64>()),
             2 => format!("{:?}", input.read::<u64>()),
             3 => format!("{:?}", input.read_in::<i16>("x", -999..999)),
@@ -28,6 +28,8 @@ pub fn twins_agree(data: &[u8]) {
             7 => format!("{:?}", input.read::<f64>()),
             8 => format!("{:?}", input.read::<char>()),
             9 => format!("{:?}", input.read::<String>()),
+            10 => format!("{:?}", input.read_word()),
+            11 => format!("{:?}", input.read_vec::<u32>(3)),
             _ => format!("{:?} {}", input.is_at_end(), input.reject("")),
         };
         [a, b, c, d].into_iter().cycle().take(text.len() / 2 + 4).map(step).collect::<Vec<_>>()
@@ -35,4 +37,18 @@ pub fn twins_agree(data: &[u8]) {
     let (plain, piece) = (transcript(1, Input::portable), usize::from(*piece).pow(2) + 1);
     assert_eq!(transcript(piece, |input| input), plain);
     assert_eq!(transcript(piece, Input::portable), plain);
+}
+
+/// Writes the bytes as integers of any length, with the vector code and without it, and as std does.
+pub fn writers_agree(data: &[u8]) {
+    let number = |bytes: &[u8]| {
+        let bits = bytes.iter().fold(0u64, |bits, &byte| bits << 8 | u64::from(byte));
+        (bits >> (bytes[0] % 64), bits as i64 >> (bytes[0] / 4))
+    };
+    let numbers = data.chunks(9).map(number);
+    let expected: String = numbers.clone().map(|(unsigned, signed)| format!("{unsigned} {signed}\n")).collect();
+    for mut output in [Output::memory(), Output::memory().portable()] {
+        output.lines(numbers.clone());
+        assert_eq!(output.into_string(), expected);
+    }
 }
