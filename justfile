@@ -6,12 +6,12 @@ set positional-arguments
 default:
     @just --list --unsorted
 
-# Start a problem's crate from a name, a URL or --from PAYLOAD.json
+# Create a problem's crate from a name, a URL or --from PAYLOAD.json
 [no-cd]
 @new *args:
     cargo contest new "$@"
 
-# Start a crate for each problem that Competitive Companion sends
+# Create a crate for each problem that Competitive Companion sends
 [no-cd]
 @listen *args:
     cargo contest listen "$@"
@@ -40,7 +40,7 @@ default:
 @stress *args:
     cargo contest stress "$@"
 
-# Record a problem's snapshots, once every case passes
+# Record a problem's snapshots, if every case passes
 [no-cd]
 @accept *args:
     cargo contest accept "$@"
@@ -68,7 +68,7 @@ test-all *args:
 generated count="200" first="0":
     GENERATED_COUNT="$1" GENERATED_FIRST="$2" cargo test --package contest --test generated
 
-# Measure shared-io and the solutions against their peers
+# Compare the speed of shared-io and the solutions with other implementations
 [no-cd]
 @bench *args:
     cargo run --release --manifest-path {{ quote(justfile_directory() / "tools/bench/Cargo.toml") }} -- "$@"

@@ -6,11 +6,12 @@ use std::fmt;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-/// Bundle, judge, stress-test and scaffold competitive programming solutions.
+/// Create, test, stress-test and bundle competitive programming solutions.
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Example:\n  contest bundle 22238\n\nExit 0 is success, 1 a failed verdict or a refusal, 2 a wrong call."
+    after_help = "Example:\n  contest bundle 22238\n\n\
+                  Exit status: 0 for success, 1 for a failed verdict or another error, 2 for wrong arguments."
 )]
 pub struct Cli {
     /// The Cargo.toml of the workspace or of a problem [default: found from the current folder]
@@ -22,7 +23,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write the one file to paste, once it is proved against the Cargo build and passes the cases
+    /// Write one file to submit, after checking that it matches the Cargo build and passes the cases
     #[command(after_help = "Example:\n  contest bundle 22238 --judge codeforces --copy")]
     Bundle(Bundle),
     /// Judge the solution on its cases, under the problem's limits
@@ -31,16 +32,16 @@ pub enum Command {
     /// Find an input that fails, shrink it, and save it as a case
     #[command(after_help = "Example:\n  contest stress 22238 --seed 7 --runs 5000")]
     Stress(Stress),
-    /// Record the snapshots and mark the problem solved, once every case passes
+    /// Record the snapshots and mark the problem as solved, if every case passes
     #[command(after_help = "Example:\n  contest accept 20057")]
     Accept(Selection),
-    /// Start a problem's crate
-    #[command(after_help = "Example:\n  contest new https://www.acmicpc.net/problem/1000")]
+    /// Create a crate for a problem
+    #[command(after_help = "Example:\n  contest new https://codeforces.com/problemset/problem/4/A")]
     New(New),
-    /// Start a crate for each problem that Competitive Companion sends
+    /// Create a crate for each problem that Competitive Companion sends
     #[command(after_help = "Example:\n  contest listen --port 10045")]
     Listen {
-        /// The port on this machine; 0 takes any free one
+        /// The port on this machine; 0 chooses a free port
         #[arg(long, default_value_t = 10043, value_name = "N")]
         port: u16,
     },
@@ -63,7 +64,8 @@ pub enum Command {
 
 #[derive(Args, Default)]
 pub struct Selection {
-    /// A name, a part of one such as 1900A, or a letter of the latest contest [default: this folder's, or the last edited]
+    /// A problem's name, a part of it such as 1900A, or its letter in the latest contest [default: the problem in
+    /// this folder, or the one edited last]
     pub problem: Option<String>,
 }
 
@@ -74,7 +76,7 @@ pub struct Bundle {
     /// The judge's profile [default: `judge` in the problem's metadata]
     #[arg(long, value_name = "NAME")]
     pub judge: Option<String>,
-    /// The judge's own compiler version, for the final compile
+    /// The compiler for the final check, such as the judge's version of rustc
     #[arg(long, value_name = "PATH")]
     pub rustc: Option<PathBuf>,
     /// The binary, in a package that has several
@@ -127,10 +129,10 @@ pub struct Subject {
     /// Judge this shell command instead of the solution
     #[arg(long, value_name = "CMD", conflicts_with = "debug")]
     pub cmd: Option<String>,
-    /// The time limit [default: the metadata's, or 2000]
+    /// The time limit [default: `time-limit-ms` in the metadata, or 2000]
     #[arg(long, value_name = "MS")]
     pub time_limit: Option<NonZeroU64>,
-    /// The memory limit [default: the metadata's, or 256]
+    /// The memory limit [default: `memory-limit-mb` in the metadata, or 256]
     #[arg(long, value_name = "MB")]
     pub memory_limit: Option<NonZeroU64>,
 }
@@ -139,13 +141,13 @@ pub struct Subject {
 pub struct Test {
     #[command(flatten)]
     pub subject: Subject,
-    /// The folder of cases [default: the problem's own]
+    /// The folder of cases [default: the problem's cases/]
     #[arg(long, value_name = "DIR")]
     pub cases: Option<PathBuf>,
     /// Run only this case, or this file as the input
     #[arg(long, value_name = "NAME-OR-FILE")]
     pub case: Option<String>,
-    /// Show the input, the output and stderr of every case, whole
+    /// Show the full input, output and stderr of every case
     #[arg(short, long)]
     pub verbose: bool,
     /// Run again whenever the solution, its libraries or its cases are saved
@@ -166,7 +168,7 @@ pub struct Stress {
     /// The reference solution: a .py, .rs or .cpp file, or a command [default: jury.rs]
     #[arg(long = "ref", value_name = "PROGRAM")]
     pub reference: Option<String>,
-    /// The seed of the inputs [default: a new one]
+    /// The seed of the inputs [default: a random seed]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// How many random inputs to try [default: 1000, or as many as two minutes allow]
@@ -180,17 +182,17 @@ pub struct Stress {
 #[derive(Args)]
 #[group(required = true, multiple = false)]
 pub struct New {
-    /// The crate's name, the problem's address, or a solution FILE.rs. Nothing is downloaded
+    /// The crate's name, the problem's URL, or a solution FILE.rs. Nothing is downloaded
     #[arg(value_name = "NAME-URL-OR-FILE")]
     pub name: Option<String>,
-    /// A problem as Competitive Companion sends it
+    /// A JSON file with a problem from Competitive Companion
     #[arg(long, value_name = "PAYLOAD.json")]
     pub from: Option<PathBuf>,
 }
 
 #[derive(Args)]
 pub struct List {
-    /// Show only the problems that this matches, such as a contest
+    /// Show only the problems whose names match this, such as abc350
     pub filter: Option<String>,
     /// Print only their names
     #[arg(long)]
@@ -212,7 +214,7 @@ pub struct Add {
     pub answer: Option<PathBuf>,
 }
 
-/// An error in the call itself, which exits with 2.
+/// An error in the command's arguments, which exits with 2.
 #[derive(Debug)]
 pub struct WrongCall(pub String);
 

@@ -18,7 +18,7 @@ pub fn copy(text: &str) -> bool {
 }
 
 fn give(tool: &[&str], text: &str) -> io::Result<bool> {
-    // Windows reads anything but UTF-16 in the console's code page, and macOS goes by the locale.
+    // Windows reads anything but UTF-16 in the console's code page, and macOS follows the locale.
     let bytes = match tool[0] {
         "clip.exe" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         _ => text.as_bytes().to_vec(),

@@ -104,7 +104,8 @@ pub fn jury(workspace: &Workspace, package: &Package) -> Result<PathBuf> {
     let is_jury = |target: &&Target| target.is_example() && target.src_path.ends_with("jury.rs");
     let Some(jury) = package.targets.iter().find(is_jury) else {
         bail!(
-            "`{0}` has no jury. Write jury.rs beside its Cargo.toml, with `contest-jury` as a dev-dependency and:\n\
+            "`{0}` has no jury\n\
+             help: write jury.rs next to its Cargo.toml, add `contest-jury` as a dev-dependency, and add:\n\
              [[example]]\nname = \"{0}-jury\"\npath = \"jury.rs\"",
             package.name
         );
@@ -149,8 +150,8 @@ fn run_cargo(package: &Package, target: &Target, invocation: &Invocation) -> Res
     Ok(artifacts.collect())
 }
 
-/// Cargo goes by a file's time, which `mv` and `cp -p` can set back. So each source's hash is kept, and a file that
-/// has changed behind Cargo's back gets the present time, which every build then notices. Returns whether any did.
+/// Cargo compares modification times, which `mv` and `cp -p` can set back. So each source's hash is kept, and a file
+/// whose change Cargo missed gets the current time, which every build then notices. Returns whether any did.
 fn renew_outdated_sources(executable: &Path, artifacts: &[Artifact]) -> Result<bool> {
     let listing = fs::read_to_string(executable.with_extension("d")).unwrap_or_default().replace("\\ ", "\0");
     let sources = listing.split_once(": ").map_or("", |(_, sources)| sources).split_whitespace();

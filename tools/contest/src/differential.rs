@@ -30,7 +30,7 @@ const SHOWN_WIDTH: usize = 120;
 
 pub struct Programs<'p> {
     pub bundle: &'p Path,
-    /// The Cargo build, unoptimised, which is at hand.
+    /// The unoptimised Cargo build, which already exists.
     pub reference: &'p Path,
     /// Builds the Cargo build with optimisation. It is called at most once, when the unoptimised one is too slow
     /// or overflows its stack on an input, and its result is used for the rest.
@@ -160,7 +160,7 @@ fn reports_exhaustion(stderr: &str) -> bool {
 fn difference(bundle: &Behaviour, reference: &Behaviour) -> String {
     let both = |bundle: String, reference: String| format!("\n    bundle:      {bundle}\n    Cargo build: {reference}");
     if bundle.status != reference.status {
-        return format!("  how they end:{}", both(bundle.status.to_string(), reference.status.to_string()));
+        return format!("  exit status:{}", both(bundle.status.to_string(), reference.status.to_string()));
     }
     let offset = bundle.stdout.iter().zip(&reference.stdout).take_while(|(left, right)| left == right).count();
     let common = &bundle.stdout[..offset];

@@ -53,9 +53,9 @@ impl<'c> CheckedBuild<'c> {
         let Some((place, message)) = panic_in(&stderr) else { return Ok(None) };
         self.has_warned = true;
         Ok(Some(format!(
-            "{place}: {message}\n  The checked build panics there on {name}. The judge's build goes on, \
-             maybe with a wrong value.\n  help: --debug runs the checked build; use `wrapping_mul` and the like \
-             where a value is meant to wrap"
+            "{place}: {message}\n  The checked build panics there on {name}. The judge's build may continue \
+             with a wrong value.\n  help: pass --debug to run the checked build. If a value should wrap, use a method \
+             such as `wrapping_mul`"
         )))
     }
 }
@@ -74,7 +74,7 @@ pub fn needs_large_stack(judge: &Judge, case: &Case, name: &str) -> Result<bool>
     if overflows {
         print::warning(format_args!(
             "the solution needs more than {} MiB of stack on {name}, and this judge's stack is not known\n  \
-             help: `shared_io::run_with_stack(256, solve)` gives it a large one on any judge",
+             help: `shared_io::run_with_stack(256, solve)` gives it a large stack on any judge",
             USUAL_STACK >> 20
         ));
     }

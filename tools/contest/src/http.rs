@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 const LARGEST_HEAD: u64 = 64 << 10;
 const LARGEST_BODY: u64 = 16 << 20;
-/// For a whole request, however it trickles in.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// The time limit for a whole request, however slowly it arrives.
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Refusal {
     status: &'static str,
@@ -23,7 +23,7 @@ impl Refusal {
 
 impl From<io::Error> for Refusal {
     fn from(error: io::Error) -> Self {
-        Self::new("408 Request Timeout", format_args!("it stalled or broke off ({error})"))
+        Self::new("408 Request Timeout", format_args!("it timed out or the connection was closed ({error})"))
     }
 }
 
@@ -39,7 +39,7 @@ impl Read for Deadline<'_> {
 
 /// Returns the body of an acceptable request.
 pub fn receive(mut stream: &TcpStream) -> Result<Vec<u8>, Refusal> {
-    let mut reader = BufReader::new(Deadline(stream, Instant::now() + PATIENCE));
+    let mut reader = BufReader::new(Deadline(stream, Instant::now() + TIMEOUT));
     let (mut head, mut limited) = (Vec::new(), reader.by_ref().take(LARGEST_HEAD));
     while limited.read_until(b'\n', &mut head)? > 0 && !head.ends_with(b"\n\r\n") && !head.ends_with(b"\n\n") {}
 
@@ -61,7 +61,7 @@ pub fn receive(mut stream: &TcpStream) -> Result<Vec<u8>, Refusal> {
     if !header("origin").is_none_or(is_extension) || !header("host").is_none_or(is_local) {
         return Err(Refusal::new("403 Forbidden", "it comes from a web page, not from the extension"));
     } else if request.method != Some("POST") {
-        return Err(Refusal::new("405 Method Not Allowed", "only POST is taken"));
+        return Err(Refusal::new("405 Method Not Allowed", "only POST is accepted"));
     } else if !header("content-type").is_some_and(|kind| kind.starts_with("application/json")) {
         return Err(Refusal::new("415 Unsupported Media Type", "the body must be application/json"));
     }

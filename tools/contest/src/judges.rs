@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use contest_bundler::{Bundle, Edition, Provided};
 use contest_problem::{Problem, Profile, ProvidedCrate, UnknownJudge};
 
-/// The problem's profile. A name that no profile has is a wrong call.
+/// The problem's profile. A name that no profile has is a usage error.
 pub fn profile(problem: &Problem) -> Result<Profile> {
     problem
         .profile()
@@ -33,7 +33,7 @@ pub fn check_size(profile: &Profile, bundle: &Bundle) -> Result<()> {
     for (size, limit, unit) in sizes {
         if let Some(limit) = limit.filter(|&limit| size > limit) {
             let parts: String = bundle.sizes.iter().map(|(name, size)| format!("\n{size:>9} {name}")).collect();
-            bail!("the file has {size} {unit}, and the judge takes {limit}. Bytes by crate:{parts}");
+            bail!("the file has {size} {unit}, but the judge's limit is {limit}. Bytes by crate:{parts}");
         }
     }
     Ok(())

@@ -25,7 +25,7 @@ pub fn error(error: &anyhow::Error) {
     status(format_args!("{} {error:#}", style("error:").for_stderr().red().bold()));
 }
 
-/// Text from outside as one line that cannot steer a terminal, end a comment or reorder what follows.
+/// Text from outside as one line that cannot control a terminal, end a comment or reorder what follows.
 pub fn one_line(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}'), " ")
 }

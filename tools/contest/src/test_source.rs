@@ -58,7 +58,11 @@ impl<'s> TestSource<'s> {
         let Some(generator) = &self.generator else {
             let test = self.generated(&Request::Random { seed, run })?;
             let jury = self.problem_dir.join("jury.rs");
-            ensure!(!test.input.is_empty(), "{} generates no input yet", files::shown(&jury).display());
+            ensure!(
+                !test.input.is_empty(),
+                "{} generates no input yet\nhelp: write its `generate` function, or pass --gen and --ref",
+                files::shown(&jury).display()
+            );
             return Ok(test);
         };
         let seed = seed.wrapping_add(run).to_string();

@@ -1,4 +1,4 @@
-//! Judging a program on cases, and telling the results. `bundle`, `test`, `stress` and `accept` share this.
+//! Judging a program on cases, and reporting the results. `bundle`, `test`, `stress` and `accept` share this.
 
 use crate::cli::{Subject, WrongCall};
 use crate::workspace::{self, Workspace};
@@ -94,7 +94,7 @@ pub fn missing_helper(problem: &Problem) -> Result<Option<String>> {
         let program = problem.dir.join(&problem.command(setting)?[0]);
         if setting.split(' ').next().is_some_and(|first| first.contains('/')) && !program.exists() {
             let path = std::path::PathBuf::from_iter(program.components());
-            return Ok(Some(format!("the problem needs its {role}, and there is none at {}", path.display())));
+            return Ok(Some(format!("the problem needs its {role}, but there is no file at {}", path.display())));
         }
     }
     Ok(None)
@@ -105,7 +105,7 @@ pub fn cases(problem: &Problem, dir: Option<&Path>) -> Result<Vec<Case>> {
     let cases = dir.map_or_else(|| problem.cases(), find_cases)?;
     for stray in stray_files(dir.unwrap_or(&problem.cases_dir()), &cases).unwrap_or_default() {
         print::warning(format_args!(
-            "{} belongs to no case; a case is NAME.in with NAME.out",
+            "{} belongs to no case\n  help: name an input NAME.in and its answer NAME.out",
             files::shown(&stray).display()
         ));
     }

@@ -46,7 +46,7 @@ pub fn watch(folders: &BTreeSet<PathBuf>, arguments: &[OsString]) -> Result<Exit
             run.kill()?;
             run.wait()?;
         } else {
-            print::status("waiting for a save; Ctrl-C stops");
+            print::status("waiting for a save; press Ctrl-C to stop");
             saves.recv()?;
         }
         while saves.recv_timeout(QUIET).is_ok() {}

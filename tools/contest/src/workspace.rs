@@ -149,8 +149,12 @@ pub fn binary<'p>(package: &'p Package, name: Option<&str>) -> Result<&'p Target
     let wanted = name.or(package.default_run.as_deref()).or(only).unwrap_or(&package.name);
     all.iter().copied().find(|target| target.name == wanted).ok_or_else(|| {
         let names: Vec<&str> = all.iter().map(|target| target.name.as_str()).collect();
-        WrongCall(format!("`{}` has no binary `{wanted}`. Choose one with --bin: {}", package.name, names.join(", ")))
-            .into()
+        WrongCall(format!(
+            "`{}` has no binary `{wanted}`\nhelp: choose one with --bin: {}",
+            package.name,
+            names.join(", ")
+        ))
+        .into()
     })
 }
 

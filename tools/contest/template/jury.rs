@@ -1,4 +1,4 @@
-//! The setter's side, for `contest stress`. It is never bundled, and is ignored while `generate` gives nothing.
+//! Inputs and answers for `contest stress`. This file is never bundled, and is ignored while `generate` returns "".
 
 use contest_jury::{Choices, Jury};
 
@@ -7,16 +7,16 @@ contest_jury::main!(Setter);
 struct Setter;
 
 impl Jury for Setter {
-    /// A valid input, such as `contest_jury::line(choices.list(1..=100, |choices| choices.int(0..=9)))`.
+    /// Returns a valid input, such as `contest_jury::line(choices.list(1..=100, |choices| choices.int(0..=9)))`.
     fn generate(&self, _choices: &mut Choices) -> String {
         String::new()
     }
 
-    /// Its answer by the plainest method, such as a loop over `contest_jury::numbers::<i64>(input)`.
+    /// Returns the answer by brute force, such as a loop over `contest_jury::numbers::<i64>(input)`.
     fn reference(&self, _input: &str) -> String {
-        unimplemented!("jury.rs has no `reference` yet; if a checker needs none, return an empty string")
+        unimplemented!("jury.rs has no `reference` yet; if the checker needs no answer, return an empty string")
     }
 
-    // To try the limits, add `fn largest(&self, choices: &mut Choices) -> Option<String>`.
+    // To test the time and memory limits, add `fn largest(&self, choices: &mut Choices) -> Option<String>`.
     // For `checker = "jury"`, add `fn check(&self, input: &str, output: &str, answer: &str) -> Result<(), String>`.
 }

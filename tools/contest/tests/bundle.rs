@@ -51,7 +51,7 @@ fn the_size_limit_comes_from_a_profile_that_the_workspace_can_change() {
     let project = Project::problem("judge = 'dmoj'", &format!("// {}\n{DOUBLE}", "한".repeat(60_000)));
     project.contest(&["bundle"]).ok();
     project.contest(&["bundle", "--judge", "codeforces"]).exits(1).says(&[
-        "the judge takes 65536",
+        "the judge's limit is 65536",
         "Bytes by crate",
         " p\n",
     ]);
@@ -60,7 +60,7 @@ fn the_size_limit_comes_from_a_profile_that_the_workspace_can_change() {
     project.append("Cargo.toml", "[workspace.metadata.judges.ours]\neditions = [2024]\n");
     project.append("Cargo.toml", "[workspace.metadata.judges.dmoj]\nsource-limit-characters = 100\n");
     project.contest(&["bundle", "--judge", "ours"]).ok().says(&["submit as Rust 2024"]);
-    project.contest(&["bundle"]).exits(1).says(&["characters, and the judge takes 100"]);
+    project.contest(&["bundle"]).exits(1).says(&["characters, but the judge's limit is 100"]);
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn a_long_line_is_shown_where_it_differs() {
 fn different_exit_statuses_are_shown() {
     let project = problem("", "std::process::exit(if is_bundle { 3 } else { 4 });");
     add_inputs(&project, &["1\n"]);
-    bundle(&project).exits(1).says(&["1.in", "how they end", ": 3", ": 4"]);
+    bundle(&project).exits(1).says(&["1.in", "exit status:", ": 3", ": 4"]);
 }
 
 #[test]

@@ -106,7 +106,9 @@ fn the_listener_takes_a_contest_and_survives_the_rest() {
         Listener(command.args(["listen", "--port", "0"]).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
     let greeting = BufReader::new(listener.0.stderr.take().unwrap()).lines().next().unwrap().unwrap();
     let port = greeting.split([':', ' ']).nth(3).unwrap();
-    run(project.command(CONTEST).args(["listen", "--port", port])).exits(1).says(&[&format!("port {port} is taken")]);
+    run(project.command(CONTEST).args(["listen", "--port", port]))
+        .exits(1)
+        .says(&[&format!("port {port} is already in use")]);
 
     let connect = || TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
     let status = |request: String| {

@@ -56,7 +56,7 @@ impl Helper {
     /// Reads how it ended.
     pub fn ruling(&self, usage: &Usage) -> Result<Ruling> {
         if let Some(limit) = usage.exceeded {
-            bail!("the {} itself failed: it broke its {limit} limit", self.role);
+            bail!("the {} itself failed: it exceeded its {limit} limit", self.role);
         }
         match self.protocol {
             Protocol::Testlib => Ruling::from_testlib(self.role, usage.status, &self.stderr),

@@ -13,7 +13,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::path::Path;
 
-const ONLY_LIMITS: &str = "no answer, so only the limits were tried";
+const ONLY_LIMITS: &str = "no answer, so only the limits were tested";
 const EMPTY_ANSWER: &str = "the case has no answer file, so the checker got an empty one";
 const NOT_COMPARED: &str = "no answer, so the interactor's output file was not checked";
 
@@ -93,7 +93,7 @@ impl Trial<'_> {
         }
     }
 
-    /// Rules on a run that kept the limits.
+    /// Gives the verdict on a run that stayed within the limits.
     fn grade(&self, finished: Finished) -> Result<(Verdict, String)> {
         let problem = self.judge.problem;
         let has_no_answer = self.case.expected == Expected::Unknown;

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use std::ops::RangeInclusive;
 
-/// A generator that has drawn this many zeros past the end of a replay is waiting for a luck that cannot come.
+/// A generator that has drawn this many zeros past the end of a replay is in a retry loop that cannot end.
 const LONGEST_OVERRUN: usize = 1 << 20;
 
 /// The source of every decision that a generator takes.

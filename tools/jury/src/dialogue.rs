@@ -1,4 +1,4 @@
-//! The interactor's side of a talk with the solution.
+//! The interactor's side of a dialogue with the solution.
 
 use std::any::type_name;
 use std::collections::VecDeque;

@@ -64,7 +64,7 @@ pub trait Jury: Sync {
     }
 
     /// Talks to the solution and says what it did wrong, for a problem whose metadata has `interactor = "jury"`.
-    /// The solution does not see `input`. Stdout is the line to the solution, so print remarks to stderr.
+    /// The solution does not see `input`. Stdout goes to the solution, so print debug output to stderr.
     fn interact(&self, _input: &str, _solution: &mut Dialogue) -> Result<(), String> {
         panic!("the metadata says `interactor = \"jury\"`, but jury.rs has no `interact` function")
     }

@@ -7,7 +7,7 @@ use contest_problem::{Case, Problem, excerpt, read_text};
 use std::path::Path;
 use std::time::Duration;
 
-/// These only turn a program that runs away into a failure.
+/// These only stop a program that never ends or never stops allocating.
 const LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: 16 << 30 };
 /// A debug build's frames are several times as large as those that the judge sees.
 const STACK: u64 = 1 << 30;

@@ -11,7 +11,7 @@ const VERTEX_LEN: usize = 4;
 /// Choices up to this one may be the numbers of vertices in an input that is nearly minimal.
 const LARGEST_LABEL: u64 = 8;
 
-/// What came of trying some choices.
+/// The result of trying some choices.
 #[derive(Clone, Debug)]
 pub enum Attempt {
     /// The input that they generate shows the failure. These are the choices that the generator made.
@@ -25,7 +25,7 @@ pub enum Attempt {
 /// Returns the simplest failing choices that it can find: fewer first, then smaller.
 pub fn shrink(failing: Vec<u64>, attempt: impl FnMut(&[u64]) -> Result<Attempt>) -> Result<Vec<u64>> {
     let mut search = Search { best: failing, attempt, tried: HashMap::new(), stopped: false };
-    // Cheap steps come first, and the dearer ones wait until those have nothing left to gain.
+    // Cheap steps come first, and the expensive ones wait until those have nothing left to gain.
     let steps = [
         Search::delete_halves,
         Search::delete_items,
@@ -92,7 +92,7 @@ impl<F: FnMut(&[u64]) -> Result<Attempt>> Search<F> {
         Ok(())
     }
 
-    /// Takes large bites out of a long input, by deleting or zeroing half of it, then a quarter, and so on.
+    /// Removes large parts of a long input, by deleting or zeroing half of it, then a quarter, and so on.
     fn delete_halves(&mut self) -> Result<()> {
         let mut len = self.best.len() / 2;
         while len > LONGEST_ITEM {

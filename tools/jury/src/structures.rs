@@ -127,10 +127,10 @@ impl Choices {
     ) -> Vec<T> {
         let ((fewest, most), (smallest, largest)) = (count.into_inner(), size.into_inner());
         assert!(fewest * smallest <= total, "{fewest} tests of size {smallest} exceed the total of {total}");
-        let (mut left, mut owed) = (total, fewest);
+        let (mut left, mut still_needed) = (total, fewest);
         let tests = self.list(fewest..=most, |choices| {
-            owed = owed.saturating_sub(1);
-            let room = left - owed * smallest;
+            still_needed = still_needed.saturating_sub(1);
+            let room = left - still_needed * smallest;
             if room < smallest {
                 return None;
             }
@@ -175,7 +175,7 @@ fn pairs(vertices: usize) -> usize {
 /// The numbers of vertices among which that many edges fit.
 fn with_room_for(edges: usize, vertices: RangeInclusive<usize>) -> RangeInclusive<usize> {
     let least = vertices.clone().find(|&count| pairs(count) >= edges);
-    least.expect("no graph has such numbers of vertices and edges")..=*vertices.end()
+    least.expect("no graph fits these ranges of vertices and edges")..=*vertices.end()
 }
 
 #[cfg(test)]

@@ -64,7 +64,11 @@ impl Suite {
             return Ok(vec![skipped.with_ignored_flag(true)]);
         }
         let is_root = |dir: &&Path| dir.join("Cargo.lock").exists();
-        let root = self.dir.ancestors().find(is_root).context("no Cargo.lock marks the workspace")?;
+        let root = self
+            .dir
+            .ancestors()
+            .find(is_root)
+            .context("cannot find the workspace: no parent folder has a Cargo.lock")?;
         let snapshots = recording.unwrap_or_else(|| problem.snapshots_dir(root));
         let cases = problem.cases()?;
         ensure!(!cases.is_empty(), "{} has no cases", problem.cases_dir().display());
@@ -122,7 +126,11 @@ fn no_stale_snapshots(dir: &Path, names: &[String]) -> Result<()> {
         let path = entry?.path();
         let has_case = names.iter().any(|name| path.file_stem() == Some(name.as_ref()));
         let is_snapshot = path.extension() == Some("snap".as_ref());
-        ensure!(has_case || !is_snapshot, "{} has no case; restore the case, or run `contest accept`", path.display());
+        ensure!(
+            has_case || !is_snapshot,
+            "{} has no case\nhelp: restore the case, or run `contest accept`",
+            path.display()
+        );
     }
     Ok(())
 }

@@ -31,7 +31,7 @@ pub enum Expected {
 
 impl Case {
     /// The input and the answer as plain UTF-8 files, written to `scratch` where needed. A case with no answer
-    /// gets an empty file. An answer that is ASCII but for characters from a web page gets plain ones for those.
+    /// gets an empty file. Characters from a web page become plain ones if the rest of the answer is ASCII.
     pub fn plain_files(&self, scratch: &Path) -> Result<(PathBuf, PathBuf)> {
         let mut answer = scratch.join("answer");
         match &self.expected {
@@ -75,7 +75,7 @@ pub fn snapshot_names(cases: &[Case]) -> Vec<String> {
     names
 }
 
-/// Finds every case below `dir`, in natural order. Hidden files are passed over.
+/// Finds every case below `dir`, in natural order. Hidden files are skipped.
 ///
 /// The answer to `NAME.in` is `NAME.out` or `NAME.ans`, beside it or in the `out` folder that matches its `in` folder.
 /// `input1.txt` is a case if it has `output1.txt`, and `01` if it has `01.a`. Library Checker's `gen/*.in` are not.
@@ -122,7 +122,7 @@ fn files(dir: &Path) -> Result<Vec<PathBuf>> {
             Err(error) => match error.path() {
                 Some(path) if !is_shown(path) => {}
                 Some(path) if path.is_symlink() && !path.exists() => {
-                    bail!("{} is a link to a file that does not exist; repair or remove it", path.display())
+                    bail!("{} is a link to a file that does not exist\nhelp: repair or remove the link", path.display())
                 }
                 _ => return Err(error).with_context(|| format!("cannot list {}", dir.display())),
             },
@@ -134,7 +134,7 @@ fn files(dir: &Path) -> Result<Vec<PathBuf>> {
 fn expected(input: &Path) -> Result<Expected> {
     Ok(match (layout::answers(input).into_iter().next(), layout::refusals(input).into_iter().next()) {
         (Some(answer), Some(refusal)) => {
-            bail!("{} and {} contradict each other; remove one", answer.display(), refusal.display())
+            bail!("{} and {} contradict each other\nhelp: remove one of them", answer.display(), refusal.display())
         }
         (Some(answer), None) => Expected::Answer(answer),
         (None, Some(refusal)) => Expected::Refusal(refusal),

@@ -28,7 +28,8 @@ pub(crate) fn first_difference(output: impl Read, answer: impl Read, rules: &Rul
             return Ok(first.or_else(|| Some(place(describe_tokens(found, expected, rules)))));
         }
         if let Some(character) = found.last_pasted.filter(|_| found.pasted != expected.pasted) {
-            let difference = format!("found the character U+{:04X}, which the answer lacks here", u32::from(character));
+            let difference =
+                format!("found the character U+{:04X}, which the answer does not have here", u32::from(character));
             return Ok(first.or_else(|| Some(place(difference))));
         }
         if expected.bytes.is_empty() {
@@ -94,7 +95,7 @@ fn describe_gaps(found: &Token, expected: &Token) -> String {
         ("line break", expected.line_ends, found.line_ends)
     };
     if expected == found {
-        return format!("the gap before {token} has other blanks than the answer's, such as a tab for a space");
+        return format!("the whitespace before {token} differs from the answer's, such as a tab instead of a space");
     }
     let plural = if expected == 1 { "" } else { "s" };
     format!("expected {expected} {unit}{plural} before {token}, found {found}")

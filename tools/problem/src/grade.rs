@@ -22,7 +22,7 @@ pub struct Finished<'a> {
 pub enum Ruling {
     /// The answer or the refusal is right.
     Right,
-    /// The program ended in order, with the wrong result.
+    /// The program exited normally, with the wrong result.
     Wrong(String),
     /// The program failed.
     Crashed(String),
@@ -46,7 +46,7 @@ impl Problem {
         case.expected != Expected::Unknown || self.metadata.checker.is_some() || self.metadata.interactor.is_some()
     }
 
-    /// Rules on a run of `case`. If the problem has a checker, `check` runs it on the input, the output and the
+    /// Grades a run of `case`. If the problem has a checker, `check` runs it on the input, the output and the
     /// answer.
     ///
     /// For an interactive problem, the interactor has accepted the dialogue, and `run.stdout` is its output file.
@@ -96,7 +96,7 @@ fn is_copy(output: &Path, answer: &Path) -> Result<bool> {
     Ok(may_be && std::fs::read(answer).ok() == Some(std::fs::read(output)?))
 }
 
-/// Whether an interactor's output file can be held against this answer, which may be blank or a sample dialogue.
+/// Whether an interactor's output file can be compared with this answer, which may be blank or a sample dialogue.
 fn is_comparable(answer: &Path, output: &Path) -> Result<bool> {
     // Statements mark questions with `?` and answers with `!`, and Kattis marks the speaker with `<` or `>`.
     let is_dialogue = |text: &str| text.lines().any(|line| line.trim_start().starts_with(['?', '!', '<', '>']));
@@ -108,7 +108,7 @@ fn grade_refusal(line: &str, run: Finished) -> Result<Ruling> {
     let rule = format!("this input must be refused with exit 1 and `{line}`");
     Ok(match run.status.code() {
         Some(1) if text::read_at_most(run.stderr, 1 << 16)?.trim() == line => Ruling::Right,
-        Some(0) => Ruling::Wrong(format!("{rule}, but it was answered")),
+        Some(0) => Ruling::Wrong(format!("{rule}, but the program exited with 0")),
         Some(1) => Ruling::Wrong(format!("{rule}, but stderr differs")),
         _ => Ruling::Crashed(format!("{}; {rule}", run.status)),
     })

@@ -49,7 +49,7 @@ impl Problem {
         let problem = Self { name, dir: dir.into(), metadata };
         if problem.jury_interacts() && matches!(problem.metadata.checker, Some(Checker::Testlib(_))) {
             bail!(
-                "in {}: `checker` has no effect beside `interactor = \"jury\"`; remove it",
+                "in {}: `checker` has no effect together with `interactor = \"jury\"`; remove it",
                 dir.join("Cargo.toml").display()
             );
         }

@@ -99,7 +99,7 @@ pub(crate) fn parse(manifest: &str) -> Result<(String, Metadata, Settings)> {
     let Package { name, metadata: Tables { problem } } = toml::from_str::<Manifest>(manifest)?.package;
     if let Some(tolerance) = problem.tolerance {
         ensure!((0.0..f64::INFINITY).contains(&tolerance), "`tolerance` must be 0 or more, found {tolerance}");
-        ensure!(problem.checker.is_none(), "`tolerance` has no effect beside `checker`; remove one of them");
+        ensure!(problem.checker.is_none(), "`tolerance` has no effect together with `checker`; remove one of them");
     }
     let Table { title, url, judge, time_limit_ms, memory_limit_mb, tolerance, checker, interactor, unsolved, .. } =
         problem;

@@ -38,7 +38,7 @@ pub fn misplaced_settings(dir: &Path) -> Result<Vec<String>> {
     Ok(sentences)
 }
 
-/// The judges' names that a table's name is held against.
+/// The judges' names that a table's name is compared with.
 struct Judges<'a> {
     built_in: Table,
     /// The one that the problem names.

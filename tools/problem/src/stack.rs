@@ -8,7 +8,7 @@ pub fn widen_stack(bytes: u64) {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
         let Rlimit { current, maximum } = getrlimit(Resource::Stack);
         let current = current.map(|now| now.max(bytes).min(maximum.unwrap_or(u64::MAX)));
-        // If the system declines, a deep recursion says so itself.
+        // If the system refuses, a deep recursion reports its own stack overflow.
         setrlimit(Resource::Stack, Rlimit { current, maximum }).ok();
     }
 }

@@ -64,7 +64,11 @@ impl Rewriter<'_> {
         let library = all_tokens(attribute.arguments()).find_map(Token::string);
         match attribute.name() {
             "feature" if attribute.is_inner => {
-                self.refuse(place, "`#![feature]` needs nightly Rust".into(), "turn off what asks for it");
+                self.refuse(
+                    place,
+                    "`#![feature]` needs nightly Rust".into(),
+                    "remove it, or turn off the Cargo feature that enables it",
+                );
             }
             "link" if library.is_some_and(|name| !SYSTEM_LIBRARIES.contains(&name.as_str())) => self.native_code(place),
             _ => {}
@@ -83,7 +87,7 @@ impl Rewriter<'_> {
 
     fn native_code(&mut self, place: &Span) {
         let cause = "this is native code from a library or a build script, which the judge cannot link";
-        self.refuse(place, cause.into(), "use code that is written in Rust alone");
+        self.refuse(place, cause.into(), "use code that is written only in Rust");
     }
 
     fn environment(&mut self, call: &str, name: Option<String>, place: &Span) -> Option<String> {
@@ -99,7 +103,8 @@ impl Rewriter<'_> {
                     .push(Finding::note(place, format!("the judge's environment decides the value of {name}")));
             }
             None => {
-                let cause = format!("`{call}!` reads {name}, which belongs to this machine and not to the judge");
+                let cause =
+                    format!("`{call}!` reads {name}, whose value on this machine may not be its value on the judge");
                 self.refuse(place, cause, "write the value in the source, or use a `cfg`");
             }
         }
@@ -114,7 +119,7 @@ impl Rewriter<'_> {
             _ => None,
         });
         if literal.is_none() {
-            let cause = format!("the file that this `{call}!` names cannot be put in its place");
+            let cause = format!("the file that this `{call}!` names cannot be copied into the bundle");
             self.refuse(place, cause, "give its path as a string literal, outside any macro");
         }
         literal

@@ -48,7 +48,7 @@ impl<'b> Graph<'_, 'b> {
         };
         let metadata = self.cargo.metadata;
         let node = metadata.resolve.iter().flat_map(|graph| &graph.nodes).find(|node| node.id == package.id);
-        let node = node.context("the metadata lacks dependencies")?;
+        let node = node.context("Cargo's metadata has no dependencies")?;
 
         let mut externs = BTreeMap::new();
         for (name, stem) in unit.iter().flat_map(|unit| unit.externs()).filter(|_| role != Role::ProceduralMacro) {
@@ -121,7 +121,7 @@ impl<'g> Graph<'g, '_> {
         let mut packages = self.cargo.metadata.packages.iter();
         let package =
             packages.find(|package| package.manifest_path.parent().is_some_and(|dir| dir == unit.package_dir));
-        package.with_context(|| format!("the metadata lacks the package in {}", unit.package_dir.display()))
+        package.with_context(|| format!("Cargo's metadata does not have the package in {}", unit.package_dir.display()))
     }
 }
 

@@ -38,6 +38,6 @@ fn string_literal(text: &str) -> Option<&str> {
 
 /// The format string that prints a literal. There is none if an escape in it may be a brace or may hold one.
 fn double_braces(literal: &str) -> Option<String> {
-    let has_doubtful_escape = literal.starts_with('"') && (literal.contains("\\u") || literal.contains("\\x7"));
-    (!has_doubtful_escape).then(|| literal.replace('{', "{{").replace('}', "}}"))
+    let may_escape_a_brace = literal.starts_with('"') && (literal.contains("\\u") || literal.contains("\\x7"));
+    (!may_escape_a_brace).then(|| literal.replace('{', "{{").replace('}', "}}"))
 }

@@ -4,9 +4,9 @@ use crate::program::{CrateId, Extern, Program, Role};
 use cargo_metadata::{Metadata, Package};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-/// The lines of help for a refusal in `culprit`. The user's own code needs none.
-pub fn blame(program: &Program, metadata: &Metadata, culprit: CrateId) -> String {
-    let chain = chain(program, culprit);
+/// The lines of help for a refusal in `origin`. The user's own code needs none.
+pub fn blame(program: &Program, metadata: &Metadata, origin: CrateId) -> String {
+    let chain = chain(program, origin);
     let Some(first) = chain.iter().position(|&krate| !matches!(program.crates[krate].role, Role::Solution | Role::Own))
     else {
         return String::new();
@@ -22,13 +22,13 @@ pub fn blame(program: &Program, metadata: &Metadata, culprit: CrateId) -> String
         features.iter().filter(is_on).filter(|name| *name != "default").map(|name| format!("`{name}`")).collect();
     if !listed.is_empty() {
         let default = if features.contains("default") { ", with `default-features = false`" } else { "" };
-        help += &format!("\nhelp: to do without it, turn off {} of `{}`{default}", listed.join(" and "), names[first]);
+        help += &format!("\nhelp: to avoid it, turn off {} of `{}`{default}", listed.join(" and "), names[first]);
     }
     help
 }
 
 /// The shortest way from the solution to the crate.
-fn chain(program: &Program, culprit: CrateId) -> Vec<CrateId> {
+fn chain(program: &Program, origin: CrateId) -> Vec<CrateId> {
     let (mut users, mut waiting) = (BTreeMap::new(), VecDeque::from([program.solution()]));
     while let Some(user) = waiting.pop_front() {
         for target in program.crates[user].externs.values() {
@@ -41,7 +41,7 @@ fn chain(program: &Program, culprit: CrateId) -> Vec<CrateId> {
             }
         }
     }
-    let mut chain: Vec<CrateId> = std::iter::successors(Some(culprit), |krate| users.get(krate).copied()).collect();
+    let mut chain: Vec<CrateId> = std::iter::successors(Some(origin), |krate| users.get(krate).copied()).collect();
     chain.reverse();
     chain
 }

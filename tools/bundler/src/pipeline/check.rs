@@ -67,7 +67,7 @@ impl Checker<'_> {
     }
 
     pub fn check(&self, text: &str, edition: Edition, reference: &Reference) -> Result<Checked> {
-        let is_futile = AtomicBool::new(false);
+        let is_cancelled = AtomicBool::new(false);
         std::thread::scope(|scope| {
             let judged = scope.spawn(|| {
                 let file = self.dir.join(crate::toolchain::SOURCE);
@@ -76,7 +76,7 @@ impl Checker<'_> {
                     text,
                     edition,
                     &[&self.request.options.flags[..], &self.imports.for_judge].concat(),
-                    &is_futile,
+                    &is_cancelled,
                 )
             });
             let proved = if self.request.prove {
@@ -84,7 +84,7 @@ impl Checker<'_> {
             } else {
                 Ok(Checked::Passed(Passed::with(Proof::Skipped)))
             };
-            is_futile.store(!matches!(proved, Ok(Checked::Passed(_))), Ordering::Relaxed);
+            is_cancelled.store(!matches!(proved, Ok(Checked::Passed(_))), Ordering::Relaxed);
             let report = judged.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             Ok(match proved? {
                 Checked::Passed(passed) if report.compiled => {

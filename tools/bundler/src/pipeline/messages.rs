@@ -53,8 +53,8 @@ impl Messages<'_> {
         anyhow!("cannot bundle {}: {cause}\nhelp: {help}{}", self.place(place), self.blame(place.source.krate))
     }
 
-    fn blame(&self, culprit: Option<CrateId>) -> String {
-        culprit.map(|culprit| blame(self.program, self.metadata, culprit)).unwrap_or_default()
+    fn blame(&self, origin: Option<CrateId>) -> String {
+        origin.map(|origin| blame(self.program, self.metadata, origin)).unwrap_or_default()
     }
 
     pub fn overlap(&self, Overlap(place): &Overlap) -> Error {
@@ -65,7 +65,7 @@ impl Messages<'_> {
     pub fn edition_too_new(&self, krate: &Crate) -> Error {
         anyhow!(
             "cannot bundle {} (crate `{}`): it is in edition {}, and the judge offers only older ones\n\
-             help: move that crate to an older edition, or add this one to the judge's profile",
+             help: move that crate to an older edition, or add its edition to the judge's profile",
             self.shown(&krate.package_dir.join("Cargo.toml")),
             krate.package,
             krate.edition
@@ -100,7 +100,11 @@ impl Messages<'_> {
         };
         let package = &self.program.crates[self.program.items.iter().find(is_named)?.krate].package;
         let cause = format!("`{name}` is a procedural macro of `{package}`, which cannot be expanded here");
-        Some(self.refusal(file.origin(outermost)?, &cause, "call it outside any other macro, or write out its code"))
+        Some(self.refusal(
+            file.origin(outermost)?,
+            &cause,
+            "call it outside any other macro, or replace the call with the code that it generates",
+        ))
     }
 
     pub fn differs(&self, places: &[Place], edition: Edition) -> Error {
@@ -118,7 +122,7 @@ impl Messages<'_> {
                 "`{package}` is in edition {own} and the bundle in {edition}, which can change what its code does. \
                  Move the crate to that edition with `cargo fix --edition`"
             ),
-            None => "look there for a macro, a path or a `cfg` whose meaning depends on its crate".into(),
+            None => "look in those functions for a macro, a path or a `cfg` whose meaning depends on its crate".into(),
         };
         anyhow!(
             "the bundle would not be the same program as the Cargo build. These functions differ:{list}\n\
@@ -137,12 +141,15 @@ impl Messages<'_> {
 
     pub fn kept_whole_crates(failure: &Error) -> String {
         format!(
-            "kept whole crates, because with less, {}",
+            "kept whole crates, because pruning them failed: {}",
             failure.to_string().split("\nhelp:").next().unwrap_or_default()
         )
     }
 
     pub fn build_script(krate: &Crate) -> String {
-        format!("the build script of `{}` ran on this machine, and the file keeps what it decided here", krate.package)
+        format!(
+            "the build script of `{}` ran on this machine, and the file keeps the results from this machine",
+            krate.package
+        )
     }
 }

@@ -1,4 +1,4 @@
-//! From the boldest pruning to a file that compiles and is proved, one remedy at a time.
+//! From the most aggressive pruning to a file that compiles and is proved, one repair at a time.
 
 use super::check::{Checked, Checker, Passed, Reference};
 use super::messages::Messages;
@@ -18,7 +18,7 @@ use std::path::PathBuf;
 
 /// After this many files that do not compile, more caution is quicker than more repairs.
 const MOST_REPAIRS: usize = 30;
-/// After this many bytes have been compiled in vain, the search ends. It is about half a minute of work.
+/// After this many bytes have been compiled without success, the search ends. It is about half a minute of work.
 const MOST_BYTES: usize = 2_500_000;
 
 pub struct Search<'s> {
@@ -38,7 +38,7 @@ pub struct Search<'s> {
     bytes: usize,
 }
 
-/// What came of one candidate file.
+/// The result of one candidate file.
 enum Attempt {
     Done(Box<Submission>),
     /// Something was changed that may help.

@@ -112,7 +112,7 @@ fn panic_info_method(symbol: Symbol<'_>) -> Option<String> {
     matches!(owner, "std::panic::PanicHookInfo" | "core::panic::panic_info::PanicInfo").then(|| method.to_owned())
 }
 
-/// A quick test that spares most symbols from being demangled.
+/// A quick test, so that most symbols need not be demangled.
 fn mentions_any(symbol: Symbol<'_>, words: &[&str]) -> bool {
     let mangled = symbol.mangled();
     words.iter().any(|word| mangled.contains(word))

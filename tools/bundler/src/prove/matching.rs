@@ -36,7 +36,9 @@ pub fn definitions<'a>(pair: Pair<'a>, simplifier: &mut Simplifier<'a>) -> Resul
         let found = Match::in_step(&simplifier.simplify(&reference, form), &simplifier.simplify(&bundle, form), form);
         match found {
             Some(found) if found.is_convincing() => return Ok(found),
-            Some(found) if best.as_ref().is_none_or(|best| found.doubts() < best.doubts()) => best = Some(found),
+            Some(found) if best.as_ref().is_none_or(|best| found.mismatches() < best.mismatches()) => {
+                best = Some(found)
+            }
             _ => {}
         }
     }
@@ -77,13 +79,13 @@ impl<'a> Match<'a> {
 
     /// Whether there is no reason to try a simpler form. This only chooses the form: the children are compared anyway.
     fn is_convincing(&self) -> bool {
-        self.doubts() == 0
+        self.mismatches() == 0
     }
 
     /// Counts the literals and the ways to panic that differ. Equal tokens can hide them, and a simpler form may not
     /// have them.
-    fn doubts(&self) -> usize {
-        let is_doubtful = |pair: &&Pair<'_>| {
+    fn mismatches(&self) -> usize {
+        let is_mismatch = |pair: &&Pair<'_>| {
             if pair.reference.is_constant() {
                 return has_other_literals(**pair);
             }
@@ -92,7 +94,7 @@ impl<'a> Match<'a> {
                 && (is_panic(pair.reference) || is_panic(pair.bundle))
                 && known::short_name(pair.reference.name()) != known::short_name(pair.bundle.name())
         };
-        usize::from(self.form.is_none()) + self.children.iter().filter(is_doubtful).count()
+        usize::from(self.form.is_none()) + self.children.iter().filter(is_mismatch).count()
     }
 }
 

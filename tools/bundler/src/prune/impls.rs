@@ -53,7 +53,7 @@ impl Pruner<'_> {
         // A call that could not be expanded may make any impl.
         for (id, item) in self.program.items.iter().enumerate() {
             let is_unexpanded = matches!(item.syntax.kind, Kind::MacroCall) && item.expansion.is_none();
-            if self.caution != Caution::Bold
+            if self.caution != Caution::Aggressive
                 && is_unexpanded
                 && item.presence != Presence::Elsewhere
                 && self.keeps(self.program.crates[item.krate].root)
@@ -82,14 +82,14 @@ impl Pruner<'_> {
                 .any(|&member| self.is_used(member, None, Demand::Impls));
         if block.traits.is_empty() {
             return is_called
-                || self.caution != Caution::Bold
+                || self.caution != Caution::Aggressive
                 || IMPLICIT_TRAITS.contains(&name)
                 || self.live.impls.contains(&block.id);
         }
         // An impl without functions can get no code, and may be there for a bound, a type or a constant.
         block.traits.iter().any(|&definition| self.keeps(definition))
             && (is_called
-                || self.caution != Caution::Bold
+                || self.caution != Caution::Aggressive
                 || self.live.impls.contains(&block.id)
                 || is_in_use && !members.iter().any(is_function))
     }
@@ -121,13 +121,17 @@ impl Pruner<'_> {
                 .members(block.id)
                 .iter()
                 .all(|other| !is_function(other) || self.program.name(*other) == name);
-            let is_bold = self.caution == Caution::Bold && self.program.crate_of(member).role == Role::ThirdParty;
+            let is_aggressive =
+                self.caution == Caution::Aggressive && self.program.crate_of(member).role == Role::ThirdParty;
             let provides_all = block.trait_name() == Some("ExactSizeIterator");
-            !is_function(&member) || !is_bold || is_only_function && !provides_all || REQUIRED_BY_STD.contains(&name)
+            !is_function(&member)
+                || !is_aggressive
+                || is_only_function && !provides_all
+                || REQUIRED_BY_STD.contains(&name)
         } else {
             let is_declared = self.declarations(block, member).into_iter().any(|declared| self.keeps(declared));
             self.is_required(block, member)
-                || is_declared && (self.caution != Caution::Bold || self.is_used(member, None, Demand::Impls))
+                || is_declared && (self.caution != Caution::Aggressive || self.is_used(member, None, Demand::Impls))
         };
         if is_kept {
             self.keep(member);

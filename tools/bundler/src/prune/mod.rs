@@ -1,8 +1,8 @@
 //! The fourth stage: choosing the items that the file needs.
 //!
 //! It starts from the solution and from the functions that got code in the reference build, and follows names from
-//! there. That is bold, since an impl can matter without getting code. So the compiler's errors bring back what they
-//! ask for, and if the proof still fails, the next [`Caution`] keeps more.
+//! there. That may drop too much, since an impl can matter without getting code. So the compiler's errors bring back
+//! what they ask for, and if the proof still fails, the next [`Caution`] keeps more.
 
 mod calls;
 mod evidence;
@@ -28,7 +28,7 @@ use std::collections::{BTreeMap, BTreeSet};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Caution {
     /// Only what gets code, and what that names.
-    Bold,
+    Aggressive,
     /// Also every impl of a kept type, every method of a name that is used, and every rule of a macro.
     Careful,
     /// Every item of each crate that is reached, with its macro calls as they were written.
@@ -39,7 +39,7 @@ pub enum Caution {
 #[derive(Clone, Default)]
 pub struct Selection {
     kept: Vec<bool>,
-    /// The macro calls that are printed as calls. Any other that is kept gives way to the items that it makes.
+    /// The macro calls that are printed as calls. Any other that is kept is replaced by the items that it makes.
     pub calls: BTreeSet<ItemId>,
     /// How each kept macro is used.
     pub macros: BTreeMap<ItemId, MacroUse>,

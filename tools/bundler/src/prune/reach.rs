@@ -50,7 +50,8 @@ impl<'p> Pruner<'p> {
     pub fn new(program: &'p Program, resolver: &'p Resolver<'p>, evidence: &'p Evidence) -> Self {
         let index = Index::new(program, resolver);
         let live = Live::find(program, &index, evidence);
-        let (index, caution, selection, seen) = (index.into(), Caution::Bold, Selection::default(), Seen::default());
+        let (index, caution, selection, seen) =
+            (index.into(), Caution::Aggressive, Selection::default(), Seen::default());
         let mut pruner = Self { program, resolver, evidence, index, live, caution, selection, seen };
         pruner.restart(caution);
         pruner

@@ -13,7 +13,7 @@ const NUMBERS: &str = "
 
 #[test]
 fn pruning_reaches_into_what_a_macro_makes() {
-    let text = bundled(&program(NUMBERS, "fn main() { let _: lib::Used; }"), Caution::Bold);
+    let text = bundled(&program(NUMBERS, "fn main() { let _: lib::Used; }"), Caution::Aggressive);
     assert!(
         text.contains("use std::collections::VecDeque; pub struct Used(VecDeque<u8>); impl Drop for Used"),
         "{text}"
@@ -31,7 +31,7 @@ fn more_caution_keeps_more() {
 #[test]
 fn a_macro_keeps_the_rules_that_are_used() {
     let library = "#[macro_export] macro_rules! m { (a) => { $crate::m!(b) }; (b) => { 2 }; (c) => { $crate::three() }; } pub fn three() {}";
-    let text = bundled(&program(library, "fn main() { lib::m!(a); }"), Caution::Bold);
+    let text = bundled(&program(library, "fn main() { lib::m!(a); }"), Caution::Aggressive);
     assert!(text.contains("(b) => { 2 }") && !text.contains("three"), "{text}");
 }
 

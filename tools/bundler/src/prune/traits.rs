@@ -10,7 +10,7 @@ impl Pruner<'_> {
     /// Reads a trait, or a function of one, without the part that may be dropped. Returns false if there is none.
     pub(super) fn read_shortened(&mut self, id: ItemId) -> bool {
         let item = &self.program.items[id];
-        let may_shorten = self.caution == Caution::Bold
+        let may_shorten = self.caution == Caution::Aggressive
             && self.program.crate_of(id).role == Role::ThirdParty
             && item.presence != Presence::Elsewhere
             && !self.live.items.contains(&id)

@@ -49,7 +49,7 @@ impl Pruner<'_> {
     /// Keeps the imports from std that code may need without naming them.
     fn enter_module(&mut self, module: ItemId, mention: &Mention) {
         let is_method = matches!(mention.what, Mentioned::Member { .. } | Mentioned::Implied("write_fmt"));
-        let is_checked = !is_method || !mention.is_hidden && self.caution == Caution::Bold;
+        let is_checked = !is_method || !mention.is_hidden && self.caution == Caution::Aggressive;
         if !self.seen.modules.insert((module, is_checked)) {
             return;
         }
@@ -89,7 +89,7 @@ impl Pruner<'_> {
                 let is_own = self.program.crates[krate].role != Role::ThirdParty;
                 let demand = match (mention.is_hidden, self.live.items.contains(&item)) {
                     (true, _) if is_own => Demand::Impls,
-                    (false, true) if self.caution == Caution::Bold => Demand::Constants,
+                    (false, true) if self.caution == Caution::Aggressive => Demand::Constants,
                     _ => Demand::Declarations,
                 };
                 self.use_member(item, name, Receiver::Any, demand);
@@ -130,7 +130,7 @@ impl Pruner<'_> {
             let is_variable = !is_called
                 && path.as_name().is_some()
                 && !mention.is_hidden
-                && self.caution == Caution::Bold
+                && self.caution == Caution::Aggressive
                 && self.live.items.contains(&item);
             let is_module = |&target: &ItemId| matches!(program.kind(target), Kind::Module);
             if !found.is_found()
@@ -185,7 +185,7 @@ impl Pruner<'_> {
         let is_compiled =
             !mention.is_hidden && has_namesake && places.iter().any(|place| self.evidence.has_call_at(place));
         match self.program.crates[krate].role {
-            _ if self.caution != Caution::Bold => Demand::Impls,
+            _ if self.caution != Caution::Aggressive => Demand::Impls,
             _ if is_compiled => Demand::Constants,
             Role::ThirdParty => match (mention.is_hidden, has_namesake) {
                 (true, true) => Demand::Constants,
@@ -211,7 +211,7 @@ impl Pruner<'_> {
         let Kind::Macro(Some(rules)) = self.program.kind(definition) else { return };
         let usage = self.selection.macros.entry(definition).or_default();
         usage.callers.insert(caller);
-        match rule.filter(|_| self.caution == Caution::Bold) {
+        match rule.filter(|_| self.caution == Caution::Aggressive) {
             Some(rule) => drop(usage.rules.insert(rule)),
             None => usage.rules.extend(0..rules.0.len()),
         }

@@ -70,14 +70,14 @@ impl Rustc {
         self.compile_unless(file, source, edition, flags, &AtomicBool::new(false))
     }
 
-    /// Compiles, but stops the compiler as soon as another thread sets `is_futile`.
+    /// Compiles, but stops the compiler as soon as another thread sets `is_cancelled`.
     pub fn compile_unless(
         &self,
         file: &Path,
         source: &str,
         edition: Edition,
         flags: &[String],
-        is_futile: &AtomicBool,
+        is_cancelled: &AtomicBool,
     ) -> Result<Report> {
         std::fs::write(file, source)?;
         let mut command = Command::new(&self.program);
@@ -92,7 +92,7 @@ impl Rustc {
         let status = loop {
             match child.try_wait()? {
                 Some(status) => break status,
-                None if is_futile.load(Ordering::Relaxed) => child.kill()?,
+                None if is_cancelled.load(Ordering::Relaxed) => child.kill()?,
                 None => {}
             }
             std::thread::sleep(Duration::from_millis(2));

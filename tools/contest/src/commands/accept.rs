@@ -20,13 +20,13 @@ pub fn accept(manifest: Option<&Path>, selection: &Selection) -> Result<ExitCode
     let (package, problem) = workspace.select(selection)?;
     ensure!(
         super::test::passes(&workspace, package, &problem, &Test::default())?,
-        "not every case passes, so no snapshot was changed"
+        "some cases did not pass, so no snapshot was changed"
     );
 
     let scratch = tempfile::tempdir()?;
     record(package, scratch.path())?;
     let (dir, recorded) = (problem.snapshots_dir(workspace.root()), snapshots(scratch.path()));
-    ensure!(!recorded.is_empty(), "tests/{TEST}.rs recorded no snapshot; it must call `contest_jury::suite!`");
+    ensure!(!recorded.is_empty(), "tests/{TEST}.rs recorded no snapshot\nhelp: it must call `contest_jury::suite!`");
     for new in &recorded {
         files::replace(&dir.join(new.strip_prefix(&scratch)?), &fs::read_to_string(new)?)?;
     }
@@ -50,7 +50,11 @@ pub fn accept(manifest: Option<&Path>, selection: &Selection) -> Result<ExitCode
 
 fn record(package: &Package, dir: &Path) -> Result<()> {
     let has_test = package.targets.iter().any(|target| target.is_test() && target.name == TEST);
-    ensure!(has_test, "`{}` has no tests/{TEST}.rs to record snapshots with; `contest new` writes one", package.name);
+    ensure!(
+        has_test,
+        "`{}` has no tests/{TEST}.rs to record snapshots with\nhelp: copy it from a crate that `contest new` made",
+        package.name
+    );
     print::status("running the problem's tests in a debug build");
     let mut command = workspace::cargo("test", package);
     command.args(["--quiet", "--test", TEST]).env(contest_jury::RECORD_VARIABLE, dir);

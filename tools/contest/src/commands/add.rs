@@ -23,10 +23,10 @@ pub fn add(manifest: Option<&Path>, arguments: &cli::Add) -> Result<ExitCode> {
     );
     if let Some(name) = &arguments.name {
         let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_')) && !name.is_empty();
-        ensure!(is_plain, WrongCall("--name takes letters, digits, `-` and `_`".into()));
+        ensure!(is_plain, WrongCall("--name may contain only letters, digits, `-` and `_`".into()));
         ensure!(
             files::is_free_case(&problem.cases_dir().join(name)),
-            "there is already a case `{name}`; choose another name"
+            "there is already a case `{name}`\nhelp: choose another name with --name"
         );
     }
 

@@ -141,7 +141,7 @@ fn report(proof: &Proof) {
             let (functions, constants) = (print::count(*functions, "function"), print::count(*constants, "constant"));
             let editions = match harmless {
                 0 => String::new(),
-                _ => format!(", with a harmless change of edition in {}", print::count(*harmless, "function")),
+                _ => format!(", with a harmless edition difference in {}", print::count(*harmless, "function")),
             };
             print::status(format_args!("proved the same as the Cargo build: {functions} and {constants}{editions}"));
         }
@@ -183,7 +183,7 @@ fn warn_about_hazards(
                 checked.run(case, name)?.into_iter().for_each(print::warning);
             }
         }
-        Err(error) => print::warning(format_args!("overflow was not checked for: {error:#}")),
+        Err(error) => print::warning(format_args!("skipped the overflow check: {error:#}")),
     }
     if problem.rules()?.stack == Stack::Unknown {
         for (name, case) in &inputs {

@@ -12,14 +12,15 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Any more connections at once are closed unanswered.
+/// Connections above this number are closed without a reply.
 const MOST_CONNECTIONS: usize = 256;
 
 pub fn listen(manifest: Option<&Path>, port: u16) -> Result<ExitCode> {
     scaffold::ensure_possible(&Workspace::open(manifest)?)?;
     let cannot = |error: io::Error| match error.kind() {
         ErrorKind::AddrInUse => anyhow!(
-            "port {port} is taken. Stop what listens there, or try another of the extension's with --port: 10045, 10042, 27121"
+            "port {port} is already in use\n\
+             help: stop the program that uses it, or pass --port with 10045, 10042 or 27121"
         ),
         _ => anyhow!("cannot listen on port {port}: {error}"),
     };
@@ -30,7 +31,7 @@ pub fn listen(manifest: Option<&Path>, port: u16) -> Result<ExitCode> {
         Err(error) if error.kind() == ErrorKind::AddrInUse => return Err(cannot(error)),
         second => listeners.extend(second),
     }
-    print::status(format_args!("listening on localhost:{port} for Competitive Companion; Ctrl-C stops"));
+    print::status(format_args!("listening on localhost:{port} for Competitive Companion; press Ctrl-C to stop"));
 
     let (one_at_a_time, open) = (&Mutex::new(()), &AtomicUsize::new(0));
     std::thread::scope(|scope| {

@@ -127,7 +127,7 @@ impl Session<'_> {
             let run = self.judge(waiting.pop_front().context("the jury gave no test")?)?;
             if self.has_empty_answer(&run) {
                 bail!(
-                    "the reference's answer is empty in run {} with seed {seed}, so it is not trusted{}{}{}",
+                    "the reference's answer is empty in run {} with seed {seed}, which is probably a bug{}{}{}",
                     done + 1,
                     self.source.last_stderr(),
                     print::section("input", &excerpt(&run.test.write_case(self.scratch)?.input)?),
@@ -148,7 +148,7 @@ impl Session<'_> {
     fn try_largest(&mut self, seed: u64, tried: String) -> Result<Finding> {
         let Some(test) = self.source.largest(seed)? else { return Ok(Finding::Nothing(tried)) };
         if test.input.is_empty() {
-            return Ok(Finding::Nothing(format!("{tried}; jury.rs has no `largest` to try the limits with")));
+            return Ok(Finding::Nothing(format!("{tried}; jury.rs has no `largest`, so the limits were not tested")));
         }
         self.progress.step("the largest input");
         let run = self.judge(test)?;
@@ -165,7 +165,11 @@ impl Session<'_> {
     fn look_for_smaller(&self, mut best: Run, seed: u64, failed_run: u64) -> Run {
         let (started, verdict) = (Instant::now(), best.report.verdict);
         let size = |test: &Reply| (test.input.split_whitespace().count(), test.input.len());
-        self.progress.step(format_args!("{}; looking for less than {} bytes", verdict.code(), best.test.input.len()));
+        self.progress.step(format_args!(
+            "{}; looking for an input smaller than {} bytes",
+            verdict.code(),
+            best.test.input.len()
+        ));
         for index in (failed_run + 1..=failed_run + FURTHER_RUNS).take_while(|_| started.elapsed() < FURTHER_TIME) {
             let attempt = self.source.random(seed, index).and_then(|test| {
                 if size(&test) < size(&best.test) {

@@ -101,7 +101,11 @@ fn chosen_cases(problem: &Problem, dir: Option<&Path>, wanted: Option<&str>) -> 
     let cases = trial::cases(problem, dir)?;
     let Some(wanted) = wanted else {
         let dir = dir.map_or_else(|| problem.cases_dir(), Path::to_owned);
-        ensure!(!cases.is_empty(), "there are no cases in {}; add NAME.in with NAME.out", files::shown(&dir).display());
+        ensure!(
+            !cases.is_empty(),
+            "there are no cases in {}\nhelp: add an input NAME.in and its answer NAME.out",
+            files::shown(&dir).display()
+        );
         return Ok(cases);
     };
     if let Some(case) = cases.iter().find(|case| case.name == wanted) {

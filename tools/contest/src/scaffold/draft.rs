@@ -57,13 +57,14 @@ impl Draft {
         let looks_like_url = text.split_once('/').is_some_and(|(host, _)| host.trim_matches('.').contains('.'));
         let url = if looks_like_url && !text.contains("://") { format!("https://{text}") } else { text.to_owned() };
         if let Some(address) = Address::parse(&url) {
-            let advice = "is a whole contest. Run `contest listen`, and send the contest from Competitive Companion";
+            let advice =
+                "is a whole contest\nhelp: run `contest listen`, and send the contest from Competitive Companion";
             ensure!(!address.is_contest, WrongCall(format!("{url} {advice}")));
             let metadata = Metadata { url: Some(url), judge: address.judge.map(String::from), ..Metadata::default() };
             return Ok(Self { name: crate_name(&address.words), metadata, ..Self::default() });
         }
         if text.contains("://") || !text.contains(char::is_alphanumeric) {
-            bail!(WrongCall(format!("`{}` is neither a name nor an http address", text.escape_debug())));
+            bail!(WrongCall(format!("`{}` is neither a name nor an http URL", text.escape_debug())));
         }
         let is_valid = text.starts_with(char::is_alphabetic)
             && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
@@ -88,7 +89,8 @@ impl Draft {
         let mut caveats = Vec::new();
         let mut limit = |value: Option<f64>, key: &str| {
             let limit = value.and_then(|value| NonZeroU64::new(value.min(1e15).round() as u64));
-            caveats.extend(limit.is_none().then(|| format!("a limit is unknown; set `{key}` in its Cargo.toml")));
+            caveats
+                .extend(limit.is_none().then(|| format!("a limit is unknown; set `{key}` in the crate's Cargo.toml")));
             limit
         };
         let mut metadata = Metadata {
@@ -100,12 +102,19 @@ impl Draft {
         };
         if payload.interactive == Some(true) {
             metadata.interactor = Some("./interactor".into());
-            caveats.push("it is interactive, so its samples are in dialogues/. To test it, put a testlib interactor in its folder as `interactor`, and that interactor's inputs in cases/".into());
+            caveats.push(
+                "the problem is interactive, so its samples are in dialogues/. To test it, put a testlib \
+                 interactor named `interactor` in its folder, and put the interactor's inputs in cases/"
+                    .into(),
+            );
         }
         for (channel, usual, verb) in [(payload.input, "stdin", "reads"), (payload.output, "stdout", "writes")] {
             if let Some(channel) = channel.filter(|channel| channel.r#type.as_ref().is_some_and(|kind| kind != usual)) {
                 let file = channel.file_name.or(channel.pattern).unwrap_or_default();
-                caveats.push(format!("the judge has it use file IO: it {verb} the file {file}. The crate and its tests use {usual}, so change that before you submit"));
+                caveats.push(format!(
+                    "this problem uses file IO: on the judge, the solution {verb} the file {file}. \
+                     The crate and its tests use {usual}, so change that before you submit"
+                ));
             }
         }
         let prefix = address.map(|address| address.words).or(payload.group).unwrap_or_default();

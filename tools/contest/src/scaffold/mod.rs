@@ -21,8 +21,8 @@ pub fn ensure_possible(workspace: &Workspace) -> Result<()> {
     let declared = ["workspace", "dependencies", "shared-io"].iter().try_fold(&manifest, |table, key| table.get(key));
     ensure!(
         declared.is_some(),
-        "a new crate needs a workspace that has shared-io in its [workspace.dependencies], and {} has not. \
-         Run this in the contest workspace, or point --manifest-path at it",
+        "a new crate needs shared-io in [workspace.dependencies], but the workspace {} does not have it\n\
+         help: run this in the contest workspace, or pass its Cargo.toml with --manifest-path",
         workspace.root().display()
     );
     Ok(())
@@ -65,7 +65,7 @@ fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     let numbered = (2..).map(|number| format!("{}-{number}", draft.name));
     let name = [draft.name.clone()].into_iter().chain(numbered).find(is_free).context("no free name")?;
     let is_typed = draft.metadata.url.is_none() && draft.samples.is_empty() && draft.caveats.is_empty();
-    ensure!(name == draft.name || !is_typed, "the name `{}` is taken; choose another", draft.name);
+    ensure!(name == draft.name || !is_typed, "the name `{}` is taken\nhelp: choose another name", draft.name);
 
     // A folder in `crates/` without a manifest breaks the workspace, so the crate is made whole elsewhere.
     let scratch = tempfile::Builder::new()
@@ -98,7 +98,7 @@ fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     if !matches!(joined, Ok(true)) {
         fs::rename(&dir, &made)?;
         joined.context("the new crate would break the workspace, so it was not kept")?;
-        bail!("a new crate would not be a member of the workspace; add \"crates/*\" to its `members`");
+        bail!("a new crate would not be a member of the workspace\nhelp: add \"crates/*\" to its `members`");
     }
     Ok(dir)
 }

@@ -21,7 +21,7 @@ const POLL: Duration = Duration::from_millis(10);
 /// What a program may use.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 pub struct Limits {
-    /// Processor time, with that of its children. Where that cannot be measured, it is time on the clock.
+    /// Processor time, with that of its children. Where that cannot be measured, it is wall-clock time.
     ///
     /// Besides, a program may wait for three times as long and two seconds more.
     pub time: Duration,
@@ -113,7 +113,7 @@ impl Conditions {
 impl Limits {
     /// The most bytes that a program may write to one stream.
     pub const OUTPUT: u64 = 256 << 20;
-    /// For checkers and generators, which are only kept from running away.
+    /// For checkers and generators, whose limits only stop an endless run.
     pub const HELPER: Self = Self { time: Duration::from_secs(30), memory: 4 << 30 };
 
     /// A problem's limits. Where it states none, they are 2 seconds and 256 MiB.
@@ -124,7 +124,7 @@ impl Limits {
         }
     }
 
-    /// Judges let the stack grow to the memory limit. Threads reserve as much, hence the cap.
+    /// Judges let the stack grow to the memory limit. Threads reserve as much, so there is a maximum.
     pub fn stack(&self) -> u64 {
         self.memory.clamp(8 << 20, 1 << 30)
     }

@@ -7,8 +7,8 @@ use std::path::Path;
 use std::time::Instant;
 
 pub const UNENFORCED: Option<&str> = Some(
-    "on this platform, time is that on the clock, memory is neither measured nor limited, \
-     and a program's own children are not stopped",
+    "on this platform, time is wall-clock time, memory is neither measured nor limited, \
+     and a program's child processes are not stopped",
 );
 
 pub fn supervise_if_asked() {}

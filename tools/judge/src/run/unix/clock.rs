@@ -10,7 +10,7 @@ pub struct WaitingClock<'a> {
     dialogue: Option<&'a DialogueFiles>,
     /// The length of the heartbeat file when we last looked.
     heartbeats: u64,
-    /// How much more waiting is forgiven while the interactor has said nothing.
+    /// How much more waiting is allowed while the interactor has said nothing.
     startup_left: Duration,
     waited: Duration,
 }
