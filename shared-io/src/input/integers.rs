@@ -19,7 +19,9 @@ macro_rules! integers {
 }
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
-/// Takes the next integer from the batch. Without a batch, reads an `i64` between ASCII blanks.
+/// Takes the next integer from the batch. Without a batch, reads an `i64` that an ASCII blank follows.
+///
+/// Nineteen digits that overflow an `i64` wrap to a negative value. Those are left to the exact path, and so is `-0`.
 #[inline(always)]
 fn plain_integer<T: TryFrom<i64>>(input: &mut Input) -> Option<T> {
     if let Some(&value) = input.values.get(input.taken) {
@@ -27,22 +29,28 @@ fn plain_integer<T: TryFrom<i64>>(input: &mut Input) -> Option<T> {
         input.taken += 1;
         return Some(fitting);
     }
-    let mut bytes = input.unread().iter();
-    let mut byte = *bytes.find(|byte| !byte.is_ascii_whitespace())?;
+    let (text, mut at) = (&input.bytes[..input.end], input.at);
+    let mut byte = *text.get(at)?;
+    while byte.is_ascii_whitespace() {
+        at += 1;
+        byte = *text.get(at)?;
+    }
     let negative = byte == b'-';
     if negative {
-        byte = *bytes.next()?;
+        at += 1;
+        byte = *text.get(at)?;
     }
-    let mut value = 0i64;
+    let (start, mut value) = (at, 0i64);
     while byte.is_ascii_digit() {
-        value = value.checked_mul(10)?.checked_add((byte - b'0').into())?;
-        byte = *bytes.next()?;
+        value = value.wrapping_mul(10).wrapping_add((byte - b'0').into());
+        at += 1;
+        byte = *text.get(at)?;
     }
-    if !byte.is_ascii_whitespace() || negative && value == 0 {
+    if !byte.is_ascii_whitespace() || at - start > 19 || value < negative.into() {
         return None;
     }
     let fitting = T::try_from(if negative { -value } else { value }).ok()?;
-    input.at = input.end - bytes.len() - 1;
+    input.at = at;
     Some(fitting)
 }
 

@@ -17,7 +17,8 @@ impl Input {
     /// Does what `token` does, with short cuts for ASCII.
     #[inline(always)]
     pub(super) fn word(&mut self) -> Result<Range<usize>> {
-        match self.word_from_batch().or_else(|| self.short_word()) {
+        let word = if self.taken < SLOTS { self.word_from_batch() } else { self.short_word() };
+        match word {
             Some(word) => Ok(word),
             None => self.any_word(),
         }
@@ -49,16 +50,17 @@ impl Input {
         Some(letter.into())
     }
 
-    /// A word of up to 15 bytes after one blank, where there is no batch.
+    /// A word of up to 16 bytes after one blank.
     #[inline(always)]
     fn short_word(&mut self) -> Option<Range<usize>> {
-        let [b' ' | b'\n', block @ ..] = self.unread().get(..17).filter(|_| self.taken == SLOTS)? else { return None };
-        let len = first_marked(block, is_not_graphic);
-        if len == 0 || !block.get(len)?.is_ascii_whitespace() {
+        let start = self.at + 1;
+        let [b'\n' | b' ', block @ ..] = self.bytes.get(self.at..start + 16)? else { return None };
+        let end = start + first_marked(block, is_not_graphic);
+        if end == start || end >= self.end || !matches!(self.bytes[end], b'\n' | b' ' | b'\r') {
             return None;
         }
-        self.at += 1 + len;
-        Some(self.at - len..self.at)
+        self.at = end;
+        Some(start..end)
     }
 
     #[inline(never)]

@@ -57,8 +57,7 @@ unsafe fn append(bytes: &mut Vec<u8>, negative: bool, n: u64) {
 
 /// # Safety
 /// As `append`, and `ROOM` bytes must be reserved.
-#[target_feature(enable = "bmi1,bmi2,lzcnt")]
-#[inline(never)]
+#[inline(always)]
 unsafe fn append_long(bytes: &mut Vec<u8>, negative: bool, n: u64) {
     SHORT_BELOW.store(0, Relaxed);
     // 1233 / 4096 is just below the logarithm of 2.

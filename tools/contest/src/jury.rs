@@ -17,11 +17,16 @@ pub const STDERR_FILE: &str = "remarks";
 
 /// Builds the problem's jury, if it has one that somebody has worked on.
 pub fn build_if_written(workspace: &Workspace, package: &Package, problem: &Problem) -> Option<PathBuf> {
-    let source = fs::read(problem.dir.join("jury.rs")).ok()?;
-    if source == scaffold::BLANK_JURY.as_bytes() {
+    let source = read_text(&problem.dir.join("jury.rs")).ok()?;
+    if code_lines(&source).eq(code_lines(scaffold::BLANK_JURY)) {
         return None;
     }
     compile::jury(workspace, package).inspect_err(warn).ok()
+}
+
+/// The lines that do not depend on how a version of the template is worded.
+fn code_lines(source: &str) -> impl Iterator<Item = &str> {
+    source.lines().map(str::trim).filter(|line| !line.starts_with("//") && !line.starts_with("unimplemented!"))
 }
 
 /// For a command that can do without the jury.

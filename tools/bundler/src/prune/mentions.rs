@@ -140,6 +140,17 @@ impl Scan<'_> {
                 let (name, place) = (path.last().into(), rest[0].span.clone());
                 self.add(Mentioned::Member { name, place, is_on_self: false }, context);
             }
+            // In `Tree::<u8>::new`, the path says whose `new` it is.
+            if let Some(end) = generic_arguments_len(&rest[len..]).map(|arguments| len + arguments)
+                && let [colons, member, after @ ..] = &rest[end..]
+                && let Some(name) = member.ident().filter(|_| colons.is("::"))
+            {
+                let path = Path { segments: [path.segments, vec![name.into()]].concat(), ..path };
+                let is_called = after.first().is_some_and(|next| next.is("(") || next.is("::"));
+                self.path(&path, is_called, [&rest[0].span, &member.span], context);
+                self.tokens(&rest[len + 1..end], context);
+                return end + 2;
+            }
             if !is_declared {
                 self.path(&path, matches!(next, "(" | "::"), [&rest[0].span, &rest[len - 1].span], context);
             }
@@ -251,6 +262,28 @@ impl Scan<'_> {
             self.tokens(arguments, Context { is_in_call: true, ..context });
         }
     }
+}
+
+/// How many tokens the `::<...>` at the start takes.
+fn generic_arguments_len(tokens: &[Token]) -> Option<usize> {
+    let [colons, opening, ..] = tokens else { return None };
+    if !colons.is("::") || !opening.text().starts_with('<') {
+        return None;
+    }
+    let mut depth = 0;
+    for (index, token) in tokens.iter().enumerate().skip(1) {
+        depth += match token.text() {
+            "<" | "<-" => 1,
+            "<<" => 2,
+            ">" => -1,
+            ">>" => -2,
+            _ => 0,
+        };
+        if depth <= 0 {
+            return (depth == 0).then_some(index + 1);
+        }
+    }
+    None
 }
 
 /// The methods that an operator or a keyword may call.
