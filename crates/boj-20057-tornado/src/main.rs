@@ -27,26 +27,6 @@ use shared_io::{Input, Output, Result};
 
 const BORDER: usize = 2;
 
-/// A part of the sand, and where it lands: in cells from `y`, ahead and toward the outside of the spiral.
-struct Share {
-    ahead: isize,
-    outward: isize,
-    percent: u64,
-}
-
-/// The diagram, row by row.
-const SHARES: [Share; 9] = [
-    Share { ahead: 0, outward: 2, percent: 2 },
-    Share { ahead: 1, outward: 1, percent: 10 },
-    Share { ahead: 0, outward: 1, percent: 7 },
-    Share { ahead: -1, outward: 1, percent: 1 },
-    Share { ahead: 2, outward: 0, percent: 5 },
-    Share { ahead: 1, outward: -1, percent: 10 },
-    Share { ahead: 0, outward: -1, percent: 7 },
-    Share { ahead: -1, outward: -1, percent: 1 },
-    Share { ahead: 0, outward: -2, percent: 2 },
-];
-
 fn main() -> std::process::ExitCode {
     shared_io::run(solve)
 }
@@ -68,13 +48,6 @@ fn read_desert(input: &mut Input) -> Result<Desert> {
         }
     }
     Ok(desert)
-}
-
-/// The offsets of one cell ahead of the tornado and of one cell outward.
-#[derive(Clone, Copy)]
-struct Heading {
-    ahead: isize,
-    outward: isize,
 }
 
 /// The grid inside its border, row after row.
@@ -113,6 +86,34 @@ impl Desert {
     }
 }
 
+/// A part of the sand, and where it lands: in cells from `y`, ahead and toward the outside of the spiral.
+struct Share {
+    ahead: isize,
+    outward: isize,
+    percent: u64,
+}
+
+/// The diagram, row by row.
+const SHARES: [Share; 9] = [
+    Share { ahead: 0, outward: 2, percent: 2 },
+    Share { ahead: 1, outward: 1, percent: 10 },
+    Share { ahead: 0, outward: 1, percent: 7 },
+    Share { ahead: -1, outward: 1, percent: 1 },
+    Share { ahead: 2, outward: 0, percent: 5 },
+    Share { ahead: 1, outward: -1, percent: 10 },
+    Share { ahead: 0, outward: -1, percent: 7 },
+    Share { ahead: -1, outward: -1, percent: 1 },
+    Share { ahead: 0, outward: -2, percent: 2 },
+];
+
+/// The offsets of one cell ahead of the tornado and of one cell outward.
+#[derive(Clone, Copy)]
+struct Heading {
+    ahead: isize,
+    outward: isize,
+}
+
+/// Sends each share of the sand in `cell` to its place, and the rest to `α`.
 fn scatter(desert: &mut [u32], cell: usize, heading: Heading, steps_left: usize) {
     let sand = desert[cell];
     let mut rest = sand;

@@ -20,8 +20,7 @@ macro_rules! integers {
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 /// Takes the next integer from the batch. Without a batch, reads an `i64` that an ASCII blank follows.
-///
-/// Nineteen digits that overflow an `i64` wrap to a negative value. Those are left to the exact path, and so is `-0`.
+/// `-0` is left to the exact path, because an unsigned type must refuse it.
 #[inline(always)]
 fn plain_integer<T: TryFrom<i64>>(input: &mut Input) -> Option<T> {
     if let Some(&value) = input.values.get(input.taken) {
@@ -35,21 +34,17 @@ fn plain_integer<T: TryFrom<i64>>(input: &mut Input) -> Option<T> {
         at += 1;
         byte = *text.get(at)?;
     }
-    let negative = byte == b'-';
-    if negative {
-        at += 1;
-        byte = *text.get(at)?;
+    let (mut sign, mut value) = (1, 0i64);
+    if byte == b'-' {
+        (sign, at) = (-1, at + 1);
+        byte = *text.get(at).filter(|&&next| next > b'0')?;
     }
-    let (start, mut value) = (at, 0i64);
     while byte.is_ascii_digit() {
-        value = value.wrapping_mul(10).wrapping_add((byte - b'0').into());
+        value = value.checked_mul(10)?.checked_add((byte - b'0').into())?;
         at += 1;
         byte = *text.get(at)?;
     }
-    if !byte.is_ascii_whitespace() || at - start > 19 || value < negative.into() {
-        return None;
-    }
-    let fitting = T::try_from(if negative { -value } else { value }).ok()?;
+    let fitting = T::try_from(sign * value).ok().filter(|_| byte.is_ascii_whitespace())?;
     input.at = at;
     Some(fitting)
 }

@@ -61,11 +61,14 @@ impl Input {
     ) -> Result<Vec<T>> {
         let size = std::mem::size_of::<T>();
         let step = (MOST_RESERVED / size.max(1)).max(1);
-        let mut values = Vec::with_capacity(count.min(step));
+        let mut values = Vec::new();
         while values.len() < count {
-            let start = self.offset();
-            for _ in 0..step.min(count - values.len()) {
-                values.push(read_one(self)?);
+            let (start, more) = (self.offset(), step.min(count - values.len()));
+            values = with_room(values, more);
+            for _ in 0..more {
+                let value = read_one(self)?;
+                assert!(values.len() < values.capacity());
+                values.push(value);
             }
             if count.saturating_mul(size) > MOST_WITHOUT_INPUT && self.offset() == start {
                 return Err(self.reject(format_args!("a list of {count} empty values is too long")));
@@ -104,4 +107,14 @@ impl Input {
         let row = |token: &[u8]| (token.len() == columns && token.is_ascii()).then(|| token.to_vec());
         self.read_vec_with(rows, |input| if columns == 0 { Ok(Vec::new()) } else { input.convert_word(&kind, row) })
     }
+}
+
+/// The vector moves here and back, and never grows in the caller. So the compiler keeps its length in a register there.
+#[inline(never)]
+fn with_room<T>(mut values: Vec<T>, more: usize) -> Vec<T> {
+    if values.is_empty() {
+        return Vec::with_capacity(more);
+    }
+    values.reserve(more);
+    values
 }

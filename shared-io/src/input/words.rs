@@ -45,7 +45,8 @@ impl Input {
             self.taken += 1;
             return Some(letter.into());
         }
-        let [b' ' | b'\n', letter @ b'!'..=b'~', b' ' | b'\n', ..] = *self.unread() else { return None };
+        let next = self.bytes[..self.end].get(self.at..self.at + 3)?;
+        let [b'\n' | b' ', letter @ b'!'..=b'~', b' ' | b'\n'] = *next else { return None };
         self.at += 2;
         Some(letter.into())
     }

@@ -79,8 +79,10 @@ impl Output {
     }
 
     pub(super) fn accelerate(&mut self) {
-        // Growing step by step would touch twice as many fresh pages.
-        self.bytes.reserve(2 * CAPACITY);
+        if self.is_stdout {
+            // Growing step by step would touch twice as many fresh pages.
+            self.bytes.reserve(2 * CAPACITY);
+        }
         #[cfg(target_arch = "x86_64")]
         if let Some(write) = crate::x86::digits::writer() {
             self.write_integer = write;
