@@ -73,7 +73,7 @@ generated count="200" first="0":
 @bench *args:
     cargo run --release --manifest-path {{ quote(justfile_directory() / "tools/bench/Cargo.toml") }} -- "$@"
 
-# Fuzz the reader under AddressSanitizer; needs cargo-fuzz
+# Fuzz shared-io under AddressSanitizer; needs cargo-fuzz
 fuzz seconds="60":
     RUSTC_BOOTSTRAP=1 cargo fuzz run --fuzz-dir shared-io/fuzz reader -- -max_len=400 -max_total_time="$1"
 
