@@ -56,7 +56,8 @@ pub trait Readable: Sized {
 /// It waits only for the token that it was asked for, so it suits terminals and interactive problems.
 pub struct Input {
     source: Option<Box<dyn Read>>,
-    /// The unread data is `bytes[at..end]`. `KEPT` bytes that were read stay before it, and at first those are spaces and a line end.
+    /// The unread data is `bytes[at..end]`. `KEPT` bytes that were read stay before it. At first those are spaces and a
+    /// line end.
     bytes: Vec<u8>,
     at: usize,
     end: usize,
