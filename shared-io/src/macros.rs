@@ -35,44 +35,50 @@ use std::str::FromStr;
 #[macro_export]
 macro_rules! input {
     (from $source:expr $(,)?) => {};
+    // A variable or a field is borrowed for each read alone, so that a length can use its owner in between.
+    (from $variable:ident $(. $field:tt)*, $($fields:tt)+) => {
+        $crate::input!(@fields ($variable $(. $field)*) $($fields)+);
+    };
     (from $source:expr, $($fields:tt)+) => {
         let input = &mut $source[$crate::macros::Whole];
         $crate::input!(@fields input $($fields)+);
     };
-    (@fields $input:ident) => {};
-    (@fields $input:ident mut $name:ident : $($rest:tt)+) => { $crate::input!(@field $input [mut $name] $($rest)+); };
-    (@fields $input:ident $name:tt : $($rest:tt)+) => { $crate::input!(@field $input [$name] $($rest)+); };
-    (@field $input:ident [$($name:tt)+] $kind:tt $(, $($rest:tt)*)?) => {
+    (@fields $input:tt) => {};
+    (@fields $input:tt mut $name:ident : $($rest:tt)+) => { $crate::input!(@field $input [mut $name] $($rest)+); };
+    (@fields $input:tt $name:tt : $($rest:tt)+) => { $crate::input!(@field $input [$name] $($rest)+); };
+    (@field $input:tt [$($name:tt)+] $kind:tt $(, $($rest:tt)*)?) => {
         let $($name)+ = $crate::input!(@read $input $kind)?;
         $crate::input!(@fields $input $($($rest)*)?);
     };
-    (@field $input:ident $name:tt $kind:ty $(, $($rest:tt)*)?) => {
+    (@field $input:tt $name:tt $kind:ty $(, $($rest:tt)*)?) => {
         $crate::input!(@field $input $name $kind, $($($rest)*)?);
     };
-    (@tuple $input:ident [$($done:tt)*]) => {
+    (@tuple $input:tt [$($done:tt)*]) => {
         (|| $crate::Result::<_>::Ok(($($crate::input!(@read $input $done)?,)*)))()
     };
-    (@tuple $input:ident [$($done:tt)*] $kind:tt $(, $($rest:tt)*)?) => {
+    (@tuple $input:tt [$($done:tt)*] $kind:tt $(, $($rest:tt)*)?) => {
         $crate::input!(@tuple $input [$($done)* $kind] $($($rest)*)?)
     };
-    (@tuple $input:ident [$($done:tt)*] $kind:ty $(, $($rest:tt)*)?) => {
+    (@tuple $input:tt [$($done:tt)*] $kind:ty $(, $($rest:tt)*)?) => {
         $crate::input!(@tuple $input [$($done)* $kind] $($($rest)*)?)
     };
-    (@read $input:ident [$kind:tt; $len:expr]) => {
+    (@read $input:tt [$kind:tt; $len:expr]) => {
         $crate::macros::Length::of($len)
-            .check($input)
+            .check(&$input[$crate::macros::Whole])
             .and_then(|len| $input.read_vec_with(len, |input| $crate::input!(@read input $kind)))
     };
-    (@read $input:ident [$kind:ty; $len:expr]) => { $crate::input!(@read $input [$kind; $len]) };
-    (@read $input:ident [$($kind:tt)+]) => {
+    (@read $input:tt [$kind:ty; $len:expr]) => { $crate::input!(@read $input [$kind; $len]) };
+    (@read $input:tt [$($kind:tt)+]) => {
         $input.read::<usize>().and_then(|len| $crate::input!(@read $input [$($kind)+; len]))
     };
-    (@read $input:ident ($($kinds:tt)*)) => { $crate::input!(@tuple $input [] $($kinds)*) };
-    (@read $input:ident Usize1) => { $input.read_in::<usize>("an index", 1..).map(|index| index - 1) };
-    (@read $input:ident Isize1) => { $input.read_in::<isize>("an index", -isize::MAX..).map(|index| index - 1) };
-    (@read $input:ident Chars) => { $input.read_chars() };
-    (@read $input:ident Bytes) => { $input.read_bytes() };
-    (@read $input:ident $kind:ty) => { $crate::macros::Reader::<$kind>::NEW.read($input) };
+    (@read $input:tt ($($kinds:tt)*)) => { $crate::input!(@tuple $input [] $($kinds)*) };
+    (@read $input:tt Usize1) => { $input.read_in::<usize>("an index", 1..).map(|index| index - 1) };
+    (@read $input:tt Isize1) => { $input.read_in::<isize>("an index", -isize::MAX..).map(|index| index - 1) };
+    (@read $input:tt Chars) => { $input.read_chars() };
+    (@read $input:tt Bytes) => { $input.read_bytes() };
+    (@read $input:tt $kind:ty) => {
+        $crate::macros::Reader::<$kind>::NEW.read(&mut $input[$crate::macros::Whole])
+    };
     ($($other:tt)*) => {
         compile_error!("expected `input! { from input, name: Type, ... }`")
     };

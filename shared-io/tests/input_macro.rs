@@ -42,6 +42,25 @@ fn the_source_is_evaluated_once() -> Result<()> {
 }
 
 #[test]
+fn a_length_may_use_the_owner_of_the_source() -> Result<()> {
+    struct Reader {
+        input: Input,
+    }
+    impl Reader {
+        fn width(&self) -> usize {
+            2
+        }
+
+        fn row(&mut self) -> Result<(u8, Vec<u8>)> {
+            input! { from self.input, label: u8, row: [u8; self.width()] }
+            Ok((label, row))
+        }
+    }
+    assert_eq!(Reader { input: Input::from_bytes("1 2 3") }.row()?, (1, vec![2, 3]));
+    Ok(())
+}
+
+#[test]
 fn a_length_is_any_integer() -> Result<()> {
     fn list(text: &str) -> Result<Vec<u8>> {
         input! { from Input::from_bytes(text), n: i64, list: [u8; n] }
