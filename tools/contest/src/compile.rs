@@ -153,15 +153,13 @@ fn run_cargo(package: &Package, target: &Target, invocation: &Invocation) -> Res
 /// Cargo compares modification times, which `mv` and `cp -p` can set back. So each source's hash is kept, and a file
 /// whose change Cargo missed gets the current time, which every build then notices. Returns whether any did.
 fn renew_outdated_sources(executable: &Path, artifacts: &[Artifact]) -> Result<bool> {
-    let listing = fs::read_to_string(executable.with_extension("d")).unwrap_or_default().replace("\\ ", "\0");
-    let sources = listing.split_once(": ").map_or("", |(_, sources)| sources).split_whitespace();
     let profile_dir =
         executable.ancestors().find(|dir| dir.join("deps").is_dir()).context("the target folder is unknown")?;
     let stamps = profile_dir.with_file_name("contest").join("sources");
     fs::create_dir_all(&stamps)?;
 
     let mut is_renewed = false;
-    for source in sources.map(|path| PathBuf::from(path.replace('\0', " "))) {
+    for source in listed_sources(&executable.with_extension("d")) {
         let Ok(content) = fs::read(&source) else { continue };
         let (stamp, hash) = (stamps.join(hash_of(&source)), hash_of(&content));
         if fs::read_to_string(&stamp).is_ok_and(|known| known == hash) {
@@ -189,6 +187,13 @@ fn renew_outdated_sources(executable: &Path, artifacts: &[Artifact]) -> Result<b
         fs::write(stamp, hash)?;
     }
     Ok(is_renewed)
+}
+
+/// The words of a compiler's `.d` file, without the outputs, which end in a colon. A missing file lists nothing.
+pub fn listed_sources(listing: &Path) -> Vec<PathBuf> {
+    let text = fs::read_to_string(listing).unwrap_or_default().replace("\\ ", "\0");
+    let sources = text.split_whitespace().filter(|word| !word.ends_with(':'));
+    sources.map(|path| path.replace('\0', " ").into()).collect()
 }
 
 /// A hash that is the same in every run, as text.

@@ -100,9 +100,7 @@ impl Cached {
     }
 
     fn hash(&self, recipe: &str) -> String {
-        let listing = fs::read_to_string(&self.listing).unwrap_or_default().replace("\\ ", "\0");
-        // The words that end in a colon are outputs, and name no file.
-        let contents = listing.split_whitespace().filter_map(|word| fs::read(word.replace('\0', " ")).ok());
+        let contents = compile::listed_sources(&self.listing).into_iter().filter_map(|source| fs::read(source).ok());
         hash_of(&(recipe, contents.collect::<Vec<_>>()))
     }
 }
