@@ -37,22 +37,51 @@ macro_rules! input {
     (from $source:expr $(,)?) => {};
     // A variable or a field is borrowed for each read alone, so that a length can use its owner in between.
     (from $variable:ident $(. $field:tt)*, $($fields:tt)+) => {
-        $crate::input!(@fields ($variable $(. $field)*) $($fields)+);
+        $crate::input!(@fields [@declare ($variable $(. $field)*)] $($fields)+);
     };
-    (from $source:expr, $($fields:tt)+) => {
-        let input = &mut $source[$crate::macros::Whole];
-        $crate::input!(@fields input $($fields)+);
+    (from $source:expr, $($fields:tt)+) => { $crate::input!(@fields [@evaluate $source] $($fields)+); };
+
+    // Each name and each type becomes one token tree, and is added to the call that ends the parsing.
+    (@fields [$($call:tt)+]) => { $crate::input!($($call)+); };
+    (@fields $call:tt mut $name:ident : $($rest:tt)+) => { $crate::input!(@field $call [mut $name] $($rest)+); };
+    (@fields $call:tt $name:tt : $($rest:tt)+) => { $crate::input!(@field $call [$name] $($rest)+); };
+    (@field [$($call:tt)+] $name:tt $kind:tt $(, $($rest:tt)*)?) => {
+        $crate::input!(@fields [$($call)+ $name $kind] $($($rest)*)?);
     };
-    (@fields $input:tt) => {};
-    (@fields $input:tt mut $name:ident : $($rest:tt)+) => { $crate::input!(@field $input [mut $name] $($rest)+); };
-    (@fields $input:tt $name:tt : $($rest:tt)+) => { $crate::input!(@field $input [$name] $($rest)+); };
-    (@field $input:tt [$($name:tt)+] $kind:tt $(, $($rest:tt)*)?) => {
+    (@field $call:tt $name:tt $kind:ty $(, $($rest:tt)*)?) => {
+        $crate::input!(@field $call $name $kind, $($($rest)*)?);
+    };
+    (@declare $input:tt $([$($name:tt)+] $kind:tt)+) => { $(let $($name)+ = $crate::input!(@read $input $kind)?;)+ };
+
+    // The values move out of a scope of their own, so that a source such as a lock is released after the last read.
+    (@evaluate $source:tt $([$($name:tt)+] $kind:tt)+) => {
+        let values = match &mut $source[$crate::macros::Whole] {
+            input => $crate::input!(@values input $([$($name)+] $kind)+),
+        };
+        $(
+            // Its only use may have been as a length.
+            #[allow(unused_variables)]
+            let ($($name)+, values) = values;
+        )+
+        let () = values;
+    };
+    (@values $input:tt) => { () };
+    (@values $input:tt [$($name:tt)+] $kind:tt $($rest:tt)*) => {{
+        #[allow(unused_mut)]
         let $($name)+ = $crate::input!(@read $input $kind)?;
-        $crate::input!(@fields $input $($($rest)*)?);
+        let rest = $crate::input!(@values $input $($rest)*);
+        ($crate::input!(@value [] $($name)+), rest)
+    }};
+
+    // A pattern becomes the expression that puts its variables together again.
+    (@value [$($done:tt)*]) => { ($($done)*) };
+    (@value $done:tt mut $($rest:tt)*) => { $crate::input!(@value $done $($rest)*) };
+    (@value $done:tt _ $($rest:tt)*) => { $crate::input!(@value $done () $($rest)*) };
+    (@value [$($done:tt)*] ($($inner:tt)+) $($rest:tt)*) => {
+        $crate::input!(@value [$($done)* $crate::input!(@value [] $($inner)+)] $($rest)*)
     };
-    (@field $input:tt $name:tt $kind:ty $(, $($rest:tt)*)?) => {
-        $crate::input!(@field $input $name $kind, $($($rest)*)?);
-    };
+    (@value [$($done:tt)*] $next:tt $($rest:tt)*) => { $crate::input!(@value [$($done)* $next] $($rest)*) };
+
     (@tuple $input:tt [$($done:tt)*]) => {
         (|| $crate::Result::<_>::Ok(($($crate::input!(@read $input $done)?,)*)))()
     };
@@ -84,7 +113,7 @@ macro_rules! input {
     };
 }
 
-/// `&mut source[Whole]` is the source itself. Unlike a method call, indexing keeps a temporary source alive.
+/// `&mut source[Whole]` is the `Input` itself, whether the source owns it, borrows it or guards it.
 pub struct Whole;
 
 impl Index<Whole> for Input {

@@ -42,6 +42,18 @@ fn the_source_is_evaluated_once() -> Result<()> {
 }
 
 #[test]
+fn a_guard_is_released_after_the_last_read() -> Result<()> {
+    let cell = std::cell::RefCell::new(Input::from_bytes("2 5 6  a b  1 2 3  7 8 9  4"));
+    input! { from cell.borrow_mut(), n: usize, mut list: [u8; n], _: char }
+    input! { from *cell.borrow_mut(), _word: String, (_, (mut rows, _)): (u8, (usize, u8)), _word: [u8; rows] }
+    input! { from &mut cell.borrow_mut(), (first, ..): (u8, u8) }
+    list.push(first);
+    rows += 1;
+    assert_eq!((list, rows, _word), (vec![5, 6, 9], 3, vec![7, 8]));
+    Ok(())
+}
+
+#[test]
 fn a_length_may_use_the_owner_of_the_source() -> Result<()> {
     struct Reader {
         input: Input,
