@@ -65,7 +65,7 @@ pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCod
     })
 }
 
-/// Does what [`run_small`] does, on a stack of this many MiB, for a deep recursion.
+/// Does what [`run`] does, on a stack of this many MiB, for a deep recursion.
 ///
 /// ```no_run
 /// # fn solve(_: &mut shared_io::Input, _: &mut shared_io::Output) -> shared_io::Result<()> { Ok(()) }
@@ -77,15 +77,16 @@ pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCod
 /// # Panics
 /// As [`with_stack`].
 pub fn run_with_stack(mebibytes: usize, solve: impl FnOnce(&mut Input, &mut Output) -> Result<()> + Send) -> ExitCode {
-    with_stack(mebibytes, || run_small(solve))
+    with_stack(mebibytes, || run(solve))
 }
 
-/// Calls `work` on a stack of this many MiB. Only the part that is used takes memory.
+/// Calls `work` on a stack of this many MiB. Only the part that is used takes memory. Around [`run_small`], it keeps
+/// the vector code out of the file.
 ///
 /// ```no_run
 /// # fn solve(_: &mut shared_io::Input, _: &mut shared_io::Output) -> shared_io::Result<()> { Ok(()) }
 /// fn main() -> std::process::ExitCode {
-///     shared_io::with_stack(256, || shared_io::run(solve))
+///     shared_io::with_stack(256, || shared_io::run_small(solve))
 /// }
 /// ```
 ///

@@ -74,7 +74,8 @@ pub fn needs_large_stack(judge: &Judge, case: &Case, name: &str) -> Result<bool>
     if overflows {
         print::warning(format_args!(
             "the solution needs more than {} MiB of stack on {name}, and this judge's stack is not known\n  \
-             help: `shared_io::run_with_stack(256, solve)` gives it a large stack on any judge",
+             help: `shared_io::run_with_stack(256, solve)` gives it a large stack on any judge\n  \
+             help: for a smaller file, call `shared_io::with_stack(256, || shared_io::run_small(solve))`",
             USUAL_STACK >> 20
         ));
     }
