@@ -102,10 +102,20 @@ fn a_long_run_of_padding_is_looked_at_once() {
 
 #[test]
 fn rows_that_take_no_input_cannot_exhaust_memory() {
-    let message = "line 1: a list of 1000000000 empty values is too long";
+    let message = "line 1: a list of 1000000000 empty values needs too much memory";
     let empty = || Input::from_bytes("");
     assert_eq!(empty().read_grid::<u8>(1_000_000_000, 0).unwrap_err().to_string(), message);
     assert_eq!(empty().read_char_grid(1_000_000_000, 0).unwrap_err().to_string(), message);
     assert_eq!(empty().read_vec_with(1_000_000_000, |input| input.read_vec::<u8>(0)).unwrap_err().to_string(), message);
     assert_eq!(empty().read_grid::<u8>(200_000, 0).unwrap(), vec![Vec::<u8>::new(); 200_000]);
+}
+
+#[test]
+fn the_limit_on_empty_values_covers_a_list_and_all_inside_it() {
+    // Each inner list takes 100 MiB, so the third is one too many.
+    let inner = |input: &mut Input| input.read_vec_with(1600, |_| Ok([0u8; 1 << 16])).map(|list| list.len());
+    let mut input = Input::from_bytes("");
+    let error = input.read_vec_with(3, inner).unwrap_err();
+    assert_eq!(error.to_string(), "line 1: a list of 1600 empty values needs too much memory");
+    assert_eq!(input.read_vec_with(2, inner).unwrap(), [1600, 1600]);
 }

@@ -6,7 +6,7 @@ use std::ops::RangeBounds;
 
 /// A count in the input reserves at most this many bytes before its values arrive.
 const MOST_RESERVED: usize = 1 << 20;
-/// The most bytes in a list whose values take no input, such as the rows of a grid with no columns.
+/// The most bytes of values that take no input, such as the rows of a grid with no columns, in a list and all inside it.
 const MOST_WITHOUT_INPUT: usize = 256 << 20;
 
 impl Input {
@@ -42,7 +42,7 @@ impl Input {
         self.read_vec_with(count, |input| input.read_in(name, range.clone()))
     }
 
-    /// Collects `count` values from `read_one`. A list of over 256 MiB whose values take no input is an error.
+    /// Collects `count` values from `read_one`. Over 256 MiB of values that take no input is an error.
     ///
     /// ```
     /// let mut input = shared_io::Input::from_bytes("2 7 8\n1 9");
@@ -54,11 +54,18 @@ impl Input {
     /// # Ok::<(), shared_io::Error>(())
     /// ```
     #[inline]
-    pub fn read_vec_with<T>(
-        &mut self,
-        count: usize,
-        mut read_one: impl FnMut(&mut Self) -> Result<T>,
-    ) -> Result<Vec<T>> {
+    pub fn read_vec_with<T>(&mut self, count: usize, read_one: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let is_outermost = self.empty_bytes.is_none();
+        self.empty_bytes.get_or_insert(0);
+        let values = self.collect(count, read_one);
+        if is_outermost {
+            self.empty_bytes = None;
+        }
+        values
+    }
+
+    #[inline]
+    fn collect<T>(&mut self, count: usize, mut read_one: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let size = std::mem::size_of::<T>();
         let step = (MOST_RESERVED / size.max(1)).max(1);
         let mut values = Vec::new();
@@ -70,8 +77,12 @@ impl Input {
                 assert!(values.len() < values.capacity());
                 values.push(value);
             }
-            if count.saturating_mul(size) > MOST_WITHOUT_INPUT && self.offset() == start {
-                return Err(self.reject(format_args!("a list of {count} empty values is too long")));
+            if self.offset() == start {
+                let held = self.empty_bytes.unwrap_or(0) + more * size;
+                if (count - values.len()).saturating_mul(size).saturating_add(held) > MOST_WITHOUT_INPUT {
+                    return Err(self.reject(format_args!("a list of {count} empty values needs too much memory")));
+                }
+                self.empty_bytes = Some(held);
             }
         }
         Ok(values)

@@ -68,6 +68,8 @@ pub struct Input {
     padded_to: u64,
     /// A copy of the buffer's valid text, made when a word is first cut from it.
     text: String,
+    /// While a list is read, the size of the values in it that took no input.
+    empty_bytes: Option<usize>,
     /// The batch: the tokens that the accelerator has found from `at` on, as integers, and where each ends.
     values: [i64; SLOTS],
     ends: [u16; SLOTS],
@@ -104,6 +106,7 @@ impl Input {
             lines: 0,
             padded_to: 0,
             text: String::new(),
+            empty_bytes: None,
             values: [0; SLOTS],
             ends: [0; SLOTS],
             taken: SLOTS,
