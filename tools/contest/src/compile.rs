@@ -24,8 +24,7 @@ const CHECKED_PROFILE: [&str; 6] = [
 
 /// A jury is optimised, and so are the libraries that its problem names. The test libraries, which would take most of
 /// the time to build, are not.
-const TOOL_PROFILE: [&str; 4] =
-    ["inherits=\"release\"", "opt-level=0", "overflow-checks=false", "debug-assertions=false"];
+const TOOL_PROFILE: [&str; 2] = ["inherits=\"release\"", "opt-level=0"];
 const TEST_LIBRARIES: [&str; 2] = ["contest-jury", "insta"];
 /// A jury shares these with the tool, so a new time on their files would make Cargo build the tool again.
 const TOOL_LIBRARIES: [&str; 3] = ["contest_judge", "contest_jury", "contest_problem"];
@@ -110,7 +109,7 @@ pub fn jury(workspace: &Workspace, package: &Package) -> Result<PathBuf> {
             package.name
         );
     };
-    let mut arguments = profile_arguments("contest-tool", &TOOL_PROFILE);
+    let mut arguments = profile_arguments("contest-tool", &[TOOL_PROFILE, JUDGE_PROFILE].concat());
     let libraries = package.dependencies.iter().map(|dependency| dependency.name.as_str());
     let optimised = libraries.filter(|name| !TEST_LIBRARIES.contains(name)).chain([package.name.as_str()]);
     arguments.extend(optimised.map(|name| format!("--config=profile.contest-tool.package.'{name}'.opt-level=3")));

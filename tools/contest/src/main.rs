@@ -2,6 +2,7 @@
 
 mod cli;
 mod clipboard;
+mod command_line;
 mod commands;
 mod compile;
 mod difference;

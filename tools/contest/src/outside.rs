@@ -1,9 +1,9 @@
 //! A generator or a reference that is not `jury.rs`: a source file in one of three languages, or any command.
 
 use crate::cli::WrongCall;
+use crate::command_line::CommandLine;
 use crate::single_file::Compiler;
-use crate::trial::needs_shell;
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf, absolute};
 
@@ -28,7 +28,9 @@ impl Program {
             if SOURCE_EXTENSIONS.contains(&extension) && !setting.contains(' ') {
                 bail!(WrongCall(format!("{option}: there is no {setting} in this folder or in the problem's")));
             }
-            return Ok(Self { command: parse_command(option, setting)?, dir: None });
+            let line = CommandLine::parse(option, setting)?;
+            let line = if option == "--gen" { line.taking_argument() } else { line };
+            return Ok(Self { command: line.into_command(), dir: None });
         };
         let file = absolute(file)?;
         let command = match extension {
@@ -39,17 +41,4 @@ impl Program {
         };
         Ok(Self { command, dir: Some(problem_dir.into()) })
     }
-}
-
-/// A shell is started only for a command that needs one. Arguments go to its end, unless it places them itself.
-fn parse_command(option: &str, command: &str) -> Result<Vec<OsString>> {
-    let words = shlex::split(command).filter(|words| !words.is_empty());
-    let words =
-        words.with_context(|| WrongCall(format!("{option}: `{command}` is not a command; check its quotes")))?;
-    if !needs_shell(command, &words[0]) {
-        return Ok(words.into_iter().map(OsString::from).collect());
-    }
-    let places_seed = ["$1", "${1", "$@"].iter().any(|name| command.contains(name));
-    let script = if option == "--gen" && !places_seed { format!("{command} \"$1\"") } else { command.into() };
-    Ok(["sh", "-c", &script, "sh"].map(OsString::from).into())
 }

@@ -1,6 +1,7 @@
 //! Judging a program on cases, and reporting the results. `bundle`, `test`, `stress` and `accept` share this.
 
-use crate::cli::{Subject, WrongCall};
+use crate::cli::Subject;
+use crate::command_line::CommandLine;
 use crate::workspace::{self, Workspace};
 use crate::{compile, difference, files, print};
 use anyhow::{Result, bail, ensure};
@@ -45,26 +46,7 @@ pub fn program(package: &Package, problem: &Problem, subject: &Subject) -> Resul
         )?;
         return Ok(vec![binary.into()]);
     };
-    self::command(command)
-}
-
-/// A shell is started only for a command that needs one, so that a missing program is an error rather than a verdict.
-pub fn command(command: &str) -> Result<Vec<OsString>> {
-    let words = shlex::split(command).filter(|words| !words.is_empty());
-    Ok(match words {
-        _ if command.contains(std::path::is_separator) && Path::new(command).is_file() => vec![command.into()],
-        Some(words) if needs_shell(command, &words[0]) => {
-            vec!["sh".into(), "-c".into(), command.into()]
-        }
-        Some(words) => words.into_iter().map(OsString::from).collect(),
-        None => bail!(WrongCall(format!("--cmd: `{command}` is not a command; check its quotes"))),
-    })
-}
-
-/// Whether a command uses the shell's syntax or one of its built-in commands, on a system that has `sh`.
-pub fn needs_shell(command: &str, first_word: &str) -> bool {
-    let has_syntax = first_word.contains('=') || command.contains(|c| "|&;<>()$`*?~\n".contains(c));
-    cfg!(unix) && (has_syntax || matches!(first_word, "exit" | "exec" | "cd"))
+    Ok(CommandLine::parse("--cmd", command)?.into_command())
 }
 
 /// Sets up a judge for the program, building the problem's jury if that is its checker or its interactor.

@@ -1,6 +1,7 @@
 //! `contest test`.
 
 use crate::cli::{self, Subject, WrongCall};
+use crate::command_line::CommandLine;
 use crate::trial::Detail;
 use crate::workspace::Workspace;
 use crate::{files, hazards, print, trial, watch};
@@ -48,7 +49,8 @@ fn command_passes(here: &Path, command: &str, arguments: &cli::Test) -> Result<b
     let dir = arguments.cases.as_deref().or(Some(here).filter(|_| !problem.cases_dir().is_dir()));
     let cases = chosen_cases(&problem, dir, arguments.case.as_deref())?;
     let limits = Limits::of(&problem.metadata);
-    Ok(run(Judge { problem: &problem, program: trial::command(command)?, limits, jury: None }, &cases, arguments))
+    let program = CommandLine::parse("--cmd", command)?.into_command();
+    Ok(run(Judge { problem: &problem, program, limits, jury: None }, &cases, arguments))
 }
 
 fn all_pass(workspace: &Workspace, arguments: &cli::Test) -> Result<bool> {
