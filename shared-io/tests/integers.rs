@@ -56,7 +56,7 @@ fn agrees_with_std<T: Readable + Writable + FromStr + Display + PartialEq + Debu
 #[test]
 fn blanks_of_any_length_separate_numbers() {
     // These straddle what a byte counts, what one scan covers, and the buffer.
-    let gaps = (1..300).chain(32_700..32_706).chain([65_536, 65_540]);
+    let gaps = (1..300).chain(32_700..32_706).chain([65_536, 65_540, 131_072, 131_076]);
     let text: String = gaps.clone().map(|gap| format!("{}{gap}", " ".repeat(gap))).collect();
     for mut input in readers(text, 0) {
         gaps.clone().for_each(|gap| assert_eq!(input.read::<usize>().unwrap(), gap));

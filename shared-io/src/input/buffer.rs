@@ -3,8 +3,9 @@
 use super::{Error, Input, KEPT, Result, utf16::Utf16};
 use std::io::{self, Read};
 
-/// How many bytes the source is asked for at a time.
-const CHUNK: usize = 1 << 16;
+/// How many bytes the source is asked for at a time. glibc gives a buffer this large pages of its own, which keeps it
+/// away from the few offsets in a page at which the kernel's copy is up to three times as slow on AMD processors.
+const CHUNK: usize = 1 << 17;
 
 impl Input {
     #[inline]

@@ -3,16 +3,19 @@
 use super::{Input, NO_VALUE, Readable, Result};
 use std::{fmt::Display, str::FromStr};
 
+// The `black_box` reloads `taken` on the slow path, so that the compiler keeps it in a register on the fast one.
 macro_rules! integers {
     ($($int:ty)*) => {$(
         /// Takes a sign and leading zeros. Refuses overflow, and a minus on an unsigned type.
         impl Readable for $int {
             #[inline(always)]
             fn read_from(input: &mut Input) -> Result<Self> {
-                match plain_integer(input) {
-                    Some(value) => Ok(value),
-                    None => Ok(any_integer(input, Self::MIN, Self::MAX)?),
+                if let Some(value) = plain_integer(input) {
+                    return Ok(value);
                 }
+                let value = any_integer(input, Self::MIN, Self::MAX)?;
+                input.taken = std::hint::black_box(input.taken);
+                Ok(value)
             }
         }
     )*};

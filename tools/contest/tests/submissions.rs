@@ -10,7 +10,7 @@ fn submission_holds(name: &str) {
     let bundled = run(std::process::Command::new(CONTEST).args(bundle).current_dir(checkout())).ok();
     assert!(!bundled.stderr.contains("note:"), "{}", bundled.stderr);
     let source = bundled.stdout;
-    assert!(source.len() <= 38_000, "{} bytes", source.len());
+    assert!(source.len() <= 39_000, "{} bytes", source.len());
     assert!(source.find("fn solve") < source.find("mod shared_io") && !source.contains("#[test]"));
     let (judge, compiled) = Project::submit(&source, "2021");
     assert_eq!(compiled.stderr, "");
