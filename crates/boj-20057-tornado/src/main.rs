@@ -106,6 +106,9 @@ const SHARES: [Share; 9] = [
     Share { ahead: 0, outward: -2, percent: 2 },
 ];
 
+/// From here on, the shares land on the inner side of the spiral.
+const FIRST_INNER: usize = 5;
+
 /// The offsets of one cell ahead of the tornado and of one cell outward.
 #[derive(Clone, Copy)]
 struct Heading {
@@ -116,20 +119,22 @@ struct Heading {
 /// Sends each share of the sand in `cell` to its place, and the rest to `α`.
 fn scatter(desert: &mut [u32], cell: usize, heading: Heading, steps_left: usize) {
     let sand = desert[cell];
-    let mut rest = sand;
-    for share in &SHARES {
-        let amount = (u64::from(sand) * share.percent / 100) as u32;
-        rest -= amount;
-        if may_matter(share, steps_left) {
-            desert[cell.wrapping_add_signed(share.ahead * heading.ahead + share.outward * heading.outward)] += amount;
-        }
+    let amount = |share: &Share| (u64::from(sand) * share.percent / 100) as u32;
+    let mut land = |share: &Share| {
+        let offset = share.ahead * heading.ahead + share.outward * heading.outward;
+        desert[cell.wrapping_add_signed(offset)] += amount(share);
+    };
+    SHARES[..FIRST_INNER].iter().for_each(&mut land);
+    if inner_side_matters(steps_left) {
+        SHARES[FIRST_INNER..].iter().for_each(&mut land);
     }
+    let rest = sand - SHARES.iter().map(amount).sum::<u32>();
     desert[cell.wrapping_add_signed(heading.ahead)] += rest;
 }
 
 /// Until the last two steps of a leg, the inner side has only visited cells. Skipping those saves a tenth of the run.
-fn may_matter(share: &Share, steps_left: usize) -> bool {
-    share.outward >= 0 || steps_left < 2
+fn inner_side_matters(steps_left: usize) -> bool {
+    steps_left < 2
 }
 
 #[cfg(test)]

@@ -76,9 +76,7 @@ impl Balloons {
 struct Sky {
     /// Every balloon's hp, ray after ray, with the weakest of each ray first.
     hp: Vec<u32>,
-    first: Point,
-    first_ray: Ray,
-    other_rays: FxHashMap<Direction, Ray>,
+    rays: Rays,
     balloons_left: usize,
 }
 
@@ -88,28 +86,41 @@ impl Sky {
         let first_ray = Ray { damage: 0, afloat: 0..hp.len() as u32 };
 
         balloons.others.sort_unstable();
-        let mut other_rays = FxHashMap::default();
-        other_rays.reserve(balloons.others.len());
+        let mut others = FxHashMap::default();
+        others.reserve(balloons.others.len());
         for (direction, balloon_hp) in balloons.others {
             let place = hp.len() as u32;
-            let ray = other_rays.entry(direction).or_insert(Ray { damage: 0, afloat: place..place });
+            let ray = others.entry(direction).or_insert(Ray { damage: 0, afloat: place..place });
             ray.afloat.end += 1;
             hp.push(balloon_hp);
         }
-        Self { balloons_left: hp.len(), hp, first: balloons.first, first_ray, other_rays }
+        Self { balloons_left: hp.len(), hp, rays: Rays { first: balloons.first, first_ray, others } }
     }
 
     fn attack(&mut self, aim: Point, damage: u32) {
-        let ray = if aim.shares_ray_with(self.first) {
-            Some(&mut self.first_ray)
-        } else if self.other_rays.is_empty() {
-            None
-        } else {
-            aim.direction().and_then(|direction| self.other_rays.get_mut(&direction))
-        };
-        if let Some(ray) = ray {
+        if let Some(ray) = self.rays.toward(aim) {
             self.balloons_left -= ray.take(damage, &self.hp);
         }
+    }
+}
+
+/// The rays that have balloons: the one through the point `first`, and the others.
+struct Rays {
+    first: Point,
+    first_ray: Ray,
+    others: FxHashMap<Direction, Ray>,
+}
+
+impl Rays {
+    /// With one ray, as in the statement, this takes no gcd. That saves a third of the run.
+    fn toward(&mut self, aim: Point) -> Option<&mut Ray> {
+        if aim.shares_ray_with(self.first) {
+            return Some(&mut self.first_ray);
+        }
+        if self.others.is_empty() {
+            return None;
+        }
+        self.others.get_mut(&aim.direction()?)
     }
 }
 
@@ -159,8 +170,8 @@ fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-/// Sorts numbers below 2³⁰, ten bits at a time. In place of `sort_unstable`, it saves a sixth of the run with
-/// Baekjoon's rustc 1.73, and a twelfth with 1.95.
+/// Sorts numbers below 2³⁰, ten bits at a time. In place of `sort_unstable`, it saves a seventh of the run with
+/// Baekjoon's rustc 1.73, and an eleventh with 1.95.
 fn radix_sorted(mut values: Vec<u32>) -> Vec<u32> {
     let mut sorted = vec![0; values.len()];
     for shift in [0, 10, 20] {
