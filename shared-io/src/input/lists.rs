@@ -6,7 +6,7 @@ use std::ops::RangeBounds;
 
 /// A count in the input reserves at most this many bytes before its values arrive.
 const MOST_RESERVED: usize = 1 << 20;
-/// The most bytes of values that take no input, such as the rows of a grid with no columns, in a list and all inside it.
+/// The most bytes of values that take no input, such as the rows of a grid with no columns, in nested lists.
 const MOST_WITHOUT_INPUT: usize = 256 << 20;
 
 impl Input {
