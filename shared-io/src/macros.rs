@@ -54,7 +54,12 @@ macro_rules! input {
     (@declare $input:tt $([$($name:tt)+] $kind:tt)+) => { $(let $($name)+ = $crate::input!(@read $input $kind)?;)+ };
 
     // The values move out of a scope of their own, so that a source such as a lock is released after the last read.
-    (@evaluate $source:tt $([$($name:tt)+] $kind:tt)+) => {
+    // That needs names that are also expressions. With any other pattern, the source lives as long as the variables.
+    (@evaluate $source:tt $($fields:tt)+) => { $crate::input!(@scope $source [$($fields)+] $($fields)+); };
+    (
+        @scope $source:tt [$([$($word:ident)* $(_)? $(($($part:ident),*))?] $any:tt)+]
+        $([$($name:tt)+] $kind:tt)+
+    ) => {
         let values = match &mut $source[$crate::macros::Whole] {
             input => $crate::input!(@values input $([$($name)+] $kind)+),
         };
@@ -65,22 +70,20 @@ macro_rules! input {
         )+
         let () = values;
     };
+    (@scope $source:tt $patterns:tt $($fields:tt)+) => {
+        let input = &mut $source[$crate::macros::Whole];
+        $crate::input!(@declare input $($fields)+);
+    };
     (@values $input:tt) => { () };
     (@values $input:tt [$($name:tt)+] $kind:tt $($rest:tt)*) => {{
         #[allow(unused_mut)]
         let $($name)+ = $crate::input!(@read $input $kind)?;
         let rest = $crate::input!(@values $input $($rest)*);
-        ($crate::input!(@value [] $($name)+), rest)
+        ($crate::input!(@value $($name)+), rest)
     }};
-
-    // A pattern becomes the expression that puts its variables together again.
-    (@value [$($done:tt)*]) => { ($($done)*) };
-    (@value $done:tt mut $($rest:tt)*) => { $crate::input!(@value $done $($rest)*) };
-    (@value $done:tt _ $($rest:tt)*) => { $crate::input!(@value $done () $($rest)*) };
-    (@value [$($done:tt)*] ($($inner:tt)+) $($rest:tt)*) => {
-        $crate::input!(@value [$($done)* $crate::input!(@value [] $($inner)+)] $($rest)*)
-    };
-    (@value [$($done:tt)*] $next:tt $($rest:tt)*) => { $crate::input!(@value [$($done)* $next] $($rest)*) };
+    (@value _) => { () };
+    (@value mut $name:ident) => { $name };
+    (@value $name:tt) => { $name };
 
     (@tuple $input:tt [$($done:tt)*]) => {
         (|| $crate::Result::<_>::Ok(($($crate::input!(@read $input $done)?,)*)))()
@@ -113,7 +116,7 @@ macro_rules! input {
     };
 }
 
-/// `&mut source[Whole]` is the `Input` itself, whether the source owns it, borrows it or guards it.
+/// `&mut source[Whole]` is the source's `Input`. Unlike a method call, indexing keeps a temporary source alive.
 pub struct Whole;
 
 impl Index<Whole> for Input {

@@ -45,11 +45,26 @@ fn the_source_is_evaluated_once() -> Result<()> {
 fn a_guard_is_released_after_the_last_read() -> Result<()> {
     let cell = std::cell::RefCell::new(Input::from_bytes("2 5 6  a b  1 2 3  7 8 9  4"));
     input! { from cell.borrow_mut(), n: usize, mut list: [u8; n], _: char }
-    input! { from *cell.borrow_mut(), _word: String, (_, (mut rows, _)): (u8, (usize, u8)), _word: [u8; rows] }
-    input! { from &mut cell.borrow_mut(), (first, ..): (u8, u8) }
-    list.push(first);
-    rows += 1;
-    assert_eq!((list, rows, _word), (vec![5, 6, 9], 3, vec![7, 8]));
+    input! { from *cell.borrow_mut(), _word: String, (a, rows, c): (u8, usize, u8), _word: [u8; rows] }
+    input! { from &mut cell.borrow_mut(), last: u8 }
+    list.extend([a, c, last]);
+    assert_eq!((list, _word), (vec![5, 6, 1, 3, 9], vec![7, 8]));
+    Ok(())
+}
+
+#[test]
+#[allow(unused_parens)]
+fn a_name_is_any_pattern() -> Result<()> {
+    type Pair = [u8; 2];
+    input! {
+        from Input::from_bytes("1 2  3 4 5  12  6"),
+        [len, _]: Pair,
+        (mut b, ..): (u8, u8, u8),
+        (Clamp(c)): Clamp<0, 9>,
+        list: [u8; len],
+    }
+    b += 1;
+    assert_eq!((b, c, list), (4, 9, vec![6]));
     Ok(())
 }
 
