@@ -64,6 +64,7 @@ impl Input {
         values
     }
 
+    /// Reads the values in steps, each with its room reserved. The assertion tells the compiler that `push` has room.
     #[inline]
     fn collect<T>(&mut self, count: usize, mut read_one: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let size = std::mem::size_of::<T>();

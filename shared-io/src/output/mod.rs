@@ -74,15 +74,13 @@ impl Output {
         output
     }
 
+    /// The buffer starts at its full size, because growing step by step would touch twice as many fresh pages.
     pub(super) fn stdout() -> Self {
-        Self { bytes: Vec::new(), sink: Some(Box::new(io::stdout())), is_stdout: true, failure: None, write_integer }
+        let bytes = Vec::with_capacity(2 * CAPACITY);
+        Self { bytes, sink: Some(Box::new(io::stdout())), is_stdout: true, failure: None, write_integer }
     }
 
     pub(super) fn accelerate(&mut self) {
-        if self.is_stdout {
-            // Growing step by step would touch twice as many fresh pages.
-            self.bytes.reserve(2 * CAPACITY);
-        }
         #[cfg(target_arch = "x86_64")]
         if let Some(write) = crate::x86::digits::writer() {
             self.write_integer = write;
