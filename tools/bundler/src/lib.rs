@@ -9,10 +9,12 @@
 //! 5. `render` lays the file out.
 //! 6. `prove` compares its code with that of the Cargo build.
 //!
-//! They share `syntax`, `program` with its one name resolver, and `toolchain`, which runs Cargo and rustc.
+//! They share `syntax`, `program` with its one name resolver, `toolchain`, which runs Cargo and rustc, and
+//! `compiler`, which holds what is known of rustc's output.
 #![warn(missing_docs)]
 
 mod cache;
+mod compiler;
 mod edition;
 mod finding;
 mod link;
@@ -114,7 +116,7 @@ pub enum Proof {
         /// How many of the functions differ by edition, in a way that is harmless.
         harmless: usize,
     },
-    /// The compiler's output could not be read, for this reason.
+    /// Nothing is proved, because the compiler's output could not be read or understood, for this reason.
     Unreadable(String),
     /// The request did not ask for it.
     Skipped,

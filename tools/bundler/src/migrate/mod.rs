@@ -8,39 +8,14 @@ mod panics;
 #[cfg(test)]
 mod tests;
 
+pub use crate::compiler::lints::flags;
+
 use crate::Edition;
+use crate::compiler::lints::{self, Fix};
 use crate::program::{CrateId, Program};
 use crate::syntax::{Edits, Kind, Span, Token, TokenKind};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use std::path::Path;
-
-/// The lints that have a fix, each with the edition that needs it. Closures are left to `closures`, and paths to `link`.
-const LINTS: [(&str, Edition); 19] = [
-    ("keyword_idents", Edition::E2018),
-    ("anonymous_parameters", Edition::E2018),
-    ("ellipsis_inclusive_range_patterns", Edition::E2021),
-    ("array_into_iter", Edition::E2021),
-    ("non_fmt_panics", Edition::E2021),
-    ("bare_trait_objects", Edition::E2021),
-    ("rust_2021_incompatible_or_patterns", Edition::E2021),
-    ("rust_2021_prefixes_incompatible_syntax", Edition::E2021),
-    ("rust_2021_prelude_collisions", Edition::E2021),
-    ("keyword_idents_2024", Edition::E2024),
-    ("edition_2024_expr_fragment_specifier", Edition::E2024),
-    ("boxed_slice_into_iter", Edition::E2024),
-    ("impl_trait_overcaptures", Edition::E2024),
-    ("if_let_rescope", Edition::E2024),
-    ("deprecated_safe_2024", Edition::E2024),
-    ("missing_unsafe_on_extern", Edition::E2024),
-    ("rust_2024_incompatible_pat", Edition::E2024),
-    ("rust_2024_prelude_collisions", Edition::E2024),
-    ("unsafe_attr_outside_unsafe", Edition::E2024),
-];
-
-/// The flags that make the reference build report what the editions up to `newest` would change.
-pub fn flags(newest: Edition) -> impl Iterator<Item = String> {
-    LINTS.iter().filter(move |(_, edition)| *edition <= newest).map(|(lint, _)| format!("--force-warn={lint}"))
-}
 
 /// What the compiler said about one crate.
 pub struct Lints<'l> {
@@ -98,8 +73,8 @@ impl<'p> Migration<'p> {
     }
 
     fn apply(&mut self, lints: &Lints, diagnostic: &Diagnostic) {
-        let name = diagnostic.code.as_ref().map_or("", |code| code.code.trim_end_matches("_2018"));
-        if !LINTS.iter().any(|&(lint, edition)| lint == name && self.crosses(lints.krate, edition)) {
+        let Some(lint) = lints::of(diagnostic) else { return };
+        if !self.crosses(lints.krate, lint.edition) {
             return;
         }
         let mut suggestions: Vec<Vec<(Span, &str)>> = (diagnostic.children.iter())
@@ -113,7 +88,7 @@ impl<'p> Migration<'p> {
             })
             .filter(|parts: &Vec<_>| !parts.is_empty())
             .collect();
-        if name == "non_fmt_panics" {
+        if lint.fix == Fix::PanicMessage {
             if let Some((message, _)) = suggestions.first().and_then(|fix| fix.iter().min_by_key(|part| part.0.start))
                 && panics::keep_payload(message, &mut self.edits)
             {
@@ -124,15 +99,13 @@ impl<'p> Migration<'p> {
         }
         match &suggestions[..] {
             // The first suggestion is `.iter()`. A reference gives the very same call, and the second shows the receiver.
-            [_, call, ..]
-                if name.ends_with("_into_iter") && call.len() == 2 && call[1].0.text().contains("into_iter") =>
-            {
+            [_, call, ..] if lint.fix == Fix::IntoIter && call.len() == 2 && call[1].0.text().contains("into_iter") => {
                 let (start, end) = (&call[0].0, &call[1].0);
                 self.edits.replace(start, "(&");
                 self.edits.replace(&end.with(end.start..end.start), ")");
             }
             [fix, ..] => fix.iter().for_each(|(span, text)| self.edits.replace(span, *text)),
-            [] if name == "bare_trait_objects" => self.add_dyn(lints, diagnostic),
+            [] if lint.fix == Fix::Dyn => self.add_dyn(lints, diagnostic),
             [] => {}
         }
     }

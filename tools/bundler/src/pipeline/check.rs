@@ -2,8 +2,11 @@
 
 use super::flags::Flags;
 use super::imports::Imports;
+use super::self_test;
+use crate::compiler::aliases::Aliases;
+use crate::compiler::{diagnostics, probe};
 use crate::prove::{self, Outcome};
-use crate::toolchain::{Report, Rustc};
+use crate::toolchain::{Report, Rustc, is_error, locations};
 use crate::{Edition, Proof, Request};
 use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
@@ -24,6 +27,14 @@ pub struct Checker<'c> {
 pub struct Reference<'r> {
     pub files: &'r [PathBuf],
     pub program: OnceLock<std::io::Result<prove::Program>>,
+    pub aliases: OnceLock<Aliases>,
+}
+
+/// What a check does besides the judge's compile.
+pub enum Plan {
+    Prove,
+    /// It compares nothing, and reports this.
+    Report(Proof),
 }
 
 pub enum Checked {
@@ -66,7 +77,17 @@ impl Checker<'_> {
         self.dir.join("Main").with_extension(std::env::consts::EXE_EXTENSION)
     }
 
-    pub fn check(&self, text: &str, edition: Edition, reference: &Reference) -> Result<Checked> {
+    /// What the proof gets wrong with this compiler, for a file whose oldest crate is of edition `oldest`.
+    pub fn misunderstanding(&self, reference: &Reference, oldest: Edition, file: Edition) -> Option<String> {
+        self_test::misunderstanding(self.rustc, self.aliases(reference), oldest, file)
+    }
+
+    fn aliases<'r>(&self, reference: &'r Reference) -> &'r Aliases {
+        let cache = self.request.metadata.target_directory.join("contest/compilers");
+        reference.aliases.get_or_init(|| probe::aliases(self.rustc, cache.as_std_path()))
+    }
+
+    pub fn check(&self, text: &str, edition: Edition, reference: &Reference, plan: &Plan) -> Result<Checked> {
         let is_cancelled = AtomicBool::new(false);
         std::thread::scope(|scope| {
             let judged = scope.spawn(|| {
@@ -79,10 +100,9 @@ impl Checker<'_> {
                     &is_cancelled,
                 )
             });
-            let proved = if self.request.prove {
-                self.prove(text, edition, reference)
-            } else {
-                Ok(Checked::Passed(Passed::with(Proof::Skipped)))
+            let proved = match plan {
+                Plan::Prove => self.prove(text, edition, reference),
+                Plan::Report(proof) => Ok(Checked::Passed(Passed::with(proof.clone()))),
             };
             is_cancelled.store(!matches!(proved, Ok(Checked::Passed(_))), Ordering::Relaxed);
             let report = judged.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
@@ -98,17 +118,23 @@ impl Checker<'_> {
 
     fn prove(&self, text: &str, edition: Edition, reference: &Reference) -> Result<Checked> {
         let (dir, flags) = (self.dir.join("proof"), [self.flags.for_bundle(), self.imports.for_proof.clone()].concat());
-        let read = |name: &str| prove::Program::read(&[&[dir.join(name)], &self.imports.code[..]].concat());
         std::fs::create_dir_all(&dir)?;
         let report = self.rustc.compile(&dir, text, edition, &flags)?;
         if !report.compiled {
-            return Ok(Checked::DoesNotCompile(report));
+            if report.errors().any(|error| locations(error).next().is_some()) {
+                return Ok(Checked::DoesNotCompile(report));
+            }
+            // No error points into the file, so the judge's compile decides whether the file is at fault.
+            return Ok(Checked::Passed(Passed::with(Proof::Unreadable(failure_under_proof_flags(&report)))));
         }
+        let aliases = self.aliases(reference);
+        let read_all = |files: &[PathBuf]| Ok(prove::Program::read(files)?.with_aliases(aliases));
+        let read = |name: &str| read_all(&[&[dir.join(name)], &self.imports.code[..]].concat());
         let shifted = || {
             self.rustc.compile_as(&dir.join("Shifted.rs"), &format!("\n\n\n{text}"), edition, &flags).ok()?;
             read("Shifted.ll").ok()
         };
-        let reference = reference.program.get_or_init(|| prove::Program::read(reference.files));
+        let reference = reference.program.get_or_init(|| read_all(reference.files));
         let outcome = match (reference, &read("Main.ll")) {
             (Ok(reference), Ok(bundle)) => prove::compare(reference, bundle, &shifted),
             (Err(error), _) | (_, Err(error)) => Outcome::Unreadable(error.to_string()),
@@ -121,4 +147,10 @@ impl Checker<'_> {
             Outcome::Unreadable(reason) => Checked::Passed(Passed::with(Proof::Unreadable(reason))),
         })
     }
+}
+
+fn failure_under_proof_flags(report: &Report) -> String {
+    let error = report.diagnostics.iter().find(|said| is_error(said) && !diagnostics::is_summary(said));
+    let said = error.map_or(&report.other, |error| &error.message);
+    format!("it fails under the proof's flags: {}", said.trim().lines().next().unwrap_or("it gives no reason"))
 }

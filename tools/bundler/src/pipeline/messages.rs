@@ -131,6 +131,29 @@ impl Messages<'_> {
         )
     }
 
+    /// The reason why a file is not proved, if the differences at these places may be the proof's own mistake.
+    pub fn seems_to_differ(&self, places: &[Place], cause: &str) -> String {
+        match places {
+            [] => cause.to_owned(),
+            [only] => format!("{} seems to differ, but {cause}", self.function(only)),
+            [first, rest @ ..] => {
+                format!("{} and {} more seem to differ, but {cause}", self.function(first), rest.len())
+            }
+        }
+    }
+
+    pub fn lost_evidence(loss: &str) -> String {
+        format!("kept more of the libraries than usual, because the compiler did not show what is used: {loss}")
+    }
+
+    pub fn kept_more_without_proof() -> String {
+        "kept more of the libraries than usual, because there is no proof that the rest can be dropped".to_owned()
+    }
+
+    pub fn could_not_keep_more() -> String {
+        "the libraries are pruned without a proof, because a file that keeps more of them cannot be made".to_owned()
+    }
+
     pub fn changed_text(&self, text: &ChangedText) -> String {
         let what = match text.kind {
             TextKind::TypeName => "the name of a type",

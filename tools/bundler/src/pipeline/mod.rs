@@ -6,13 +6,14 @@ mod flags;
 mod imports;
 mod messages;
 mod search;
+pub mod self_test;
 
 use crate::load::{self, Described};
 use crate::migrate::Lints;
 use crate::program::Resolver;
 use crate::prune::Evidence;
 use crate::toolchain::{Build, Cargo, Rustc, Unit};
-use crate::{Request, Submission, cache};
+use crate::{Request, Submission, cache, compiler};
 use anyhow::{Context, Result};
 use check::Checker;
 use flags::Flags;
@@ -27,7 +28,7 @@ pub fn run(request: &Request, progress: &dyn Fn(&str)) -> Result<Submission> {
     let cargo = Cargo { metadata: request.metadata, package: request.package, target: request.target, rustc: &rustc };
 
     progress("building with Cargo");
-    let build = cargo.build(&flags.for_reference())?;
+    let build = build_reference(&cargo, flags.for_reference())?;
     let units: Vec<_> = build.units.iter().map(|unit| (&unit.stem, unit.built_at())).collect();
     let folder = request.metadata.target_directory.join("contest/bundles").join(request.package.name.as_str());
     let entry = cache::Entry::new(
@@ -54,6 +55,14 @@ pub fn build_with_cargo(request: &Request) -> Result<PathBuf> {
     Ok(cargo.build(&flags)?.executable)
 }
 
+/// A compiler that rejects one of the proof's flags still builds the program without it.
+fn build_reference(cargo: &Cargo, flags: Vec<String>) -> Result<Build> {
+    cargo.build(&flags).or_else(|error| {
+        let accepted = compiler::flags::accepted(cargo.rustc, flags.clone());
+        if accepted == flags { Err(error) } else { cargo.build(&accepted) }
+    })
+}
+
 fn project_compiler(request: &Request) -> Result<Rustc> {
     Rustc::of_project(request.package.manifest_path.parent().context("the manifest has no folder")?.as_std_path())
 }
@@ -71,8 +80,7 @@ fn make(cargo: &Cargo, build: &Build, mut checker: Checker, progress: &dyn Fn(&s
         let program = load::load(cargo.metadata.workspace_root.as_std_path(), crates);
         (program, evidence.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
-    // Without evidence, the compiler's errors and more caution still lead to a file.
-    let (program, evidence) = (program?, evidence.unwrap_or_default());
+    let program = program?;
     let built = || units.iter().enumerate().filter_map(|(krate, unit)| Some((krate, unit.filter(with_code)?)));
     let lints: Vec<Lints> = built()
         .map(|(krate, unit)| Lints { krate, dir: &unit.working_dir, diagnostics: unit.diagnostics().collect() })

@@ -1,7 +1,8 @@
 //! From the most aggressive pruning to a file that compiles and is proved, one repair at a time.
 
-use super::check::{Checked, Checker, Passed, Reference};
+use super::check::{Checked, Checker, Passed, Plan, Reference};
 use super::messages::Messages;
+use crate::compiler::diagnostics::lint_name;
 use crate::finding::Severity;
 use crate::link::Linker;
 use crate::migrate::{Lints, Migration};
@@ -9,11 +10,11 @@ use crate::program::{Program, Resolver};
 use crate::prove::Place;
 use crate::prune::{Caution, Complaint, Evidence, Pruner};
 use crate::render::{Layout, Rendered};
-use crate::toolchain::{Report, code, locations};
-use crate::{Bundle, Edition, Submission};
+use crate::toolchain::{Report, locations};
+use crate::{Bundle, Edition, Proof, Submission};
 use anyhow::{Error, Result};
 use cargo_metadata::diagnostic::Diagnostic;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 /// After this many files that do not compile, more caution is quicker than more repairs.
@@ -24,9 +25,13 @@ const MOST_BYTES: usize = 2_500_000;
 pub struct Search<'s> {
     program: &'s Program,
     resolver: &'s Resolver<'s>,
+    evidence: &'s Evidence,
     lints: &'s [Lints<'s>],
     checker: &'s Checker<'s>,
     reference: Reference<'s>,
+    plan: Plan,
+    /// What the proof gets wrong with this compiler, for each edition of the file that it has been tested for.
+    misunderstandings: BTreeMap<Edition, Option<String>>,
     messages: Messages<'s>,
     linker: Linker<'s>,
     pruner: Pruner<'s>,
@@ -59,9 +64,12 @@ impl<'s> Search<'s> {
         Self {
             program,
             resolver,
+            evidence,
             lints,
             checker,
-            reference: Reference { files: reference, program: Default::default() },
+            reference: Reference { files: reference, program: Default::default(), aliases: Default::default() },
+            plan: if checker.request.prove { Plan::Prove } else { Plan::Report(Proof::Skipped) },
+            misunderstandings: BTreeMap::new(),
             messages: Messages { program, metadata: checker.request.metadata },
             linker: Linker::new(program, resolver),
             pruner: Pruner::new(program, resolver, evidence),
@@ -74,21 +82,70 @@ impl<'s> Search<'s> {
     }
 
     pub fn run(mut self, progress: &dyn Fn(&str)) -> Result<Submission> {
+        if let Some(loss) = &self.evidence.loss
+            && self.has_libraries()
+        {
+            self.restart(Caution::Careful);
+            let mut submission = self.search(progress)?;
+            submission.bundle.notes.push(Messages::lost_evidence(loss));
+            return Ok(submission);
+        }
+        let mut submission = self.search(progress)?;
+        if matches!(submission.proof, Proof::Unreadable(_))
+            && self.pruner.caution() == Caution::Aggressive
+            && self.has_libraries()
+        {
+            submission = self.search_with_care(submission, progress)?;
+        }
+        Ok(submission)
+    }
+
+    /// Replaces an unproved file by one that keeps more, since only the proof can show that a dropped impl mattered.
+    fn search_with_care(&mut self, unproved: Submission, progress: &dyn Fn(&str)) -> Result<Submission> {
+        self.bytes = 0;
+        self.plan = Plan::Prove;
+        self.restart(Caution::Careful);
+        if let Ok(mut submission) = self.search(progress) {
+            if matches!(submission.proof, Proof::Unreadable(_)) {
+                submission.bundle.notes.push(Messages::kept_more_without_proof());
+            }
+            return Ok(submission);
+        }
+        // The smaller file is better than none. Its binary has been overwritten, so it is compiled again.
+        self.bytes = 0;
+        self.plan = Plan::Report(unproved.proof);
+        self.restart(Caution::Aggressive);
+        let mut submission = self.search(progress)?;
+        submission.bundle.notes.push(Messages::could_not_keep_more());
+        Ok(submission)
+    }
+
+    /// The solution itself is never pruned.
+    fn has_libraries(&self) -> bool {
+        self.program.crates.len() > 1
+    }
+
+    fn restart(&mut self, caution: Caution) {
+        self.pruner.restart(caution);
+        self.repairs = 0;
+    }
+
+    /// Makes attempts from the present caution on, until one passes or nothing more can be kept.
+    fn search(&mut self, progress: &dyn Fn(&str)) -> Result<Submission> {
         let mut failures: Vec<Error> = Vec::new();
         loop {
+            let caution = self.pruner.caution();
             match self.attempt(progress) {
                 Ok(Attempt::Again) => {}
                 Ok(Attempt::Done(mut submission)) => {
-                    let note = failures.get(1).map(Messages::kept_whole_crates);
-                    submission.bundle.notes.extend(note);
+                    if caution == Caution::WholeCrates {
+                        submission.bundle.notes.extend(failures.last().map(Messages::kept_whole_crates));
+                    }
                     return Ok(*submission);
                 }
-                Ok(Attempt::Stuck(failure))
-                    if self.pruner.caution() != Caution::WholeCrates && self.bytes < MOST_BYTES =>
-                {
+                Ok(Attempt::Stuck(failure)) if caution != Caution::WholeCrates && self.bytes < MOST_BYTES => {
                     failures.push(failure);
-                    self.pruner.restart(if failures.len() == 1 { Caution::Careful } else { Caution::WholeCrates });
-                    self.repairs = 0;
+                    self.restart(if caution == Caution::Aggressive { Caution::Careful } else { Caution::WholeCrates });
                 }
                 // Code that was kept only out of caution is not what the user needs to hear about.
                 Ok(Attempt::Stuck(failure)) | Err(failure) => {
@@ -131,7 +188,7 @@ impl<'s> Search<'s> {
         notes.dedup();
 
         progress(&format!("compiling {} bytes", file.text.len()));
-        let checked = self.checker.check(&file.text, edition, &self.reference)?;
+        let checked = self.checker.check(&file.text, edition, &self.reference, &self.plan)?;
         (self.attempts, self.bytes) = (self.attempts + 1, self.bytes + file.text.len());
         checked.keep_if_asked(&file.text, self.attempts)?;
         Ok(match checked {
@@ -184,7 +241,20 @@ impl<'s> Search<'s> {
         if !is_changed {
             lines.iter().for_each(|(file, line)| is_changed |= self.pruner.distrust(file, *line));
         }
-        if is_changed { Attempt::Again } else { Attempt::Stuck(self.messages.differs(places, edition)) }
+        if is_changed {
+            return Attempt::Again;
+        }
+        let Some(cause) = self.misunderstanding(edition) else {
+            return Attempt::Stuck(self.messages.differs(places, edition));
+        };
+        self.plan = Plan::Report(Proof::Unreadable(self.messages.seems_to_differ(places, &cause)));
+        Attempt::Again
+    }
+
+    fn misunderstanding(&mut self, edition: Edition) -> Option<String> {
+        let oldest = self.program.crates.iter().map(|krate| krate.edition).min().unwrap_or(edition);
+        let test = || self.checker.misunderstanding(&self.reference, oldest, edition);
+        self.misunderstandings.entry(edition).or_insert_with(test).clone()
     }
 
     /// Switches off the lints that deny something, or that fire outside the author's own text. Returns whether
@@ -194,8 +264,7 @@ impl<'s> Search<'s> {
             crate::toolchain::is_error(said) || locations(said).next().is_some_and(|at| at >= file.solution_end)
         };
         let known = self.allowed.len();
-        let lints =
-            diagnostics.iter().filter(is_unwanted).map(code).filter(|code| code.starts_with(char::is_lowercase));
+        let lints = diagnostics.iter().filter(is_unwanted).filter_map(lint_name);
         self.allowed.extend(lints.map(String::from));
         self.allowed.len() > known
     }

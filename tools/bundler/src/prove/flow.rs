@@ -3,8 +3,8 @@
 //! A value *escapes* if it is returned, branched on, stored outside the function's own stack slots, passed to an
 //! unknown function, or flows into a value that escapes. A stack slot and the pointers into it count as one value.
 
-use super::ir::{Instruction, Symbol, mentions};
-use super::known::{self, Role};
+use crate::compiler::llvm::{Instruction, Symbol, mentions};
+use crate::compiler::std_symbols::{self, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Whether the program can read the message of a panic, which otherwise goes only to stderr.
@@ -100,7 +100,7 @@ impl Flow {
         if instruction.is_pure() {
             return result.unwrap_or(Target::Unknown);
         }
-        match instruction.callee().map_or(Role::Other, known::role) {
+        match instruction.callee().map_or(Role::Other, std_symbols::role) {
             Role::Stderr => Target::Message,
             Role::Panic | Role::PanicWithDisplay | Role::Failure if self.panics == PanicMessages::Unread => {
                 Target::Message

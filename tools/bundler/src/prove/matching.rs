@@ -1,8 +1,8 @@
 //! Compares one pair of symbols, and says which other pairs must be compared because of it.
 
-use super::ir::{Symbol, Token, mentions};
-use super::known;
 use super::normal::{Form, Simplifier};
+use crate::compiler::llvm::{Symbol, Token, mentions};
+use crate::compiler::{names, std_symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Two symbols that should mean the same.
@@ -89,10 +89,9 @@ impl<'a> Match<'a> {
             if pair.reference.is_constant() {
                 return has_other_literals(**pair);
             }
-            let is_panic = |symbol: Symbol<'_>| symbol.mangled().contains("panic");
             pair.reference.mangled() != pair.bundle.mangled()
-                && (is_panic(pair.reference) || is_panic(pair.bundle))
-                && known::short_name(pair.reference.name()) != known::short_name(pair.bundle.name())
+                && (std_symbols::may_panic(pair.reference) || std_symbols::may_panic(pair.bundle))
+                && names::short_name(pair.reference.name()) != names::short_name(pair.bundle.name())
         };
         usize::from(self.form.is_none()) + self.children.iter().filter(is_mismatch).count()
     }
@@ -100,9 +99,7 @@ impl<'a> Match<'a> {
 
 /// Whether two anonymous constants, or those that they point to, differ. Such constants have no cycles.
 fn has_other_literals(pair: Pair<'_>) -> bool {
-    // The compiler names a literal after a hash of its contents.
-    let has_same_hash =
-        pair.reference.mangled().starts_with("alloc_") && pair.reference.mangled() == pair.bundle.mangled();
+    let has_same_hash = pair.reference.is_named_by_contents() && pair.reference.mangled() == pair.bundle.mangled();
     if has_same_hash || !pair.reference.is_anonymous() || !pair.reference.is_constant() {
         return false;
     }
@@ -123,8 +120,8 @@ fn group_by_name<'a>(tokens: &[Token<'a>]) -> FxHashMap<String, Vec<Symbol<'a>>>
     let mut seen = FxHashSet::default();
     for symbol in mentions(tokens).filter(|&symbol| symbol.is_defined() && seen.insert(symbol)) {
         if !symbol.is_anonymous() {
-            groups.entry(known::short_name(symbol.name())).or_default().push(symbol);
-        } else if symbol.mangled().starts_with("vtable.") {
+            groups.entry(names::short_name(symbol.name())).or_default().push(symbol);
+        } else if symbol.is_vtable() {
             groups.entry(String::new()).or_default().push(symbol);
         }
     }
@@ -133,8 +130,7 @@ fn group_by_name<'a>(tokens: &[Token<'a>]) -> FxHashMap<String, Vec<Symbol<'a>>>
 
 /// Compares two symbols of which at least one has its body outside the program.
 pub fn names_agree(pair: Pair<'_>) -> bool {
-    let is_legacy = |symbol: Symbol<'_>| symbol.mangled().starts_with("_ZN");
-    match (is_legacy(pair.reference), is_legacy(pair.bundle)) {
+    match (pair.reference.has_legacy_name(), pair.bundle.has_legacy_name()) {
         (false, false) => pair.reference.name() == pair.bundle.name(),
         // In a legacy name, only the hash tells the instances of a generic function apart.
         (true, true) => pair.reference.mangled() == pair.bundle.mangled(),
@@ -147,12 +143,10 @@ pub fn names_agree(pair: Pair<'_>) -> bool {
 /// that has `T` in place of each generic argument.
 fn is_instance_of(instance: Symbol<'_>, legacy: Symbol<'_>) -> bool {
     let words = |name: &str| -> Vec<String> {
-        name.split(|character| !known::is_identifier_part(character)).map(str::to_owned).collect()
+        name.split(|character| !names::is_identifier_part(character)).map(str::to_owned).collect()
     };
     let instance_words = words(instance.name());
-    let is_parameter = |word: &str| word.len() <= 1 || matches!(word, "Idx" | "impl" | "for");
-    let mut legacy_words = words(&known::short_name(legacy.name())).into_iter();
-    let is_std = |path: &str| ["core::", "alloc::", "std::", "hashbrown::"].iter().any(|name| path.starts_with(name));
-    known::paths_in(instance.name()).all(is_std)
-        && legacy_words.all(|word| is_parameter(&word) || instance_words.contains(&word))
+    let mut legacy_words = words(&names::short_name(legacy.name())).into_iter();
+    names::paths_in(instance.name()).all(std_symbols::is_std_path)
+        && legacy_words.all(|word| std_symbols::is_legacy_placeholder(&word) || instance_words.contains(&word))
 }

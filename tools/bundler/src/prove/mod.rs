@@ -1,17 +1,15 @@
 //! Shows that a bundle compiles to the same unoptimised program as its Cargo build.
 //!
-//! 1. `ir` reads LLVM's text, and takes out names, metadata and linkage.
+//! 1. `compiler::llvm` reads LLVM's text, and takes out names, metadata and linkage.
 //! 2. `walk` goes through both programs in step from their `roots`, and `matching` compares each pair of symbols.
 //! 3. `normal` simplifies two bodies that differ, by steps that cannot change stdout or the exit status.
 //! 4. `shift` explains differences that come from `line!()` and its relatives.
 //! 5. `text` finds out which changed type names and source positions can reach stdout.
 //!
-//! This stage shares no code with the rest of the bundler, so that a mistake there cannot hide itself here.
+//! This stage imports only `compiler`, so that a mistake in another stage cannot hide itself here.
 #![allow(clippy::mutable_key_type, reason = "a symbol is hashed by its index, and not by its program's caches")]
 
 mod flow;
-mod ir;
-mod known;
 mod matching;
 mod normal;
 mod roots;
@@ -21,21 +19,12 @@ mod tests;
 mod text;
 mod walk;
 
-pub use ir::Program;
+pub use crate::compiler::flags::PROOF as FLAGS;
+pub use crate::compiler::llvm::{Place, Program};
 
 use flow::PanicMessages;
-use std::path::PathBuf;
 use text::StdoutRoutes;
 use walk::Walk;
-
-/// Flags that both programs are compiled with. They come after the judge's `--cfg`s and `-Cdebug-assertions=..`.
-pub const FLAGS: [&str; 5] = [
-    "-Copt-level=0",
-    "-Cno-prepopulate-passes",
-    "-Ccodegen-units=1",
-    "-Cdebuginfo=line-tables-only",
-    "-Csymbol-mangling-version=v0",
-];
 
 /// Compares a bundle with the Cargo build that it was made from.
 ///
@@ -111,15 +100,4 @@ pub enum TextKind {
     TypeName,
     /// A file, a line or a module.
     SourcePosition,
-}
-
-/// A function of the reference program.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Place {
-    /// The demangled name, without hashes.
-    pub function: String,
-    /// The source file.
-    pub file: PathBuf,
-    /// The line where the function or closure begins.
-    pub line: usize,
 }

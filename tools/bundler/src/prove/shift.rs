@@ -3,10 +3,10 @@
 //! The bundle and the shifted bundle have the same source, so an operand that differs between them can only depend on
 //! where that source is.
 
-use super::ir::{Program, Symbol, Token};
 use super::matching::{Pair, is_literal};
 use super::normal::{Form, Simplifier};
 use super::walk::Walk;
+use crate::compiler::llvm::{Program, Symbol, Token};
 
 /// Whether any difference is in operands alone. Without one, the shifted bundle need not be compiled.
 pub fn may_be_positions(walk: &Walk) -> bool {

@@ -1,9 +1,10 @@
 //! Decides which changed type names and source positions can reach stdout.
 
 use super::flow::{Flow, PanicMessages};
-use super::ir::{Instruction, Program, Symbol, mentions};
 use super::walk::Walk;
-use super::{ChangedText, Place, TextKind, known, roots};
+use super::{ChangedText, Place, TextKind, roots};
+use crate::compiler::llvm::{Instruction, Program, Symbol, mentions};
+use crate::compiler::std_symbols;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 
@@ -12,7 +13,7 @@ pub fn changed_texts<'a>(walk: &Walk<'a>, moved: &[Symbol<'a>], routes: &StdoutR
     let type_names = walk.changed_type_names.iter().map(|&symbol| (TextKind::TypeName, symbol));
     // std asks for the caller's location too, but only to put it in a panic message.
     let sources =
-        walk.position_sources.iter().filter(|&&source| known::reads_panics(source) || walk.user_mentions(source));
+        walk.position_sources.iter().filter(|&&source| std_symbols::reads_panics(source) || walk.user_mentions(source));
     let positions = sources.chain(moved).map(|&symbol| (TextKind::SourcePosition, symbol));
     let mut texts = Vec::new();
     for (kind, symbol) in type_names.chain(positions) {
@@ -32,7 +33,7 @@ pub fn strings(symbol: Symbol<'_>) -> Result<Vec<Vec<u8>>, String> {
     for child in mentions(&symbol.tokens()?) {
         if let Some(bytes) = child.bytes() {
             found.push(bytes);
-        } else if child.is_anonymous() || known::holds_type_name(child) {
+        } else if child.is_anonymous() || std_symbols::holds_type_name(child) {
             found.extend(strings(child)?);
         }
     }

@@ -1,10 +1,11 @@
 //! Walks two programs in step, breadth first, and records what it finds.
 
 use super::flow::PanicMessages;
-use super::ir::{Program, Symbol};
 use super::matching::{self, Pair};
 use super::normal::{Form, Simplifier};
-use super::{Place, known, roots, text};
+use super::{Place, roots, text};
+use crate::compiler::llvm::{Program, Symbol};
+use crate::compiler::{names, std_symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
 
@@ -67,10 +68,10 @@ impl<'a> Walk<'a> {
     /// Says whether the pair agrees, provided that the pairs which it adds to the walk do.
     fn visit(&mut self, pair: Pair<'a>, simplifier: &mut Simplifier<'a>) -> Result<bool, String> {
         let Pair { reference, bundle } = pair;
-        if known::gives_position(reference) {
+        if std_symbols::gives_position(reference) {
             self.position_sources.push(reference);
         }
-        if known::reads_panics(reference) {
+        if std_symbols::reads_panics(reference) {
             self.panic_readers.push(reference);
         }
         if !reference.is_defined() || !bundle.is_defined() {
@@ -81,7 +82,7 @@ impl<'a> Walk<'a> {
         } else {
             self.constants += 1;
         }
-        if known::holds_type_name(reference) && known::path(reference.name()) == known::path(bundle.name()) {
+        if std_symbols::holds_type_name(reference) && names::path(reference.name()) == names::path(bundle.name()) {
             if text::strings(reference)? != text::strings(bundle)? {
                 self.changed_type_names.push(reference);
             }

@@ -1,14 +1,17 @@
 //! What the reference build shows: which functions `main` reaches, and where calls are made.
 
+use crate::compiler::llvm::{self, Position, SourceFile, Symbol};
 use crate::syntax::{Shape, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Default)]
 pub struct Evidence {
     pub functions: Vec<Function>,
     /// The lines and columns in each file where a function is called.
     calls: FxHashMap<PathBuf, FxHashSet<(usize, usize)>>,
+    /// Why there is no evidence, if the compiler's output was of no use.
+    pub loss: Option<String>,
 }
 
 /// A function with code.
@@ -24,60 +27,80 @@ pub struct Function {
     pub place: Option<(PathBuf, usize)>,
 }
 
-/// One file of LLVM text.
+/// The canonical path of each of the user's files. One of std's, or one that is not on this machine, has none.
 #[derive(Default)]
-struct Module<'t> {
-    symbols: FxHashMap<&'t str, &'t str>,
-    metadata: FxHashMap<&'t str, &'t str>,
+struct UserFiles<'a>(FxHashMap<SourceFile<'a>, Option<PathBuf>>);
+
+impl<'a> UserFiles<'a> {
+    fn path(&mut self, file: SourceFile<'a>) -> Option<&PathBuf> {
+        let find = || {
+            let path = file.path()?.canonicalize().ok()?;
+            if llvm::is_in_sysroot(&path) { None } else { Some(path) }
+        };
+        self.0.entry(file).or_insert_with(find).as_ref()
+    }
 }
 
 impl Evidence {
     /// Reads the LLVM text of the program, which comes first, and of its libraries.
-    pub fn read(files: &[PathBuf]) -> std::io::Result<Self> {
-        let bytes: Vec<Vec<u8>> = files.iter().map(std::fs::read).collect::<Result<_, _>>()?;
-        let texts: Vec<_> = bytes.iter().map(|bytes| String::from_utf8_lossy(bytes)).collect();
-        let modules: Vec<Module> = texts.iter().map(|text| Module::index(text)).collect();
+    pub fn read(files: &[PathBuf]) -> Self {
+        let program = match llvm::Program::read(files) {
+            Ok(program) => program,
+            Err(error) => return Self::lost(error.to_string()),
+        };
+        if let Some(defect) = program.defect() {
+            return Self::lost(defect);
+        }
         let mut evidence = Self::default();
-        let mut paths = FxHashMap::default();
-        let (mut seen, mut waiting) = (FxHashSet::default(), vec![(0, "main")]);
-        while let Some((user, symbol)) = waiting.pop() {
-            let home =
-                [user].into_iter().chain(0..modules.len()).find(|&index| modules[index].symbols.contains_key(symbol));
-            if !seen.insert((home, symbol)) {
-                continue;
-            }
-            let mut place = None;
-            if let Some(home) = home {
-                let (module, body) = (&modules[home], modules[home].symbols[symbol]);
-                waiting.extend(mentioned_symbols(body).map(|mentioned| (home, mentioned)));
-                let mut file_of = |record| {
-                    let file = module.record(record, "file: ")?;
-                    paths.entry(file).or_insert_with(|| source_file(file)).clone()
-                };
-                let about = body.lines().next().and_then(|head| module.record(head, "!dbg "));
-                place = about.and_then(|about| Some((file_of(about)?, number(about, "line: ")?)));
-                // The second line of an `invoke` has its position.
-                let is_call = |line: &&str| line.contains(" call ") || line.contains(" unwind label ");
-                let calls = body.lines().take_while(|_| place.is_some()).filter(is_call);
-                for at in calls.filter_map(|line| module.record(line, "!dbg ")) {
-                    let file = module.record(at, "scope: ").and_then(&mut file_of);
-                    if let (Some(file), Some(line), Some(column)) = (file, number(at, "line: "), number(at, "column: "))
-                    {
-                        evidence.calls.entry(file).or_default().insert((line, column));
-                    }
+        let mut files = UserFiles::default();
+        for symbol in reached_from_main(&program) {
+            evidence.add(symbol, &mut files);
+        }
+        if files.0.values().all(Option::is_none) {
+            return Self::lost("its output names no source file that is on this machine".to_owned());
+        }
+        evidence
+    }
+
+    fn lost(reason: String) -> Self {
+        Self { loss: Some(reason), ..Self::default() }
+    }
+
+    fn add<'a>(&mut self, symbol: Symbol<'a>, files: &mut UserFiles<'a>) {
+        let mut place = None;
+        if let Some(start) = symbol.position()
+            && let Some(path) = files.path(start.file)
+        {
+            place = Some((path.clone(), start.line));
+            for Position { file, line, column } in symbol.call_positions() {
+                if let Some(path) = files.path(file) {
+                    self.calls.entry(path.clone()).or_default().insert((line, column));
                 }
             }
-            if let Ok(demangled) = rustc_demangle::try_demangle(symbol) {
-                evidence.functions.extend(Function::parse(&format!("{demangled:#}"), place));
-            }
         }
-        Ok(evidence)
+        if symbol.demangles() {
+            self.functions.extend(Function::parse(symbol.name(), place));
+        }
     }
 
     pub fn has_call_at(&self, span: &Span) -> bool {
         let calls = span.source.path.as_ref().and_then(|path| self.calls.get(path));
         calls.is_some_and(|calls| calls.contains(&(span.line(), span.column())))
     }
+}
+
+#[allow(clippy::mutable_key_type, reason = "a symbol is hashed by its index, and not by its program's caches")]
+fn reached_from_main(program: &llvm::Program) -> Vec<Symbol<'_>> {
+    let mut reached = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut pending = Vec::from_iter(program.c_main());
+    while let Some(symbol) = pending.pop() {
+        if seen.insert(symbol) {
+            reached.push(symbol);
+            pending.extend(symbol.references());
+        }
+    }
+    reached
 }
 
 impl Function {
@@ -111,62 +134,4 @@ impl Function {
             place,
         })
     }
-}
-
-impl<'t> Module<'t> {
-    fn index(mut text: &'t str) -> Self {
-        let mut module = Self::default();
-        while !text.is_empty() {
-            let end = match text.starts_with("define ") {
-                true => memchr::memmem::find(text.as_bytes(), b"\n}\n"),
-                false => text.find('\n'),
-            };
-            let (entry, rest) = text.split_at(end.map_or(text.len(), |end| end + 1));
-            text = rest;
-            if entry.starts_with('!') {
-                module.metadata.extend(entry.split_once(" = "));
-            } else if entry.starts_with("define ") || entry.starts_with('@') && !entry.contains(" = external ") {
-                module.symbols.extend(mentioned_symbols(entry).next().map(|symbol| (symbol, entry)));
-            }
-        }
-        module
-    }
-
-    /// The metadata record that a field of `text` refers to.
-    fn record(&self, text: &str, name: &str) -> Option<&'t str> {
-        self.metadata.get(field(text, name)?).copied()
-    }
-}
-
-fn mentioned_symbols(text: &str) -> impl Iterator<Item = &str> {
-    text.split('@')
-        .skip(1)
-        .filter_map(|rest| rest.trim_start_matches('"').split(['(', ')', ',', ' ', '"', '\n']).next())
-}
-
-fn field<'t>(text: &'t str, name: &str) -> Option<&'t str> {
-    text.rsplit_once(name)?.1.split([',', ' ', ')', '\n']).next()
-}
-
-fn number(record: &str, name: &str) -> Option<usize> {
-    field(record, name)?.parse().ok()
-}
-
-/// The file that a `DIFile` record names, unless it is std's.
-fn source_file(record: &str) -> Option<PathBuf> {
-    let mut strings = record.split('"').skip(1).step_by(2).map(unescaped);
-    let (name, folder) = (strings.next()?, strings.next()?);
-    let path = Path::new(&folder).join(name).canonicalize().ok()?;
-    (!path.iter().any(|part| part == "rustlib")).then_some(path)
-}
-
-/// LLVM writes a backslash as two, and any byte that is not printable ASCII as a backslash and two hexadecimal digits.
-fn unescaped(mut text: &str) -> String {
-    let mut bytes = Vec::new();
-    while let Some((plain, escape)) = text.split_once('\\') {
-        let byte = escape.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
-        bytes.extend(plain.bytes().chain([byte.unwrap_or(b'\\')]));
-        text = escape.get(if byte.is_some() { 2 } else { 1 }..).unwrap_or_default();
-    }
-    String::from_utf8_lossy(&bytes).into_owned() + text
 }

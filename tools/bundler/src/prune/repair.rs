@@ -3,6 +3,7 @@
 use super::index::Impl;
 use super::mentions::implied_methods;
 use super::reach::Pruner;
+use crate::compiler::diagnostics::{self, MissingImpl};
 use crate::program::{ItemId, Namespace, Role};
 use crate::syntax::{Kind, Path, Shape, Span, Token, all_tokens};
 use cargo_metadata::diagnostic::Diagnostic;
@@ -21,33 +22,14 @@ pub struct Complaint {
 }
 
 impl Complaint {
-    /// rustc has no fields for the types and traits of an error, but it puts each between backticks.
     pub fn new(error: &Diagnostic, item: Option<ItemId>, place: Option<Span>) -> Self {
-        let quoted = |text: &str| -> Vec<String> {
-            // A list of the impls that do exist may follow.
-            let first_sentence =
-                text.split("the following other").next().unwrap_or_default().split("\nbut ").next().unwrap_or_default();
-            first_sentence.split('`').skip(1).step_by(2).map(String::from).collect()
-        };
-        let labels = error.spans.iter().filter_map(|span| span.label.as_deref());
-        let remarks = error.children.iter().map(|child| child.message.as_str());
-        let sentences: Vec<&str> = [error.message.as_str()].into_iter().chain(labels).chain(remarks).collect();
-        let quotes: Vec<String> = sentences.iter().copied().flat_map(quoted).collect();
-        let read = |mut text: &str| Shape::read(&mut text);
-        let bounds = quotes
-            .iter()
-            .filter_map(|quote| quote.split_once(": "))
-            // An associated type has no shape, and would match every impl of the trait.
-            .filter(|(for_type, _)| !for_type.starts_with('<'))
-            .map(|(for_type, bound)| (read(bound), read(for_type)));
-        let statements = sentences.iter().filter_map(|sentence| {
-            sentence
-                .split_once("` is not implemented for `")
-                .or_else(|| sentence.split_once("` might be missing for `"))
-        });
-        let statements =
-            statements.map(|(before, after)| (read(before.rsplit('`').next().unwrap_or_default()), read(after)));
-        Self { item, place, subjects: quoted(&error.message), missing: bounds.chain(statements).collect(), quotes }
+        let subjects = diagnostics::subjects(error).into_iter().map(String::from).collect();
+        let quotes = diagnostics::quotes(error).into_iter().map(String::from).collect();
+        let mut missing = Vec::new();
+        for MissingImpl { mut implemented, mut for_type } in diagnostics::missing_impls(error) {
+            missing.push((Shape::read(&mut implemented), Shape::read(&mut for_type)));
+        }
+        Self { item, place, subjects, quotes, missing }
     }
 
     fn shapes(&self) -> Vec<Shape> {

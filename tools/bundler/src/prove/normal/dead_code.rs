@@ -1,8 +1,8 @@
 //! Removes instructions whose results nothing can observe.
 
 use super::graph::Graph;
+use crate::compiler::llvm::Instruction;
 use crate::prove::flow::Slots;
-use crate::prove::ir::Instruction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Removes pure instructions whose results are unused, and stack slots that are only stored to.

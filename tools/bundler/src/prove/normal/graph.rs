@@ -1,6 +1,6 @@
 //! A function as a graph of blocks, and the steps that only reshape the graph.
 
-use crate::prove::ir::{Instruction, Token};
+use crate::compiler::llvm::{Instruction, Token};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A function whose blocks can be renamed and reordered freely.

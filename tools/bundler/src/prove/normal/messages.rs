@@ -5,9 +5,9 @@
 
 use super::Form;
 use super::graph::{Graph, take_landing_pad};
+use crate::compiler::llvm::{Instruction, Symbol, Token, mentions};
+use crate::compiler::std_symbols::{self, Role};
 use crate::prove::flow::{Flow, PanicMessages, Slots};
-use crate::prove::ir::{Instruction, Symbol, Token, mentions};
-use crate::prove::known::{self, Role};
 use rustc_hash::FxHashSet;
 
 pub fn erase(graph: &mut Graph<'_>, form: Form, panics: PanicMessages) {
@@ -20,7 +20,7 @@ pub fn erase(graph: &mut Graph<'_>, form: Form, panics: PanicMessages) {
                 block.push(instruction);
                 continue;
             };
-            match known::role(callee) {
+            match std_symbols::role(callee) {
                 Role::Expect if panics == PanicMessages::Unread => {
                     erase_text_argument(&mut instruction);
                     block.push(instruction);
@@ -94,7 +94,9 @@ struct Templates {
 impl Templates {
     fn new(instructions: &[&Instruction<'_>], flow: &Flow) -> Self {
         let mut templates = Self { slots: Slots::new(instructions), values: FxHashSet::default() };
-        for call in instructions.iter().filter(|call| call.callee().map(known::role) == Some(Role::FormatTemplate)) {
+        for call in
+            instructions.iter().filter(|call| call.callee().map(std_symbols::role) == Some(Role::FormatTemplate))
+        {
             if flow.feeds_only_messages(call) {
                 templates.values.extend(call.return_slot().or(call.result).map(|value| templates.slots.owner(value)));
             }
@@ -114,7 +116,7 @@ impl Templates {
 
 /// The instruction that stands for showing `argument`. There is none for a literal string or line number.
 fn format<'a>(callee: Symbol<'a>, argument: &[Token<'a>]) -> Option<Instruction<'a>> {
-    let is_plain = callee.name().ends_with("::<&str>") || callee.name().ends_with("::<u32>");
+    let is_plain = std_symbols::shows_text_or_line(callee);
     let value = match argument {
         [.., Token::Global(literal)] if is_plain && literal.is_anonymous() && literal.is_constant() => return None,
         [.., value @ (Token::Local(_) | Token::Global(_))] => std::slice::from_ref(value),
@@ -127,9 +129,9 @@ fn format<'a>(callee: Symbol<'a>, argument: &[Token<'a>]) -> Option<Instruction<
 /// The `fmt` method that one of std's helpers puts into a message.
 fn formatting_function(helper: Symbol<'_>) -> Option<Symbol<'_>> {
     let body = helper.tokens().ok().filter(|_| helper.is_function())?;
-    mentions(&body).find_map(|symbol| match known::role(symbol) {
+    mentions(&body).find_map(|symbol| match std_symbols::role(symbol) {
         Role::FormatArgument | Role::PanicWithDisplay => formatting_function(symbol),
-        _ => symbol.name().ends_with(">::fmt").then_some(symbol),
+        _ => std_symbols::is_formatting_method(symbol).then_some(symbol),
     })
 }
 

@@ -12,7 +12,7 @@ mod print;
 mod unwind;
 
 use super::flow::PanicMessages;
-use super::ir::Token;
+use crate::compiler::llvm::Token;
 use destructors::Destructors;
 use graph::Graph;
 

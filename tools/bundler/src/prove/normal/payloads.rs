@@ -1,15 +1,15 @@
 //! Writes the ways to start a panic with the same payload as one, so that a program which reads it sees no change.
 
 use super::graph::{Graph, take_landing_pad};
-use crate::prove::ir::{Instruction, Symbol, Token, mentions};
-use crate::prove::known;
+use crate::compiler::llvm::{Instruction, Symbol, Token, mentions};
+use crate::compiler::std_symbols::{self, Function};
 
 /// Calls `begin_panic` in place of `panic_any`, which does nothing but pass its argument on to it.
 pub fn skip_panic_any(graph: &mut Graph<'_>) {
     for call in graph.instructions_mut() {
-        let Some(wrapper) = call.callee().filter(|&callee| is_std(callee, "std::panic::panic_any")) else { continue };
+        let Some(wrapper) = call.callee().filter(|&callee| Function::PanicAny.is(callee)) else { continue };
         let body = wrapper.tokens().unwrap_or_default();
-        let Some(start) = mentions(&body).find(|&symbol| is_std(symbol, "std::panicking::begin_panic")) else {
+        let Some(start) = mentions(&body).find(|&symbol| Function::BeginPanic.is(symbol)) else {
             continue;
         };
         for token in call.tokens.iter_mut().filter(|token| **token == Token::Global(wrapper)) {
@@ -51,10 +51,10 @@ impl<'a> LiteralPanic<'a> {
     fn ending(instructions: &[Instruction<'a>]) -> Option<Self> {
         let (call, before) = instructions.split_last()?;
         let callee = call.callee()?;
-        if known::panics_with_static_text(callee) {
+        if std_symbols::panics_with_static_text(callee) {
             return Some(Self { start: before.len(), text: literal(&call.arguments())? });
         }
-        if !is_std(callee, "core::panicking::panic_fmt") {
+        if !Function::PanicFmt.is(callee) {
             return None;
         }
         // A message without placeholders becomes a `&'static str` payload, and not a `String`.
@@ -76,10 +76,10 @@ impl<'a> LiteralPanic<'a> {
 /// The text of the `fmt::Arguments` that a call makes, if they are one literal and nothing else.
 fn template_text<'a>(call: &Instruction<'a>) -> Option<Symbol<'a>> {
     let callee = call.callee()?;
-    if is_std(callee, "core::fmt::Arguments::from_str") {
+    if Function::ArgumentsFromStr.is(callee) {
         return literal(&call.arguments());
     }
-    if !is_std(callee, "core::fmt::Arguments::new_const") {
+    if !Function::ArgumentsFromPieces.is(callee) {
         return None;
     }
     // Older compilers pass a constant array of the literals between the placeholders.
@@ -93,9 +93,4 @@ fn template_text<'a>(call: &Instruction<'a>) -> Option<Symbol<'a>> {
 fn literal<'a>(arguments: &[&[Token<'a>]]) -> Option<Symbol<'a>> {
     let [[.., Token::Global(text)], [.., length], ..] = arguments else { return None };
     (length.length()? == text.bytes()?.len()).then_some(*text)
-}
-
-fn is_std(symbol: Symbol<'_>, path: &str) -> bool {
-    let function = path.rsplit("::").next().unwrap_or(path);
-    symbol.mangled().contains(function) && known::path(symbol.name()) == path
 }

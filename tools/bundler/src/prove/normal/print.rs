@@ -2,7 +2,7 @@
 
 use super::destructors::COUNTER_DROP;
 use super::graph::Graph;
-use crate::prove::ir::{Instruction, Token};
+use crate::compiler::llvm::{Instruction, Token};
 use rustc_hash::FxHashMap;
 
 /// Prints blocks in depth-first order, and then the stack slots in order of first use.

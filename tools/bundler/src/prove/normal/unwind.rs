@@ -1,7 +1,7 @@
 //! Reduces what happens after a panic to the list of destructors that run.
 
 use super::graph::{Graph, jump_target, take_landing_pad};
-use crate::prove::ir::{Instruction, Token};
+use crate::compiler::llvm::{Instruction, Token};
 use rustc_hash::FxHashSet;
 
 /// Takes the operand from each `resume`, so that the code which saves and reloads it becomes dead.

@@ -2,10 +2,14 @@
 
 mod editions;
 mod mutation;
+mod new_compilers;
 mod strict;
 mod texts;
 
 use super::{FLAGS, Outcome, Program, Summary, compare};
+use crate::compiler::aliases::Aliases;
+use crate::compiler::probe;
+use crate::toolchain::Rustc;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -22,42 +26,39 @@ impl Reference {
     fn new(edition: &str, library: &str, binary: &str) -> Self {
         let folder = TempDir::new().unwrap();
         let mut flags = vec!["--crate-type=lib", "--emit=link"];
-        flags.extend((*MINOR_VERSION >= 80).then_some("-Ccollapse-macro-debuginfo=no"));
+        flags.extend((RUSTC.minor_version() >= 80).then_some("-Ccollapse-macro-debuginfo=no"));
         let library_module = compile(folder.path(), "lib", library, edition, &flags).unwrap();
         flags.splice(..2, ["--extern=lib=liblib.rlib"]);
         let binary_module = compile(folder.path(), "app", binary, "2021", &flags).unwrap();
-        let program = Program::read(&[binary_module, library_module]).unwrap();
+        let program = read(&[binary_module, library_module]);
         Self { folder, program, binary: binary.to_owned() }
     }
 
     /// Compares with a bundle of the same binary and this text of the library.
     fn compare(&self, edition: &str, library: &str) -> Outcome {
         let source = format!("{}\npub mod lib {{\n{library}\n}}\n", self.binary);
-        let build = |name: &str, source: &str| {
-            Program::read(&[compile(self.folder.path(), name, source, edition, &[]).unwrap()]).unwrap()
-        };
+        let build =
+            |name: &str, source: &str| read(&[compile(self.folder.path(), name, source, edition, &[]).unwrap()]);
         compare(&self.program, &build("Main", &source), &|| Some(build("Shifted", &format!("\n\n\n{source}"))))
     }
 }
 
-static MINOR_VERSION: LazyLock<u32> = LazyLock::new(|| {
-    let version = String::from_utf8(rustc().arg("--version").output().unwrap().stdout).unwrap();
-    version.split('.').nth(1).unwrap().parse().unwrap()
-});
+static RUSTC: LazyLock<Rustc> = LazyLock::new(|| Rustc::of_project(Path::new(".")).unwrap());
+static ALIASES: LazyLock<Aliases> = LazyLock::new(|| probe::learn(&RUSTC).unwrap());
 
-fn newest_edition() -> &'static str {
-    if *MINOR_VERSION >= 85 { "2024" } else { "2021" }
+fn read(modules: &[PathBuf]) -> Program {
+    Program::read(modules).unwrap().with_aliases(&ALIASES)
 }
 
-fn rustc() -> Command {
-    Command::new(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
+fn newest_edition() -> &'static str {
+    if RUSTC.minor_version() >= 85 { "2024" } else { "2021" }
 }
 
 /// Returns the `.ll` file, or the compiler's errors.
 fn compile(folder: &Path, name: &str, source: &str, edition: &str, flags: &[&str]) -> Result<PathBuf, String> {
     let file = format!("{name}.rs");
     std::fs::write(folder.join(&file), source).unwrap();
-    let mut command = rustc();
+    let mut command = Command::new(&RUSTC.program);
     command.current_dir(folder).args([&file, "--edition", edition, "--emit=llvm-ir", "--cap-lints=allow"]);
     let output = command.arg("-Cdebug-assertions=off").args(FLAGS).args(flags).output().unwrap();
     if !output.status.success() {

@@ -80,7 +80,7 @@ fn build_and_run(library: &str) -> Option<(Program, Behaviour)> {
     let source = format!("{CALL_RUN}\nmod lib {{{library}}}");
     let module = compile(folder.path(), "Main", &source, "2021", &["--emit=link"]).ok()?;
     let output = Command::new(folder.path().join("Main")).output().unwrap();
-    Some((Program::read(&[module]).unwrap(), Behaviour { stdout: output.stdout, status: output.status.code() }))
+    Some((read(&[module]), Behaviour { stdout: output.stdout, status: output.status.code() }))
 }
 
 fn mutants() -> Vec<String> {

@@ -88,6 +88,8 @@ fn output_that_is_not_understood_is_never_equal() {
         text[..text.len() / 3].into(),
         text.replace("@main(", "@start(").into(),
         text.replace("\ndefine ", "\nfunction ").into(),
+        text.replace("!dbg !", "!at !").into(),
+        text.replace("@_R", "@_Q").into(),
         text.replace("\ndeclare ", "\n; declare ").into(),
     ];
     for bytes in damaged {

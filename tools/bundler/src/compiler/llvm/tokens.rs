@@ -152,8 +152,8 @@ impl<'a> Reader<'a> {
 
     /// Whether an instruction was written in `core::any`, where older compilers store a `TypeId` as a number.
     fn comes_from_any(&self, line: &str) -> bool {
-        let position = debug_info::attachment(line).and_then(|node| self.symbol.module().position(node));
-        position.is_some_and(|(file, _)| debug_info::is_std(&file) && file.ends_with("core/src/any.rs"))
+        let file = self.symbol.module().position_of(line).and_then(|position| position.file.path());
+        file.is_some_and(|file| debug_info::is_std(&file) && file.ends_with("core/src/any.rs"))
     }
 
     /// Newer compilers write a `TypeId` as two neighbouring fields `ptr inttoptr (i64 HASH to ptr)`.

@@ -1,8 +1,10 @@
 //! Indexes one `.ll` file, without looking inside function bodies or metadata.
 
+use super::assembly::Assembly;
 use super::tokens::name_length;
 use memchr::{memchr, memmem};
 use rustc_hash::FxHashMap;
+use std::io::Error;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -17,7 +19,7 @@ pub struct Module {
     pub types: FxHashMap<Box<str>, Range<usize>>,
     /// The attributes of each group, such as `#3`, that can change behaviour.
     pub attributes: FxHashMap<Box<str>, Vec<String>>,
-    pub assembly: Vec<String>,
+    pub assembly: Assembly,
     /// The offset of the metadata, which is the last part of the file.
     pub metadata_start: usize,
     /// The text of each numbered metadata node.
@@ -47,8 +49,9 @@ pub enum Kind {
 impl Module {
     /// Reads the program's module of this `number`, and appends its symbols to `entries`.
     pub fn read(path: &Path, number: usize, entries: &mut Vec<Entry>) -> std::io::Result<Self> {
+        let with_path = |error: Error| Error::new(error.kind(), format!("cannot read {}: {error}", path.display()));
         let mut module = Self::default();
-        let indexed = match String::from_utf8(std::fs::read(path)?) {
+        let indexed = match String::from_utf8(std::fs::read(path).map_err(with_path)?) {
             Ok(text) => {
                 let indexed = module.index(&text, number, entries);
                 module.text = text;
@@ -90,11 +93,8 @@ impl Module {
                     let kept = list.split(' ').filter(|attribute| changes_behaviour(attribute));
                     self.attributes.insert(group.into(), kept.map(str::to_owned).collect());
                 }
-                // A library embeds its own bitcode in two sections, each a heading and one line of data.
-                "module" if line.starts_with("module asm \".section .llvm") => {
-                    end += 1 + memchr(b'\n', text.as_bytes().get(end + 1..).unwrap_or_default()).ok_or_else(unknown)?;
-                }
-                "module" => self.assembly.push(line.to_owned()),
+                "module" => self.assembly.read_heading(line).ok_or_else(unknown)?,
+                "" if line.trim_start().starts_with('"') => self.assembly.read_line(line.trim_start()),
                 "source_filename" | "target" | "}" => {}
                 word if line.is_empty() || word.starts_with([';', '$']) => {}
                 _ => return Err(unknown()),
