@@ -185,5 +185,5 @@ fn the_projects_toolchain_is_used_and_output_that_cannot_be_read_is_no_proof() {
     );
     let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
     let bundled = run(project.command(CONTEST).arg("bundle").env("PATH", path).env_remove("RUSTC"));
-    bundled.ok().says(&["warning: the file is not proved, because this compiler's output cannot be read"]);
+    bundled.ok().says(&["warning: the file is not proved to match the Cargo build, because this compiler"]);
 }

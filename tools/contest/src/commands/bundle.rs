@@ -147,7 +147,7 @@ fn report(proof: &Proof) {
         }
         Proof::Unreadable(reason) => {
             print::warning(format_args!(
-                "the file is not proved, because this compiler's output cannot be read: {reason}"
+                "the file is not proved to match the Cargo build, because this compiler is not understood: {reason}"
             ));
         }
         _ => print::warning("the file is not proved against the Cargo build, because of --no-proof"),
