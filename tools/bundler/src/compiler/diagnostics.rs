@@ -21,7 +21,7 @@ pub fn is_summary(diagnostic: &Diagnostic) -> bool {
 }
 
 /// The crate that an error says cannot be loaded, as in "found invalid metadata files for crate `rand`".
-#[expect(dead_code, reason = "the Cargo driver has its own copy")]
+#[expect(dead_code, reason = "it is for `toolchain::cargo`")]
 pub fn unloadable_crate(error: &Diagnostic) -> Option<&str> {
     if !matches!(code(error), "E0463" | "E0786" | "") {
         return None;

@@ -52,7 +52,7 @@ pub const LANDMARKS: [(&str, &[&str]); 17] = [
         &["alloc::collections::btree::map::BTreeMap", "alloc::collections::btree::map::IntoIter"],
     ),
     (
-        "let _value = None::<(std::collections::HashMap<u8, Own>, std::collections::hash_map::IntoIter<u8, Own>)>.unwrap();",
+        "let _value = std::collections::HashMap::<u8, Own>::new().into_iter();",
         &["hashbrown::raw::RawTable", "hashbrown::raw::RawIntoIter"],
     ),
     ("let _value = (std::rc::Rc::new(Own), std::rc::Weak::<Own>::new());", &["alloc::rc::Rc", "alloc::rc::Weak"]),
