@@ -28,8 +28,8 @@ impl Module {
     /// The position of a function's header or of an instruction. For inlined code, it is the callee's.
     pub fn position_of(&self, code: &str) -> Option<Position<'_>> {
         let node = self.node(leading_number(code.rsplit_once("!dbg !")?.1)?)?;
-        let line = number_after(node, " line: ").unwrap_or(0);
-        let column = number_after(node, " column: ").unwrap_or(0);
+        let line = number_after(node, "line: ").unwrap_or(0);
+        let column = number_after(node, "column: ").unwrap_or(0);
         let scope = if node.contains("!DILocation(") { self.node(number_after(node, "scope: !")?)? } else { node };
         let file = SourceFile(self.node(number_after(scope, "file: !")?)?);
         Some(Position { file, line, column })
