@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use contest_judge::{Limits, Streams};
 use contest_jury::protocol::Request;
 use contest_problem::{Problem, excerpt, read_text};
-use std::fs::{self, File};
+use fs_err as fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
@@ -138,11 +138,7 @@ impl Comparison<'_> {
     /// Returns `None` if the program exceeds a limit. Running out of stack or of memory counts as that.
     fn run(&self, program: &Path, input: &Path, limits: Limits) -> Result<Option<Behaviour>> {
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.scratch.join(name));
-        let streams = Streams {
-            stdin: File::open(input)?.into(),
-            stdout: File::create(&stdout)?.into(),
-            stderr: File::create(&stderr)?.into(),
-        };
+        let streams = Streams::of_files(input, &stdout, &stderr)?;
         let usage = contest_judge::run(&[program.into()], None, streams, limits, self.scratch)?;
         if usage.exceeded.is_some() || !usage.status.success() && reports_exhaustion(&read_text(&stderr)?) {
             return Ok(None);

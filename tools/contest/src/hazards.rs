@@ -1,6 +1,7 @@
 //! Faults that the judge's build hides: arithmetic that overflows, and a stack that the judge may not have.
 
 use crate::compile::{self, Mode};
+use crate::workspace::Workspace;
 use crate::{files, print};
 use anyhow::Result;
 use cargo_metadata::{Package, Target};
@@ -33,8 +34,14 @@ pub struct CheckedBuild<'c> {
 
 impl<'c> CheckedBuild<'c> {
     /// `jury` is the problem's jury program, where that is its checker.
-    pub fn new(package: &Package, target: &Target, problem: &'c Problem, jury: Option<PathBuf>) -> Result<Self> {
-        let program = vec![compile::solution(package, target, problem, Mode::Checked)?.into()];
+    pub fn new(
+        workspace: &Workspace,
+        package: &Package,
+        target: &Target,
+        problem: &'c Problem,
+        jury: Option<PathBuf>,
+    ) -> Result<Self> {
+        let program = vec![compile::solution(workspace, package, target, problem, Mode::Checked)?.into()];
         let (limits, _) = conditions(Mode::Checked, Limits::of(&problem.metadata));
         Ok(Self { judge: Judge { problem, program, limits, jury }, has_warned: false })
     }

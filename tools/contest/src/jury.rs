@@ -7,9 +7,9 @@ use cargo_metadata::Package;
 use contest_judge::{Limits, Streams};
 use contest_jury::protocol::{Reply, Request};
 use contest_problem::{Problem, excerpt, read_text};
+use fs_err as fs;
 use serde::de::DeserializeOwned;
 use std::ffi::OsString;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 /// The file in the scratch folder that holds the stderr of the last call.
@@ -71,11 +71,7 @@ pub fn with_input(error: &anyhow::Error, input: &str, scratch: &Path) -> anyhow:
 pub fn call(role: &str, command: &[OsString], dir: Option<&Path>, stdin: &[u8], scratch: &Path) -> Result<String> {
     let [question, reply, remarks] = ["request", "reply", STDERR_FILE].map(|name| scratch.join(name));
     fs::write(&question, stdin)?;
-    let streams = Streams {
-        stdin: File::open(question)?.into(),
-        stdout: File::create(&reply)?.into(),
-        stderr: File::create(&remarks)?.into(),
-    };
+    let streams = Streams::of_files(&question, &reply, &remarks)?;
     let usage = contest_judge::run(command, dir, streams, Limits::HELPER, scratch);
     let usage = usage.with_context(|| format!("{role} failed"))?;
     let end = usage.exceeded.map_or_else(|| usage.status.to_string(), |limit| format!("over its {limit} limit"));

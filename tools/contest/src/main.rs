@@ -17,7 +17,6 @@ mod outside;
 mod overwrite;
 mod print;
 mod scaffold;
-mod single_file;
 mod test_source;
 mod trial;
 mod watch;

@@ -2,7 +2,7 @@
 
 use crate::cli::WrongCall;
 use crate::command_line::CommandLine;
-use crate::single_file::Compiler;
+use crate::compile::Compiler;
 use anyhow::{Result, bail};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf, absolute};

@@ -1,7 +1,7 @@
 //! Where the tests of `stress` come from: `jury.rs`, outside programs, or one half from each.
 
+use crate::compile::Compiler;
 use crate::outside::Program;
-use crate::single_file::Compiler;
 use crate::{cli, compile, files, jury, print};
 use anyhow::{Context, Result, ensure};
 use contest_jury::protocol::{Reply, Request};

@@ -36,9 +36,15 @@ pub fn load(package: &Package, subject: &Subject) -> Result<Problem> {
 }
 
 /// The user's command, or else the solution's binary.
-pub fn program(package: &Package, problem: &Problem, subject: &Subject) -> Result<Vec<OsString>> {
+pub fn program(
+    workspace: &Workspace,
+    package: &Package,
+    problem: &Problem,
+    subject: &Subject,
+) -> Result<Vec<OsString>> {
     let Some(command) = subject.cmd.as_deref() else {
         let binary = compile::solution(
+            workspace,
             package,
             workspace::binary(package, subject.program.bin.as_deref())?,
             problem,

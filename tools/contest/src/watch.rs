@@ -31,8 +31,10 @@ pub fn watch(folders: &BTreeSet<PathBuf>, arguments: &[OsString]) -> Result<Exit
             watcher
                 .watch(dir, RecursiveMode::NonRecursive)
                 .with_context(|| format!("cannot watch {}", dir.display()))?;
-            for inner in
-                dir.read_dir()?.flatten().map(|entry| entry.path()).filter(|path| path.is_dir() && is_users(path))
+            for inner in fs_err::read_dir(dir)?
+                .flatten()
+                .map(|entry| entry.path())
+                .filter(|path| path.is_dir() && is_users(path))
             {
                 watcher.watch(&inner, RecursiveMode::Recursive).ok();
             }

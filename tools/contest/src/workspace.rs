@@ -2,11 +2,12 @@
 
 use crate::cli::{Selection, WrongCall};
 use crate::{names, print};
-use anyhow::{Result, anyhow, bail, ensure};
-use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
+use anyhow::{Result, bail, ensure};
+use cargo_metadata::{Metadata, Package, Target};
 use contest_problem::Problem;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+
+pub use contest_builder::package_dir as folder;
 
 /// How many candidates an error lists.
 const LISTED: usize = 20;
@@ -20,27 +21,12 @@ pub struct Workspace {
 impl Workspace {
     /// Reads the members only, which needs no network.
     pub fn open(manifest: Option<&Path>) -> Result<Self> {
-        Self::read(manifest, MetadataCommand::new().no_deps())
-    }
-
-    pub fn open_with_dependencies(manifest: Option<&Path>) -> Result<Self> {
-        Self::read(manifest, &mut MetadataCommand::new())
-    }
-
-    fn read(manifest: Option<&Path>, command: &mut MetadataCommand) -> Result<Self> {
         let mut here = std::env::current_dir()?;
         if let Some(manifest) = manifest {
             ensure!(manifest.is_file(), WrongCall(format!("--manifest-path: {} is not a file", manifest.display())));
-            command.manifest_path(manifest);
-            here = manifest.canonicalize()?.with_file_name("");
+            here = fs_err::canonicalize(manifest)?.with_file_name("");
         }
-        let metadata = command.exec().map_err(|error| match error {
-            cargo_metadata::Error::CargoMetadata { stderr } => {
-                anyhow!("Cargo cannot read the workspace:\n{}", stderr.trim())
-            }
-            other => anyhow!(other).context("cannot run cargo"),
-        })?;
-        Ok(Self { metadata, here })
+        Ok(Self { metadata: contest_builder::read_members(manifest)?, here })
     }
 
     pub fn root(&self) -> &Path {
@@ -107,7 +93,7 @@ impl Workspace {
 
     /// The package of the current folder, or the only one.
     pub fn current(&self) -> Result<&Package> {
-        match (self.holding(&self.here.canonicalize()?), &self.programs()[..]) {
+        match (self.holding(&fs_err::canonicalize(&self.here)?), &self.programs()[..]) {
             (Some(package), _) | (None, &[package]) => Ok(package),
             _ => bail!(self.wrong_name("name a problem, or run this in its folder".into(), self.problems(None)?)),
         }
@@ -138,10 +124,6 @@ pub fn is_problem(package: &Package) -> bool {
     package.metadata.get("problem").is_some()
 }
 
-pub fn folder(package: &Package) -> &Path {
-    package.manifest_path.parent().unwrap_or(&package.manifest_path).as_std_path()
-}
-
 /// The binary of that name, or else the one that `cargo run` would take, or the one named after the package.
 pub fn binary<'p>(package: &'p Package, name: Option<&str>) -> Result<&'p Target> {
     let all: Vec<&Target> = package.targets.iter().filter(|target| target.is_bin()).collect();
@@ -164,12 +146,4 @@ pub fn example<'p>(package: &'p Package, name: &str) -> Result<&'p Target> {
         let names: Vec<&str> = all.map(|target| target.name.as_str()).collect();
         WrongCall(format!("`{}` has no example `{name}`. Its examples are: {}", package.name, names.join(", "))).into()
     })
-}
-
-/// Cargo, set to run `verb` on one package.
-pub fn cargo(verb: &str, package: &Package) -> Command {
-    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    command.args([verb, "--manifest-path", package.manifest_path.as_str(), "--package", &package.id.repr]);
-    command.stdin(Stdio::null());
-    command
 }

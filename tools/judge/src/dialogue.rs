@@ -5,7 +5,7 @@ use crate::run::{Conditions, DialogueFiles, Outcome, run_under};
 use crate::{Judge, Limit, Limits, Streams};
 use anyhow::{Context, Result, anyhow};
 use contest_problem::Ruling;
-use std::fs::{self, File};
+use fs_err::{self as fs, File};
 use std::io::{PipeReader, PipeWriter, Read, Write, pipe};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
@@ -44,11 +44,11 @@ struct Record {
 pub fn talk(judge: &Judge, conditions: Conditions, interactor: &Helper, stderr: File, scratch: &Path) -> Result<Talk> {
     let ((program_in, to_program), (from_program, program_out)) = (pipe()?, pipe()?);
     let ((interactor_in, to_interactor), (from_interactor, interactor_out)) = (pipe()?, pipe()?);
-    let ours = Streams { stdin: program_in.into(), stdout: program_out.into(), stderr: stderr.into() };
+    let ours = Streams { stdin: program_in.into(), stdout: program_out.into(), stderr: stderr.into_file().into() };
     let theirs = Streams {
         stdin: interactor_in.into(),
         stdout: interactor_out.into(),
-        stderr: File::create(&interactor.stderr)?.into(),
+        stderr: File::create(&interactor.stderr)?.into_file().into(),
     };
     let their_limits = Limits { time: judge.limits.time.saturating_add(GRACE), ..Limits::HELPER };
 

@@ -2,7 +2,7 @@
 
 use crate::run::Outcome;
 use anyhow::Result;
-use std::fs::File;
+use fs_err::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::process::ExitStatus;

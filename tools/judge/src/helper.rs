@@ -3,8 +3,8 @@
 use crate::{Limits, Streams, Usage, run};
 use anyhow::{Context, Result, bail};
 use contest_problem::{Protocol, Ruling};
+use fs_err::{self as fs, File};
 use std::ffi::OsString;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
@@ -46,9 +46,9 @@ impl Helper {
     pub fn check(&self, output: &Path, dir: &Path, scratch: &Path) -> Result<Ruling> {
         let stdin = match self.protocol {
             Protocol::Testlib => Stdio::null(),
-            Protocol::Kattis => File::open(output)?.into(),
+            Protocol::Kattis => File::open(output)?.into_file().into(),
         };
-        let streams = Streams { stdin, stdout: Stdio::null(), stderr: File::create(&self.stderr)?.into() };
+        let streams = Streams { stdin, stdout: Stdio::null(), stderr: File::create(&self.stderr)?.into_file().into() };
         let usage = run(&self.command, Some(dir), streams, Limits::HELPER, scratch);
         self.ruling(&usage.context("the checker itself failed")?)
     }

@@ -9,8 +9,8 @@ use crate::run::{Conditions, Outcome, run_under};
 use crate::{Judge, JuryCheck, Limit, Report, Setup, Streams, Verdict, stack_of};
 use anyhow::{Context, Result, ensure};
 use contest_problem::{Case, Checker, Expected, Finished, Protocol, Ruling, excerpt};
+use fs_err::File;
 use std::ffi::OsString;
-use std::fs::File;
 use std::path::Path;
 
 const ONLY_LIMITS: &str = "no answer, so only the limits were tested";
@@ -31,7 +31,6 @@ impl Trial<'_> {
         let Self { judge, case, scratch, .. } = *self;
         let (stdout, stderr) = (scratch.join("stdout"), scratch.join("stderr"));
         let (input, answer) = case.plain_files(scratch)?;
-        let (output, errors) = (File::create(&stdout)?, File::create(&stderr)?);
         let stack = setup.stack.map_or_else(|| stack_of(judge.problem, judge.limits), Ok)?;
         let conditions = Conditions { stack, backtrace: setup.backtrace, ..Conditions::new(judge.limits) };
 
@@ -40,12 +39,12 @@ impl Trial<'_> {
             Some(setting) => {
                 let (command, protocol) = self.interactor(setting)?;
                 let interactor = Helper::new("interactor", command, protocol, [&input, &stdout, &answer], scratch)?;
-                let talk = dialogue::talk(judge, conditions, &interactor, errors, scratch)?;
+                File::create(&stdout)?;
+                let talk = dialogue::talk(judge, conditions, &interactor, File::create(&stderr)?, scratch)?;
                 (talk.outcome, Some(talk))
             }
             None => {
-                let streams =
-                    Streams { stdin: File::open(&input)?.into(), stdout: output.into(), stderr: errors.into() };
+                let streams = Streams::of_files(&input, &stdout, &stderr)?;
                 (run_under(&judge.program, None, streams, &conditions, scratch)?, None)
             }
         };

@@ -77,8 +77,8 @@ impl Reply {
     /// Writes the input and the answer to `dir`, as a case.
     pub fn write_case(&self, dir: &Path) -> Result<contest_problem::Case> {
         let (input, answer) = (dir.join("generated.in"), dir.join("generated.out"));
-        std::fs::write(&input, &self.input)?;
-        std::fs::write(&answer, self.answer.as_deref().unwrap_or_default())?;
+        fs_err::write(&input, &self.input)?;
+        fs_err::write(&answer, self.answer.as_deref().unwrap_or_default())?;
         let expected = match self.answer {
             Some(_) => contest_problem::Expected::Answer(answer),
             None => contest_problem::Expected::Unknown,

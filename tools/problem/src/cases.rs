@@ -36,7 +36,7 @@ impl Case {
         let mut answer = scratch.join("answer");
         match &self.expected {
             Expected::Answer(path) => answer = pasted::cleaned(text::plain(path, answer.clone())?, answer)?,
-            _ => std::fs::write(&answer, "")?,
+            _ => fs_err::write(&answer, "")?,
         }
         Ok((text::plain(&self.input, scratch.join("input"))?, answer))
     }

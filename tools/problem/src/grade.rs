@@ -78,7 +78,7 @@ impl Problem {
             }
             (None, Expected::Answer(answer)) if is_copy(run.stdout, answer)? => Ok(Ruling::Right),
             (None, Expected::Answer(answer)) if !is_interactive || is_comparable(answer, run.stdout)? => {
-                let output = std::fs::File::open(run.stdout)?;
+                let output = fs_err::File::open(run.stdout)?;
                 let difference = compare::first_difference(output, text::open(answer)?, &self.rules()?)?;
                 Ok(difference.map_or(Ruling::Right, Ruling::Wrong))
             }
@@ -91,9 +91,9 @@ impl Problem {
 /// Whether two files have the same bytes, as most right outputs and their answers do. Every comparison accepts that.
 fn is_copy(output: &Path, answer: &Path) -> Result<bool> {
     const LARGEST: u64 = 64 << 20;
-    let len = output.metadata()?.len();
+    let len = fs_err::metadata(output)?.len();
     let may_be = len <= LARGEST && answer.metadata().is_ok_and(|answer| answer.len() == len);
-    Ok(may_be && std::fs::read(answer).ok() == Some(std::fs::read(output)?))
+    Ok(may_be && fs_err::read(answer).ok() == Some(fs_err::read(output)?))
 }
 
 /// Whether an interactor's output file can be compared with this answer, which may be blank or a sample dialogue.

@@ -1,7 +1,7 @@
 //! The characters that a web page puts in place of plain ones.
 
 use anyhow::Result;
-use std::fs::File;
+use fs_err::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
@@ -23,7 +23,7 @@ pub(crate) fn cleaned(path: PathBuf, copy: PathBuf) -> Result<PathBuf> {
     if is_ascii(&path)? {
         return Ok(path);
     }
-    let Ok(text) = String::from_utf8(std::fs::read(&path)?) else { return Ok(path) };
+    let Ok(text) = String::from_utf8(fs_err::read(&path)?) else { return Ok(path) };
     let mut plain = String::new();
     for character in text.chars() {
         match plain_form(character) {
@@ -32,7 +32,7 @@ pub(crate) fn cleaned(path: PathBuf, copy: PathBuf) -> Result<PathBuf> {
             _ => return Ok(path),
         }
     }
-    std::fs::write(&copy, plain)?;
+    fs_err::write(&copy, plain)?;
     Ok(copy)
 }
 
@@ -62,7 +62,7 @@ mod tests {
             ("é\u{A0}\u{2212}", "é\u{A0}\u{2212}"),
             ("*\u{3000}*", "*\u{3000}*"),
         ] {
-            std::fs::write(&path, stored).unwrap();
+            fs_err::write(&path, stored).unwrap();
             let (_, answer) = case.plain_files(scratch.path()).unwrap();
             assert_eq!(std::fs::read_to_string(answer).unwrap(), given);
             assert_eq!(std::fs::read_to_string(&path).unwrap(), stored);

@@ -116,7 +116,7 @@ pub(crate) fn workspace_manifest(dir: &Path) -> Result<Option<(PathBuf, toml::Ta
             return Ok(Some((path, manifest)));
         }
         if let Some(root) = manifest.get("package").and_then(|package| package.get("workspace")?.as_str()) {
-            return workspace_manifest(&path.with_file_name(root).canonicalize()?);
+            return workspace_manifest(&fs_err::canonicalize(path.with_file_name(root))?);
         }
     }
     Ok(None)

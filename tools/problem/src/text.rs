@@ -20,7 +20,7 @@ pub(crate) fn plain(path: &Path, copy: PathBuf) -> Result<PathBuf> {
     if !matches!(head[..], [0xEF, 0xBB, 0xBF] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
         return Ok(std::path::absolute(path)?);
     }
-    io::copy(&mut open(path)?, &mut File::create(&copy)?)?;
+    io::copy(&mut open(path)?, &mut fs_err::File::create(&copy)?)?;
     Ok(copy)
 }
 
@@ -51,7 +51,7 @@ pub fn excerpt(path: &Path) -> Result<String> {
         lines.push(shown);
     }
     if text.lines().nth(LINES).is_some() || text.len() as u64 >= BYTES {
-        lines.push(format!("... ({} bytes in all)", path.metadata()?.len()));
+        lines.push(format!("... ({} bytes in all)", fs_err::metadata(path)?.len()));
     }
     Ok(lines.join("\n"))
 }

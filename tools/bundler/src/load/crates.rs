@@ -2,7 +2,7 @@
 
 use crate::program::{Conditions, Crate, CrateId, Extern, Role, Script};
 use crate::provided::{Match, Provided};
-use crate::toolchain::{Build, Cargo, Unit, is_library};
+use crate::toolchain::{Build, Cargo, Recorded, Unit, is_library};
 use anyhow::{Context, Result};
 use cargo_metadata::{BuildScript, DependencyKind, Package, Target};
 use std::collections::BTreeMap;
@@ -23,7 +23,7 @@ pub fn describe<'b>(
 ) -> Result<Vec<Described<'b>>> {
     let mut graph = Graph { cargo, build, options: options.into(), provided, crates: Vec::new() };
     let program = build.units.last().context("Cargo built nothing")?;
-    graph.add(cargo.package, cargo.target, Some(program))?;
+    graph.add(cargo.builder.package, cargo.target, Some(program))?;
     Ok(graph.crates)
 }
 
@@ -46,7 +46,7 @@ impl<'b> Graph<'_, 'b> {
             None => Role::Own,
             Some(_) => Role::ThirdParty,
         };
-        let metadata = self.cargo.metadata;
+        let metadata = self.cargo.builder.metadata;
         let node = metadata.resolve.iter().flat_map(|graph| &graph.nodes).find(|node| node.id == package.id);
         let node = node.context("Cargo's metadata has no dependencies")?;
 
@@ -90,7 +90,7 @@ impl<'b> Graph<'_, 'b> {
             },
             variables: variables(package, target, script),
             script: script.map(|script| Script { links_native_code: !script.linked_libs.is_empty() }),
-            recorded: unit.map(Unit::expansions).unwrap_or_default().into(),
+            recorded: unit.map(Recorded::all_for).unwrap_or_default().into(),
             mismatch: match self.compare(package, unit) {
                 Some(Match::Differs(reason)) => Some(reason),
                 _ => None,
@@ -104,7 +104,7 @@ impl<'b> Graph<'_, 'b> {
     }
 
     fn compare(&self, package: &Package, unit: Option<&Unit>) -> Option<Match> {
-        Provided::compare(self.provided, self.cargo.metadata, package, &Vec::from_iter(unit?.features()))
+        Provided::compare(self.provided, self.cargo.builder.metadata, package, &Vec::from_iter(unit?.features()))
     }
 
     fn add_library(&mut self, package: &Package, unit: Option<&'b Unit>) -> Result<Option<Extern>> {
@@ -118,7 +118,7 @@ impl<'b> Graph<'_, 'b> {
 
 impl<'g> Graph<'g, '_> {
     fn package_of(&self, unit: &Unit) -> Result<&'g Package> {
-        let mut packages = self.cargo.metadata.packages.iter();
+        let mut packages = self.cargo.builder.metadata.packages.iter();
         let package =
             packages.find(|package| package.manifest_path.parent().is_some_and(|dir| dir == unit.package_dir));
         package.with_context(|| format!("Cargo's metadata does not have the package in {}", unit.package_dir.display()))

@@ -28,7 +28,7 @@ const DEEPEST_EXPANSION: usize = 200;
 
 /// `crates` come each after its dependencies, and `root_dir` is the root of the workspace.
 pub fn load(root_dir: &std::path::Path, crates: Vec<Crate>) -> Result<Program> {
-    let mut program = Program::new(root_dir.canonicalize()?, crates);
+    let mut program = Program::new(fs_err::canonicalize(root_dir)?, crates);
     for krate in 0..program.crates.len() {
         let recorded = program.crates[krate].recorded.clone();
         let expansions = Expansions::new(&program, krate, &recorded);

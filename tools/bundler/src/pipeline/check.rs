@@ -3,7 +3,7 @@
 use super::flags::Flags;
 use super::imports::Imports;
 use crate::prove::{self, Outcome};
-use crate::toolchain::{Report, Rustc};
+use crate::toolchain::{Compile, Report, Rustc};
 use crate::{Edition, Proof, Request};
 use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;

@@ -4,6 +4,7 @@ use super::check::Checker;
 use crate::program::{Extern, Program};
 use crate::toolchain::{Build, Cargo, Unit};
 use anyhow::Result;
+use contest_builder::Builder;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -35,25 +36,22 @@ impl Imports {
             let is_bundled = program.crates.iter().any(|krate| krate.package_dir == unit.package_dir);
             names.contains(unit.crate_name()) && !is_bundled
         };
-        let flags = |build: &Build| {
-            let externs = build
-                .units
-                .iter()
-                .filter(is_provided)
-                .map(|unit| format!("--extern={}={}", unit.crate_name(), unit.library().display()));
-            let folders: BTreeSet<_> = build.units.iter().filter_map(|unit| unit.stem.parent()).collect();
-            externs.chain(folders.into_iter().map(|folder| format!("-Ldependency={}", folder.display()))).collect()
+        let flags = |build: &Build| -> Result<Vec<String>> {
+            let libraries =
+                Vec::from_iter(build.units.iter().filter(is_provided).map(|unit| (unit.crate_name(), unit)));
+            Ok(vec![build.link_argument(&libraries)?])
         };
         let mut below: BTreeSet<PathBuf> =
             reference.units.iter().filter(is_provided).map(|unit| unit.stem.clone()).collect();
         let mut code = Vec::new();
         for unit in reference.units.iter().rev().filter(|unit| !unit.is_procedural_macro()) {
             if below.contains(&unit.stem) {
-                below.extend(unit.externs().map(|(_, stem)| stem));
+                below.extend(unit.externs().into_iter().map(|(_, stem)| stem));
                 code.push(unit.code());
             }
         }
-        let optimised = Cargo { rustc: checker.judge, ..*cargo }.build(&checker.flags.optimised())?;
-        Ok(Self { for_judge: flags(&optimised), for_proof: flags(reference), code, _optimised: Some(optimised) })
+        let judges_builder = Builder { rustc: checker.judge.clone(), ..cargo.builder.clone() };
+        let optimised = judges_builder.judged(cargo.target, &checker.flags.judge)?;
+        Ok(Self { for_judge: flags(&optimised)?, for_proof: flags(reference)?, code, _optimised: Some(optimised) })
     }
 }

@@ -13,33 +13,31 @@ use crate::program::Resolver;
 use crate::prune::Evidence;
 use crate::toolchain::{Build, Cargo, Rustc, Unit};
 use crate::{Request, Submission, cache};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use check::Checker;
+use contest_builder::{Builder, Diagnostics, JudgeFlags};
 use flags::Flags;
 use imports::Imports;
 use search::Search;
 use std::path::PathBuf;
 
 pub fn run(request: &Request, progress: &dyn Fn(&str)) -> Result<Submission> {
-    let rustc = project_compiler(request)?;
+    let cargo = cargo_for(request)?;
+    let rustc = &cargo.builder.rustc;
     let judge = request.options.rustc.as_deref().map_or_else(|| Ok(rustc.clone()), Rustc::at)?;
-    let flags = Flags::new(&request.options.flags, &rustc)?;
-    let cargo = Cargo { metadata: request.metadata, package: request.package, target: request.target, rustc: &rustc };
+    let flags = Flags::new(&request.options.flags, rustc)?;
 
     progress("building with Cargo");
-    let build = cargo.build(&flags.for_reference())?;
-    let units: Vec<_> = build.units.iter().map(|unit| (&unit.stem, unit.built_at())).collect();
-    let folder = request.metadata.target_directory.join("contest/bundles").join(request.package.name.as_str());
-    let entry = cache::Entry::new(
-        folder.as_std_path(),
-        (units, &request.options, request.prove, &request.provided, &judge.version),
-    );
+    let build = cargo.build_reference(&flags.for_reference())?;
+    let units: Vec<_> = build.units.iter().map(|unit| &unit.stamp).collect();
+    let folder = cargo.builder.cache_dir().join("bundles").join(request.package.name.as_str());
+    let entry = cache::Entry::new(&folder, (units, &request.options, request.prove, &request.provided, &judge.version));
     let mut submission = match entry.load() {
         Some(known) => known,
         None => {
             let dir = tempfile::tempdir()?;
             let imports = Imports::default();
-            let checker = Checker { request, rustc: &rustc, judge: &judge, flags: &flags, dir: dir.path(), imports };
+            let checker = Checker { request, rustc, judge: &judge, flags: &flags, dir: dir.path(), imports };
             entry.store(make(&cargo, &build, checker, progress)?)?
         }
     };
@@ -48,19 +46,18 @@ pub fn run(request: &Request, progress: &dyn Fn(&str)) -> Result<Submission> {
 }
 
 pub fn build_with_cargo(request: &Request) -> Result<PathBuf> {
-    let rustc = project_compiler(request)?;
-    let flags = Flags::new(&request.options.flags, &rustc)?.optimised();
-    let cargo = Cargo { metadata: request.metadata, package: request.package, target: request.target, rustc: &rustc };
-    Ok(cargo.build(&flags)?.executable)
+    let Cargo { builder, target } = cargo_for(request)?;
+    Ok(builder.judged(target, &JudgeFlags::new(&request.options.flags, &builder.rustc)?)?.executable)
 }
 
-fn project_compiler(request: &Request) -> Result<Rustc> {
-    Rustc::of_project(request.package.manifest_path.parent().context("the manifest has no folder")?.as_std_path())
+fn cargo_for<'r>(request: &Request<'r>) -> Result<Cargo<'r>> {
+    let builder = Builder::new(request.metadata, request.package, Diagnostics::Captured)?;
+    Ok(Cargo { builder, target: request.target })
 }
 
 fn make(cargo: &Cargo, build: &Build, mut checker: Checker, progress: &dyn Fn(&str)) -> Result<Submission> {
     progress("reading the crates");
-    let described = load::describe(cargo, build, &checker.flags.options, &checker.request.provided)?;
+    let described = load::describe(cargo, build, &checker.flags.judge.options, &checker.request.provided)?;
     let (crates, units): (Vec<_>, Vec<Option<&Unit>>) =
         described.into_iter().map(|Described { krate, unit }| (krate, unit)).unzip();
     let with_code = |unit: &&Unit| !unit.is_procedural_macro();
@@ -68,7 +65,7 @@ fn make(cargo: &Cargo, build: &Build, mut checker: Checker, progress: &dyn Fn(&s
 
     let (program, evidence) = std::thread::scope(|scope| {
         let evidence = scope.spawn(|| Evidence::read(&all_code));
-        let program = load::load(cargo.metadata.workspace_root.as_std_path(), crates);
+        let program = load::load(cargo.builder.metadata.workspace_root.as_std_path(), crates);
         (program, evidence.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
     // Without evidence, the compiler's errors and more caution still lead to a file.

@@ -5,7 +5,8 @@
 use crate::syntax::{Container, Source, attributes, lex, parse_items};
 use anyhow::Result;
 use cargo_metadata::Package;
-use std::fs;
+use contest_builder::Unit;
+use fs_err as fs;
 use std::path::{Path, PathBuf};
 
 const RECORDER: &str = include_str!("recorder.rs");
@@ -23,7 +24,9 @@ pub struct Recorded {
 }
 
 impl Recorded {
-    pub(super) fn parse_all(text: &str) -> Vec<Self> {
+    /// What procedural macros wrote for a crate.
+    pub fn all_for(unit: &Unit) -> Vec<Self> {
+        let text = fs::read_to_string(unit.expansions_file()).unwrap_or_default();
         let fields: Vec<&str> = text.split('\0').collect();
         let records = fields.as_chunks().0.iter().map(|&[package_dir, name, arguments, input, output]| Self {
             package_dir: package_dir.into(),
@@ -42,9 +45,6 @@ pub fn recording_copy(package: &Package, dir: &Path) -> Result<Option<PathBuf>> 
     let (Some(library), Some(home)) = (library, package.manifest_path.parent()) else { return Ok(None) };
     let Ok(root) = library.src_path.strip_prefix(home) else { return Ok(None) };
     let copy = dir.join(format!("{}-{}", package.name, package.version));
-    if package.source.is_some() && copy.join(root).exists() {
-        return Ok(Some(copy.join(root)));
-    }
     let is_source = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !matches!(entry.file_name().to_str(), Some("target" | ".git"))
     };

@@ -1,23 +1,17 @@
 //! Running a bare compiler in an empty folder, as a judge does.
 
 use crate::Edition;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use contest_builder::Rustc;
+use fs_err as fs;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 /// The name of the file that is compiled.
 pub const SOURCE: &str = "Main.rs";
-
-#[derive(Clone, Debug)]
-pub struct Rustc {
-    pub program: PathBuf,
-    /// What `rustc -vV` prints.
-    pub version: String,
-}
 
 /// What the compiler said about a text.
 pub struct Report {
@@ -27,51 +21,29 @@ pub struct Report {
     pub other: String,
 }
 
-impl Rustc {
-    /// The compiler that Cargo uses in `dir`, where a `rust-toolchain.toml` may choose it.
-    pub fn of_project(dir: &Path) -> Result<Self> {
-        if let Some(program) = std::env::var_os("RUSTC") {
-            return Self::at(Path::new(&program));
-        }
-        let sysroot = ask(Command::new("rustc").args(["--print", "sysroot"]).current_dir(dir))?;
-        let program = Path::new(sysroot.trim_end()).join("bin/rustc").with_extension(std::env::consts::EXE_EXTENSION);
-        Self::at(if program.is_file() { &program } else { Path::new("rustc") })
-    }
+/// Compiles a text with nothing but the compiler.
+pub trait Compile {
+    /// Compiles, but stops the compiler as soon as another thread sets `is_cancelled`.
+    fn compile_unless(
+        &self,
+        file: &Path,
+        source: &str,
+        edition: Edition,
+        flags: &[String],
+        is_cancelled: &AtomicBool,
+    ) -> Result<Report>;
 
-    pub fn at(program: &Path) -> Result<Self> {
-        // It runs in another folder, where only a bare name or an absolute path still finds it.
-        let program = if program.components().count() > 1 { std::path::absolute(program)? } else { program.into() };
-        Ok(Self { version: ask(Command::new(&program).arg("-vV"))?, program })
-    }
-
-    fn field(&self, name: &str) -> &str {
-        self.version.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default()
-    }
-
-    pub fn host(&self) -> &str {
-        self.field("host: ")
-    }
-
-    /// The 95 of 1.95.0.
-    pub fn minor_version(&self) -> u32 {
-        self.field("release: ").split('.').nth(1).and_then(|minor| minor.parse().ok()).unwrap_or(u32::MAX)
-    }
-
-    /// The `cfg` options that are set under these flags, as rustc prints them.
-    pub fn options(&self, flags: &[String]) -> Result<Vec<String>> {
-        Ok(ask(Command::new(&self.program).args(flags).arg("--print=cfg"))?.lines().map(String::from).collect())
-    }
-
-    pub fn compile(&self, dir: &Path, source: &str, edition: Edition, flags: &[String]) -> Result<Report> {
+    fn compile(&self, dir: &Path, source: &str, edition: Edition, flags: &[String]) -> Result<Report> {
         self.compile_as(&dir.join(SOURCE), source, edition, flags)
     }
 
-    pub fn compile_as(&self, file: &Path, source: &str, edition: Edition, flags: &[String]) -> Result<Report> {
+    fn compile_as(&self, file: &Path, source: &str, edition: Edition, flags: &[String]) -> Result<Report> {
         self.compile_unless(file, source, edition, flags, &AtomicBool::new(false))
     }
+}
 
-    /// Compiles, but stops the compiler as soon as another thread sets `is_cancelled`.
-    pub fn compile_unless(
+impl Compile for Rustc {
+    fn compile_unless(
         &self,
         file: &Path,
         source: &str,
@@ -79,14 +51,16 @@ impl Rustc {
         flags: &[String],
         is_cancelled: &AtomicBool,
     ) -> Result<Report> {
-        std::fs::write(file, source)?;
+        fs::write(file, source)?;
         let mut command = Command::new(&self.program);
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CARGO")) {
             command.env_remove(name);
         }
         command.current_dir(file.with_file_name("")).args(flags).args(file.file_name());
         let messages = file.with_extension("json");
-        command.args(["--edition", &edition.to_string(), "--error-format=json"]).stderr(File::create(&messages)?);
+        command
+            .args(["--edition", &edition.to_string(), "--error-format=json"])
+            .stderr(fs::File::create(&messages)?.into_file());
         let child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn();
         let mut child = child.with_context(|| format!("cannot run the compiler `{}`", self.program.display()))?;
         let status = loop {
@@ -98,7 +72,7 @@ impl Rustc {
             std::thread::sleep(Duration::from_millis(2));
         };
         let mut report = Report { compiled: status.success(), diagnostics: Vec::new(), other: String::new() };
-        for line in String::from_utf8_lossy(&std::fs::read(messages)?).lines() {
+        for line in String::from_utf8_lossy(&fs::read(messages)?).lines() {
             match serde_json::from_str(line) {
                 Ok(diagnostic) => report.diagnostics.push(diagnostic),
                 Err(_) => report.other += &format!("{line}\n"),
@@ -106,13 +80,6 @@ impl Rustc {
         }
         Ok(report)
     }
-}
-
-fn ask(command: &mut Command) -> Result<String> {
-    let program = command.get_program().display().to_string();
-    let output = command.output().with_context(|| format!("cannot run the compiler `{program}`"))?;
-    ensure!(output.status.success(), "`{program}` failed: {}", String::from_utf8_lossy(&output.stderr).trim_end());
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 impl Report {

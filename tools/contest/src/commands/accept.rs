@@ -1,11 +1,11 @@
 //! `contest accept`. The problem's own snapshot test does the recording, so the two cannot disagree.
 
 use crate::cli::{Selection, Test};
-use crate::workspace::{self, Workspace};
+use crate::workspace::Workspace;
 use crate::{files, print};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
-use std::fs;
+use fs_err as fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -24,14 +24,14 @@ pub fn accept(manifest: Option<&Path>, selection: &Selection) -> Result<ExitCode
     );
 
     let scratch = tempfile::tempdir()?;
-    record(package, scratch.path())?;
+    record(&workspace, package, scratch.path())?;
     let (dir, recorded) = (problem.snapshots_dir(workspace.root()), snapshots(scratch.path()));
     ensure!(!recorded.is_empty(), "tests/{TEST}.rs recorded no snapshot\nhelp: it must call `contest_jury::suite!`");
     for new in &recorded {
         files::replace(&dir.join(new.strip_prefix(&scratch)?), &fs::read_to_string(new)?)?;
     }
     for stale in snapshots(&dir).iter().filter(|old| !recorded.iter().any(|new| new.file_name() == old.file_name())) {
-        fs::remove_file(stale).with_context(|| format!("cannot remove {}", stale.display()))?;
+        fs::remove_file(stale)?;
     }
     if problem.metadata.unsolved {
         let path = package.manifest_path.as_std_path();
@@ -48,7 +48,7 @@ pub fn accept(manifest: Option<&Path>, selection: &Selection) -> Result<ExitCode
     Ok(ExitCode::SUCCESS)
 }
 
-fn record(package: &Package, dir: &Path) -> Result<()> {
+fn record(workspace: &Workspace, package: &Package, dir: &Path) -> Result<()> {
     let has_test = package.targets.iter().any(|target| target.is_test() && target.name == TEST);
     ensure!(
         has_test,
@@ -56,8 +56,10 @@ fn record(package: &Package, dir: &Path) -> Result<()> {
         package.name
     );
     print::status("running the problem's tests in a debug build");
-    let mut command = workspace::cargo("test", package);
-    command.args(["--quiet", "--test", TEST]).env(contest_jury::RECORD_VARIABLE, dir);
+    let mut command = contest_builder::cargo_command("test", &workspace.metadata, package);
+    command
+        .args(["--quiet", "--package", package.name.as_str(), "--test", TEST])
+        .env(contest_jury::RECORD_VARIABLE, dir);
     let output =
         command.envs([("INSTA_UPDATE", "always"), ("INSTA_OUTPUT", "none")]).output().context("cannot run cargo")?;
     let said = [output.stdout, output.stderr].concat();

@@ -4,7 +4,7 @@ use crate::differential::{self, Programs};
 use crate::hazards::CheckedBuild;
 use crate::print::{self, Progress};
 use crate::workspace::{self, Workspace};
-use crate::{cli, clipboard, files, hazards, judges, jury, overwrite, trial};
+use crate::{cli, clipboard, compile, files, hazards, judges, jury, overwrite, trial};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::{Package, Target};
 use contest_bundler::{Bundle, Options, Proof, Provided, Request, Submission};
@@ -16,7 +16,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 pub fn bundle(manifest: Option<&Path>, arguments: &cli::Bundle) -> Result<ExitCode> {
-    let workspace = Workspace::open_with_dependencies(manifest)?;
+    let workspace = Workspace::open(manifest)?;
     let (package, mut problem) = workspace.select(&arguments.selection)?;
     problem.metadata.judge = arguments.judge.clone().or(problem.metadata.judge);
     let binary = match &arguments.example {
@@ -84,7 +84,15 @@ fn proven(
         flags: profile.flags.clone(),
         rustc: arguments.rustc.clone(),
     };
-    let mut request = Request::new(&workspace.metadata, package, binary, options);
+    let builder = compile::builder(workspace, package)?;
+    let dependencies = builder.dependencies(binary, &compile::judge_flags(&builder, problem)?)?;
+    if !dependencies.unavailable.is_empty() {
+        print::warning(format_args!(
+            "Cargo cannot download {}, so the file may not compile on another kind of machine",
+            dependencies.unavailable.join(", ")
+        ));
+    }
+    let mut request = Request::new(&dependencies.metadata, package, binary, options);
     request.prove = !arguments.no_proof;
     if arguments.judge_crates || problem.settings()?.judge_crates {
         request.provided = judges::provided(&profile);
@@ -177,7 +185,7 @@ fn warn_about_hazards(
     }
     let judge = trial::judge(workspace, request.package, problem, vec![bundle.binary.clone().into()])?;
     // Code under `cfg(debug_assertions)` is no part of the file, so a fault in it does not stop the file.
-    match CheckedBuild::new(request.package, request.target, problem, judge.jury.clone()) {
+    match CheckedBuild::new(workspace, request.package, request.target, problem, judge.jury.clone()) {
         Ok(mut checked) => {
             for (name, case) in &inputs {
                 checked.run(case, name)?.into_iter().for_each(print::warning);

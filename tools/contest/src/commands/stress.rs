@@ -1,9 +1,9 @@
 //! `contest stress`.
 
+use crate::compile::Compiler;
 use crate::compile::Mode;
 use crate::hazards::{self, CheckedBuild};
 use crate::print::{self, Progress};
-use crate::single_file::Compiler;
 use crate::test_source::TestSource;
 use crate::workspace::{self, Workspace};
 use crate::{cli, files, jury, overwrite, trial};
@@ -62,7 +62,8 @@ pub fn stress(manifest: Option<&Path>, arguments: &cli::Stress) -> Result<ExitCo
     let (package, problem) = trial::select(&workspace, &arguments.subject)?;
     arguments.output.iter().try_for_each(|path| overwrite::check(&workspace, path))?;
     let subject = &arguments.subject;
-    let mut judge = trial::judge(&workspace, package, &problem, trial::program(package, &problem, subject)?)?;
+    let mut judge =
+        trial::judge(&workspace, package, &problem, trial::program(&workspace, package, &problem, subject)?)?;
     let scratch = files::scratch()?;
     let compiler = Compiler {
         workspace: &workspace,
@@ -78,6 +79,7 @@ pub fn stress(manifest: Option<&Path>, arguments: &cli::Stress) -> Result<ExitCo
     let mut checked = None;
     if subject.cmd.is_none() && subject.program.mode() == Mode::Release {
         checked = Some(CheckedBuild::new(
+            &workspace,
             package,
             workspace::binary(package, subject.program.bin.as_deref())?,
             &problem,

@@ -37,7 +37,7 @@ pub fn test(manifest: Option<&Path>, arguments: &cli::Test) -> Result<ExitCode> 
 /// Prints a line for each case and a summary, and returns whether all passed.
 pub fn passes(workspace: &Workspace, package: &Package, problem: &Problem, arguments: &cli::Test) -> Result<bool> {
     let cases = chosen_cases(problem, arguments.cases.as_deref(), arguments.case.as_deref())?;
-    let program = trial::program(package, problem, &arguments.subject)?;
+    let program = trial::program(workspace, package, problem, &arguments.subject)?;
     Ok(run(trial::judge(workspace, package, problem, program)?, &cases, arguments))
 }
 

@@ -11,8 +11,8 @@ use crate::workspace::{self, Workspace};
 use crate::{files, print};
 use anyhow::{Context, Result, bail, ensure};
 use contest_problem::{Metadata, Problem, Profile, find_cases, read_text};
+use fs_err as fs;
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use toml_edit::{TableLike, Value};
 
@@ -33,8 +33,8 @@ pub fn add(workspace: &Workspace, draft: &Draft) -> Result<()> {
     ensure_possible(workspace)?;
     // Another run may be adding the same problem. Once it is this one's turn, the workspace is read again.
     let dir = workspace.metadata.target_directory.join("contest");
-    fs::create_dir_all(&dir).with_context(|| format!("cannot create {dir}"))?;
-    let turn = fs::File::create(dir.join("new.lock"))?;
+    fs::create_dir_all(&dir)?;
+    let turn = fs::File::create(dir.join("new.lock"))?.into_file();
     turn.lock()?;
     let workspace = &Workspace::open(Some(&workspace.root().join("Cargo.toml")))?;
     let packages = workspace.programs().into_iter().filter(|package| workspace::is_problem(package));

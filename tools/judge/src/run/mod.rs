@@ -6,6 +6,7 @@ mod platform;
 
 use anyhow::{Context, Result};
 use contest_problem::Metadata;
+use fs_err::File;
 use serde::{Deserialize, Serialize};
 use std::ffi::{OsStr, OsString};
 use std::fmt;
@@ -88,6 +89,17 @@ pub(crate) struct Outcome {
     pub waited_too_long: bool,
     /// The bytes of stack that it got, where we can set that.
     pub stack: Option<u64>,
+}
+
+impl Streams {
+    /// Reads from the first file, and creates the other two.
+    pub fn of_files(stdin: &Path, stdout: &Path, stderr: &Path) -> Result<Self> {
+        Ok(Self {
+            stdin: File::open(stdin)?.into_file().into(),
+            stdout: File::create(stdout)?.into_file().into(),
+            stderr: File::create(stderr)?.into_file().into(),
+        })
+    }
 }
 
 impl Conditions {

@@ -16,9 +16,9 @@ mod system;
 
 use super::{Conditions, Limit, Outcome, Streams, Usage};
 use anyhow::{Context, Result, anyhow};
+use fs_err as fs;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
-use std::fs;
 use std::os::unix::process::{CommandExt, ExitStatusExt, parent_id};
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;

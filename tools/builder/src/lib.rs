@@ -1,0 +1,107 @@
+//! Builds a problem's programs: the judge's, the checked one, the proof's reference, the jury, and single files.
+//!
+//! Cargo compiles through a small `wrapper`, which records each call of the compiler as a [`Unit`]. Every path comes
+//! from those records or from Cargo's messages, so the layout of Cargo's folders does not matter.
+//!
+//! Cargo goes by modification times, which `mv` and `cp -p` can set back. So each unit also gets a [`Stamp`] of its
+//! sources' contents, and a package whose stamp no longer holds is cleaned and built again.
+#![warn(missing_docs)]
+
+mod build;
+mod cargo;
+mod dependencies;
+mod flags;
+mod folder;
+mod recipe;
+mod rustc;
+mod single_file;
+mod stamp;
+mod unit;
+
+// Cargo runs this file as a program of its own. It is a module only so that the compiler and the lints see it.
+#[cfg(test)]
+#[allow(dead_code)]
+mod wrapper;
+
+pub use build::Build;
+pub use cargo::{CompileError, cargo_command, read_members};
+pub use dependencies::Dependencies;
+pub use flags::JudgeFlags;
+pub use folder::copy_program;
+pub use recipe::Substitutions;
+pub use rustc::Rustc;
+pub use stamp::{Stamp, hash_of};
+pub use unit::Unit;
+
+use anyhow::Result;
+use cargo_metadata::{Metadata, Package, Target};
+use recipe::Recipe;
+use std::path::{Path, PathBuf};
+
+/// Builds the programs of one package.
+#[derive(Clone, Debug)]
+pub struct Builder<'m> {
+    /// The workspace. Its members are enough.
+    pub metadata: &'m Metadata,
+    /// The package.
+    pub package: &'m Package,
+    /// The compiler.
+    pub rustc: Rustc,
+    /// Where the compiler's messages go.
+    pub diagnostics: Diagnostics,
+}
+
+/// Where the compiler's messages go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Diagnostics {
+    /// To stderr as they come, with Cargo's progress on a terminal.
+    Shown,
+    /// Errors go into a [`CompileError`], and nothing is printed.
+    Captured,
+}
+
+impl<'m> Builder<'m> {
+    /// Uses the compiler that the package's `rust-toolchain.toml` or `RUSTC` chooses.
+    pub fn new(metadata: &'m Metadata, package: &'m Package, diagnostics: Diagnostics) -> Result<Self> {
+        Ok(Self { metadata, package, rustc: Rustc::of_project(package_dir(package))?, diagnostics })
+    }
+
+    /// Builds a program as the judge does: optimised, and with its flags for every crate.
+    pub fn judged(&self, target: &Target, judge: &JudgeFlags) -> Result<Build> {
+        build::run(self, target, &Recipe::Isolated { flags: judge.optimised() }, &no_substitutions)
+    }
+
+    /// Builds a program with the judge's `cfg` flags, and with overflow checks and debug assertions.
+    pub fn checked(&self, target: &Target, judge: &JudgeFlags) -> Result<Build> {
+        build::run(self, target, &Recipe::Isolated { flags: judge.checked() }, &no_substitutions)
+    }
+
+    /// Builds a program with exactly these flags. `substitute` gets a folder for the sources that it writes.
+    pub fn reference(
+        &self,
+        target: &Target,
+        flags: &[String],
+        substitute: &dyn Fn(&Path) -> Result<Substitutions>,
+    ) -> Result<Build> {
+        build::run(self, target, &Recipe::Isolated { flags: flags.into() }, substitute)
+    }
+
+    /// Builds the example that is the package's jury, and returns its executable.
+    pub fn jury(&self, target: &Target) -> Result<PathBuf> {
+        Ok(build::run(self, target, &Recipe::Jury, &no_substitutions)?.executable)
+    }
+
+    /// The folder that holds all that the tools keep between runs.
+    pub fn cache_dir(&self) -> PathBuf {
+        self.metadata.target_directory.as_std_path().join("contest")
+    }
+}
+
+/// The folder of a package's manifest.
+pub fn package_dir(package: &Package) -> &Path {
+    package.manifest_path.parent().unwrap_or(&package.manifest_path).as_std_path()
+}
+
+fn no_substitutions(_: &Path) -> Result<Substitutions> {
+    Ok(Substitutions::default())
+}

@@ -1,0 +1,65 @@
+//! Which compiler a project uses.
+
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A compiler that has answered.
+#[derive(Clone, Debug)]
+pub struct Rustc {
+    /// A bare name or an absolute path.
+    pub program: PathBuf,
+    /// What `rustc -vV` prints.
+    pub version: String,
+}
+
+impl Rustc {
+    /// The compiler that Cargo uses in `dir`, where a `rust-toolchain.toml` may choose it.
+    pub fn of_project(dir: &Path) -> Result<Self> {
+        if let Some(program) = std::env::var_os("RUSTC") {
+            return Self::at(Path::new(&program));
+        }
+        let sysroot = ask(Command::new("rustc").args(["--print", "sysroot"]).current_dir(dir))?;
+        let program = Path::new(sysroot.trim_end()).join("bin/rustc").with_extension(std::env::consts::EXE_EXTENSION);
+        Self::at(if program.is_file() { &program } else { Path::new("rustc") })
+    }
+
+    /// The compiler with this name or path.
+    pub fn at(program: &Path) -> Result<Self> {
+        // It runs in another folder, where only a bare name or an absolute path still finds it.
+        let program = if program.components().count() > 1 { std::path::absolute(program)? } else { program.into() };
+        Ok(Self { version: ask(Command::new(&program).arg("-vV"))?, program })
+    }
+
+    /// The target that it runs on, such as `x86_64-unknown-linux-gnu`.
+    pub fn host(&self) -> &str {
+        self.field("host: ")
+    }
+
+    /// Its version, such as `1.95.0` or `1.97.0-nightly`.
+    pub fn release(&self) -> &str {
+        self.field("release: ")
+    }
+
+    /// The 95 of 1.95.0.
+    pub fn minor_version(&self) -> u32 {
+        self.release().split('.').nth(1).and_then(|minor| minor.parse().ok()).unwrap_or(u32::MAX)
+    }
+
+    /// The `cfg` options that are set under these flags, as rustc prints them.
+    pub fn options(&self, flags: &[String]) -> Result<Vec<String>> {
+        Ok(ask(Command::new(&self.program).args(flags).arg("--print=cfg"))?.lines().map(String::from).collect())
+    }
+
+    fn field(&self, name: &str) -> &str {
+        self.version.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default()
+    }
+}
+
+/// Runs a compiler, and returns its stdout.
+pub(crate) fn ask(command: &mut Command) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let output = command.output().with_context(|| format!("cannot run the compiler `{program}`"))?;
+    ensure!(output.status.success(), "`{program}` failed: {}", String::from_utf8_lossy(&output.stderr).trim_end());
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}

@@ -1,0 +1,82 @@
+//! Compiling a Rust or C++ file that is no Cargo target, such as a generator.
+
+use crate::folder::{Folder, copy_program};
+use crate::stamp::listed_sources;
+use crate::{Builder, JudgeFlags, Stamp, Unit, package_dir};
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::Target;
+use std::collections::BTreeMap;
+use std::env::{self, consts::EXE_SUFFIX};
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// The compiler's list of the files that it read.
+const LISTING: &str = "main.d";
+
+impl Builder<'_> {
+    /// Compiles a Rust file as the judge does, with the package's edition and the libraries of its `solution`.
+    /// `source` is an absolute path.
+    pub fn rust_file(&self, source: &Path, solution: Option<&Target>, judge: &JudgeFlags) -> Result<PathBuf> {
+        let mut command = Command::new(&self.rustc.program);
+        command.arg(source).args(judge.optimised()).args(["--edition", self.package.edition.as_str()]);
+        command.args(["--crate-name=main", "--emit=link,dep-info"]);
+
+        let has_libraries = !self.package.dependencies.is_empty() || self.package.targets.iter().any(Target::is_lib);
+        let build = match solution {
+            Some(solution) if has_libraries => Some(self.judged(solution, judge)?),
+            _ => None,
+        };
+        let mut libraries = Vec::new();
+        if let Some(build) = &build {
+            let named = by_name(&build.units);
+            libraries.extend(named.iter().flat_map(|(_, unit)| unit.products()));
+            command.arg(build.link_argument(&named)?);
+        }
+        self.compile(source, command, &(&self.rustc.version, &libraries), &libraries)
+    }
+
+    /// Compiles a C++ file with `$CXX` or else `g++`. `source` is an absolute path.
+    pub fn cpp_file(&self, source: &Path) -> Result<PathBuf> {
+        let compiler = PathBuf::from(env::var_os("CXX").unwrap_or("g++".into()));
+        // It runs in another folder, where only a bare name or an absolute path still finds it.
+        let compiler = if compiler.components().count() > 1 { std::path::absolute(compiler)? } else { compiler };
+        let mut command = Command::new(compiler);
+        command.args(["-O2", "-std=gnu++20", "-MMD", "-MF", LISTING]).arg(source);
+        command.args(["-o", &format!("main{EXE_SUFFIX}")]);
+        self.compile(source, command, &(), &[])
+    }
+
+    /// Runs a compiler that writes `main` and `main.d` to its current folder, unless they are up to date.
+    fn compile(&self, source: &Path, mut command: Command, key: &impl Hash, libraries: &[PathBuf]) -> Result<PathBuf> {
+        let key = (format!("{command:?}"), package_dir(self.package), key);
+        let folder = Folder::lock(&self.cache_dir().join("programs"), &key)?;
+        let (program, stamp) = (folder.path.join(format!("program{EXE_SUFFIX}")), folder.path.join("stamp"));
+        if Stamp::load_if_current(&stamp).is_some() {
+            return Ok(program);
+        }
+        let output = command.current_dir(&folder.path).output();
+        let output = output.with_context(|| format!("cannot run {}", command.get_program().display()))?;
+        let messages = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "{} does not compile:\n{}", source.display(), messages.trim());
+        copy_program(&folder.path.join(format!("main{EXE_SUFFIX}")), &program)?;
+
+        let mut sources = listed_sources(&folder.path.join(LISTING), &folder.path)?;
+        sources.push(source.into());
+        Stamp::new(&sources, &[libraries, std::slice::from_ref(&program)].concat()).save(&stamp)?;
+        Ok(program)
+    }
+}
+
+/// Every library of a build. Where two have the same name, it is the one nearer to the program.
+fn by_name(units: &[Unit]) -> Vec<(&str, &Unit)> {
+    let mut libraries = BTreeMap::new();
+    for user in units {
+        for (name, stem) in user.externs() {
+            if let Some(library) = units.iter().find(|unit| unit.stem == stem) {
+                libraries.insert(name, library);
+            }
+        }
+    }
+    libraries.into_iter().collect()
+}

@@ -1,0 +1,64 @@
+//! The reference build: Cargo's own build of the program, without the crates that nobody names.
+
+use super::recording::recording_copy;
+use super::wanted::{self, Packages};
+use anyhow::Result;
+use cargo_metadata::Target;
+use cargo_metadata::diagnostic::Diagnostic;
+use contest_builder::{Build, Builder, CompileError, Substitutions};
+use std::path::Path;
+
+/// One program, and what builds it.
+pub struct Cargo<'m> {
+    pub builder: Builder<'m>,
+    pub target: &'m Target,
+}
+
+impl Cargo<'_> {
+    /// Builds with these flags in place of the user's `RUSTFLAGS`.
+    ///
+    /// # Errors
+    /// The program does not compile. The message is the compiler's.
+    pub fn build_reference(&self, flags: &[String]) -> Result<Build> {
+        let mut also_named = Vec::new();
+        loop {
+            let packages = wanted::packages(self.builder.metadata, self.builder.package, self.target, &also_named);
+            let error = match self.builder.reference(self.target, flags, &|dir| substitutions(&packages, dir)) {
+                Ok(build) => return Ok(build),
+                Err(error) => error,
+            };
+            // A macro may name a crate that no source file does.
+            let known = also_named.len();
+            if let Some(failure) = error.downcast_ref::<CompileError>() {
+                for name in failure.errors.iter().filter_map(unloadable_crate) {
+                    if !also_named.iter().any(|known| known == name) {
+                        also_named.push(name.to_owned());
+                    }
+                }
+            }
+            if also_named.len() == known || packages.unnamed.is_empty() {
+                return Err(error);
+            }
+        }
+    }
+}
+
+fn substitutions(packages: &Packages, dir: &Path) -> Result<Substitutions> {
+    let mut substitutions = Substitutions::default();
+    for package in &packages.unnamed {
+        substitutions.skip(package);
+    }
+    for package in &packages.wanted {
+        if let Some(root_file) = recording_copy(package, dir)? {
+            substitutions.replace_macros(package, root_file);
+        }
+    }
+    Ok(substitutions)
+}
+
+fn unloadable_crate(error: &Diagnostic) -> Option<&str> {
+    if !matches!(super::code(error), "E0463" | "E0786" | "") {
+        return None;
+    }
+    error.message.split("crate `").nth(1)?.split('`').next()
+}
