@@ -5,11 +5,11 @@ use super::llvm::{Program, Symbol};
 use super::std_symbols::{DROP_GLUE, LANDMARKS, is_std_path};
 use super::{flags, names};
 use crate::Edition;
-use crate::toolchain::Rustc;
+use crate::toolchain::{Compile, Rustc};
 use anyhow::{Context, Result, bail, ensure};
+use contest_builder::hash_of;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 /// The only thing that `drop_own` calls is the drop glue.
@@ -22,9 +22,8 @@ impl Drop for Own { fn drop(&mut self) {} }
 ///
 /// A compiler that the probe fails on has none. The proof then finds out what it cannot do with that compiler.
 pub fn aliases(rustc: &Rustc, cache: &Path) -> Aliases {
-    let mut hasher = DefaultHasher::new();
-    (&rustc.program, &rustc.version, PRELUDE, LANDMARKS, env!("CARGO_PKG_VERSION")).hash(&mut hasher);
-    let file = cache.join(format!("{:016x}.json", hasher.finish()));
+    let key = hash_of(&(&rustc.program, &rustc.version, PRELUDE, LANDMARKS, env!("CARGO_PKG_VERSION")));
+    let file = cache.join(format!("{key}.json"));
     if let Ok(bytes) = std::fs::read(&file)
         && let Ok(aliases) = serde_json::from_slice(&bytes)
     {

@@ -5,7 +5,7 @@
 use super::flags;
 use super::llvm::Program;
 use crate::Edition;
-use crate::toolchain::Rustc;
+use crate::toolchain::{Compile, Rustc};
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 

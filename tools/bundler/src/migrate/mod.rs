@@ -8,8 +8,6 @@ mod panics;
 #[cfg(test)]
 mod tests;
 
-pub use crate::compiler::lints::flags;
-
 use crate::Edition;
 use crate::compiler::lints::{self, Fix};
 use crate::program::{CrateId, Program};

@@ -6,7 +6,7 @@ use super::self_test;
 use crate::compiler::aliases::Aliases;
 use crate::compiler::{diagnostics, probe};
 use crate::prove::{self, Outcome};
-use crate::toolchain::{Report, Rustc, is_error, locations};
+use crate::toolchain::{Compile, Report, Rustc, is_error, locations};
 use crate::{Edition, Proof, Request};
 use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
@@ -60,9 +60,9 @@ impl Checked {
             Self::Differs(places) => places.iter().map(|place| format!("differs: {place:?}\n")).collect(),
             Self::Passed(_) => String::new(),
         };
-        std::fs::create_dir_all(&dir)?;
-        std::fs::write(dir.join(format!("{number}.rs")), text)?;
-        Ok(std::fs::write(dir.join(format!("{number}.txt")), fault)?)
+        fs_err::create_dir_all(&dir)?;
+        fs_err::write(dir.join(format!("{number}.rs")), text)?;
+        Ok(fs_err::write(dir.join(format!("{number}.txt")), fault)?)
     }
 }
 
@@ -118,7 +118,7 @@ impl Checker<'_> {
 
     fn prove(&self, text: &str, edition: Edition, reference: &Reference) -> Result<Checked> {
         let (dir, flags) = (self.dir.join("proof"), [self.flags.for_bundle(), self.imports.for_proof.clone()].concat());
-        std::fs::create_dir_all(&dir)?;
+        fs_err::create_dir_all(&dir)?;
         let report = self.rustc.compile(&dir, text, edition, &flags)?;
         if !report.compiled {
             if report.errors().any(|error| locations(error).next().is_some()) {

@@ -19,7 +19,6 @@ mod tests;
 mod text;
 mod walk;
 
-pub use crate::compiler::flags::PROOF as FLAGS;
 pub use crate::compiler::llvm::{Place, Program};
 
 use flow::PanicMessages;

@@ -6,8 +6,9 @@ mod new_compilers;
 mod strict;
 mod texts;
 
-use super::{FLAGS, Outcome, Program, Summary, compare};
+use super::{Outcome, Program, Summary, compare};
 use crate::compiler::aliases::Aliases;
+use crate::compiler::flags::PROOF;
 use crate::compiler::probe;
 use crate::toolchain::Rustc;
 use std::path::{Path, PathBuf};
@@ -60,7 +61,7 @@ fn compile(folder: &Path, name: &str, source: &str, edition: &str, flags: &[&str
     std::fs::write(folder.join(&file), source).unwrap();
     let mut command = Command::new(&RUSTC.program);
     command.current_dir(folder).args([&file, "--edition", edition, "--emit=llvm-ir", "--cap-lints=allow"]);
-    let output = command.arg("-Cdebug-assertions=off").args(FLAGS).args(flags).output().unwrap();
+    let output = command.arg("-Cdebug-assertions=off").args(PROOF).args(flags).output().unwrap();
     if !output.status.success() {
         return Err(String::from_utf8_lossy(&output.stderr).into_owned());
     }
