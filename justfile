@@ -6,6 +6,16 @@ set positional-arguments
 default:
     @just --list --unsorted
 
+# Make a workspace of your own, or bring one up to date
+[no-cd]
+@init *args:
+    cargo contest init "$@"
+
+# Try the whole loop before a contest, and build what the first problem needs
+[no-cd]
+@doctor *args:
+    cargo contest doctor "$@"
+
 # Create a problem's crate from a name, a URL or --from PAYLOAD.json
 [no-cd]
 @new *args:

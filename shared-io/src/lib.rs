@@ -25,6 +25,8 @@ mod input;
 #[doc(hidden)]
 pub mod macros;
 mod output;
+#[cfg(feature = "sources")]
+pub mod sources;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod x86;

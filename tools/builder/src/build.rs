@@ -4,7 +4,8 @@ use crate::cargo::{is_local, specification};
 use crate::folder::{self, Folder};
 use crate::recipe::Recipe;
 use crate::stamp::listed_sources;
-use crate::{Builder, CompileError, Diagnostics, Stamp, Substitutions, Unit, cargo_command};
+use crate::unit::Freshness;
+use crate::{Builder, CompileError, Diagnostics, Substitute, Substitutions, Unit, cargo_command};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, BuildScript, Message, PackageId, Target};
@@ -49,12 +50,23 @@ impl Build {
     }
 }
 
-pub(crate) fn run(
+/// Builds a program, and keeps a copy of it.
+pub(crate) fn run(builder: &Builder, target: &Target, recipe: &Recipe, substitute: Substitute) -> Result<Build> {
+    let (round, folder) = run_until_current(builder, target, recipe, substitute)?;
+    round.into_build(target, folder)
+}
+
+/// Builds a program, and leaves it to Cargo.
+pub(crate) fn update(builder: &Builder, target: &Target, recipe: &Recipe, substitute: Substitute) -> Result<()> {
+    run_until_current(builder, target, recipe, substitute).map(drop)
+}
+
+fn run_until_current(
     builder: &Builder,
     target: &Target,
     recipe: &Recipe,
-    substitute: &dyn Fn(&Path) -> Result<Substitutions>,
-) -> Result<Build> {
+    substitute: Substitute,
+) -> Result<(Round, Folder)> {
     ensure!(target.src_path.exists(), "{} is missing", target.src_path);
     let wrapper = folder::wrapper(&builder.cache_dir(), &builder.rustc)?;
     let folder = Folder::lock(&builder.cache_dir().join("builds"), &(recipe, &builder.rustc.version))?;
@@ -69,7 +81,15 @@ pub(crate) fn run(
         cleaned.append(&mut round.stale);
         round = cargo.build()?;
     }
-    round.finish(builder, target, folder)
+    if !round.succeeded {
+        let program = match builder.diagnostics {
+            Diagnostics::Shown => target.src_path.to_string(),
+            Diagnostics::Captured => format!("`{}`", builder.package.name),
+        };
+        return Err(CompileError { program, errors: round.errors, stderr: round.stderr }.into());
+    }
+    round.stamp_script_inputs()?;
+    Ok((round, folder))
 }
 
 struct Cargo<'c> {
@@ -142,25 +162,20 @@ impl Cargo<'_> {
     }
 
     fn take_artifact(&self, artifact: Artifact, round: &mut Round) -> Result<()> {
-        let is_local = is_local(&artifact.package_id);
-        if self.recipe.shares(&artifact.target, is_local) {
-            return Ok(());
-        }
-        let mut is_current = false;
+        let mut freshness = Freshness::Unknown;
         if let Some(mut unit) = Unit::of(&artifact, &self.folder.records()) {
-            if !artifact.fresh {
-                unit.stamp_now(is_local)?;
-                is_current = true;
-            } else if let Some(stamp) = Stamp::load_if_current(&unit.stamp_file()) {
-                unit.stamp = stamp;
-                is_current = true;
-            }
+            freshness = unit.check(&artifact)?;
             if artifact.executable.is_some() && artifact.target.src_path == self.target.src_path {
                 round.program = Some(unit.stem.clone());
             }
             round.units.push(unit);
         }
-        if !is_current {
+        let is_stale = match freshness {
+            Freshness::Current => false,
+            Freshness::Outdated => true,
+            Freshness::Unknown => !self.recipe.shares(&artifact, self.builder),
+        };
+        if is_stale {
             round.stale.insert(artifact.package_id.clone());
         }
         round.artifacts.push(artifact);
@@ -180,15 +195,7 @@ impl Cargo<'_> {
 }
 
 impl Round {
-    fn finish(mut self, builder: &Builder, target: &Target, folder: Folder) -> Result<Build> {
-        if !self.succeeded {
-            let program = match builder.diagnostics {
-                Diagnostics::Shown => target.src_path.to_string(),
-                Diagnostics::Captured => format!("`{}`", builder.package.name),
-            };
-            return Err(CompileError { program, errors: self.errors, stderr: self.stderr }.into());
-        }
-        self.stamp_script_inputs()?;
+    fn into_build(mut self, target: &Target, folder: Folder) -> Result<Build> {
         let unrecorded =
             || format!("Cargo left no record in {} of how it built {}", folder.path.display(), target.name);
         let mut units = Vec::new();
@@ -215,7 +222,7 @@ impl Round {
                     && script.manifest_path.parent().is_some_and(|dir| dir == unit.package_dir)
             };
             let Some(unit) = self.units.iter_mut().find(is_its_unit) else { continue };
-            if is_local(&script.package_id) && !inputs.is_empty() {
+            if is_local(&script.package_id) && unit.stamp.has_output(&unit.products()[0]) && !inputs.is_empty() {
                 for input in &inputs {
                     unit.stamp.add_source(input);
                 }

@@ -67,6 +67,11 @@ pub fn read_members(manifest: Option<&Path>) -> Result<Metadata> {
     })
 }
 
+/// Drops the entries of a lock file that the workspace does not use. If that needs a network, the first build does it.
+pub fn trim_lock_file(manifest: &Path) {
+    plain_command("update").args(["--workspace", "--offline", "--manifest-path"]).arg(manifest).output().ok();
+}
+
 /// The package as `--package` takes it. Before Cargo 1.77, an id had the form `NAME VERSION (SOURCE)`.
 pub(crate) fn specification(id: &PackageId) -> &str {
     id.repr.split(' ').next().unwrap_or_default()

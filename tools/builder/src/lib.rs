@@ -24,12 +24,13 @@ mod unit;
 mod wrapper;
 
 pub use build::Build;
-pub use cargo::{CompileError, cargo_command, read_members};
+pub use cargo::{CompileError, cargo_command, read_members, trim_lock_file};
 pub use dependencies::Dependencies;
 pub use flags::JudgeFlags;
 pub use folder::copy_program;
 pub use recipe::Substitutions;
 pub use rustc::Rustc;
+pub use single_file::cpp_compiler;
 pub use stamp::{Stamp, hash_of};
 pub use unit::Unit;
 
@@ -60,6 +61,9 @@ pub enum Diagnostics {
     Captured,
 }
 
+/// Says what to compile in place of some packages. It gets a folder for the sources that it writes.
+pub type Substitute<'s> = &'s dyn Fn(&Path) -> Result<Substitutions>;
+
 impl<'m> Builder<'m> {
     /// Uses the compiler that the package's `rust-toolchain.toml` or `RUSTC` chooses.
     pub fn new(metadata: &'m Metadata, package: &'m Package, diagnostics: Diagnostics) -> Result<Self> {
@@ -76,19 +80,19 @@ impl<'m> Builder<'m> {
         build::run(self, target, &Recipe::Isolated { flags: judge.checked() }, &no_substitutions)
     }
 
-    /// Builds a program with exactly these flags. `substitute` gets a folder for the sources that it writes.
-    pub fn reference(
-        &self,
-        target: &Target,
-        flags: &[String],
-        substitute: &dyn Fn(&Path) -> Result<Substitutions>,
-    ) -> Result<Build> {
+    /// Builds a program with exactly these flags.
+    pub fn reference(&self, target: &Target, flags: &[String], substitute: Substitute) -> Result<Build> {
         build::run(self, target, &Recipe::Isolated { flags: flags.into() }, substitute)
     }
 
     /// Builds the example that is the package's jury, and returns its executable.
     pub fn jury(&self, target: &Target) -> Result<PathBuf> {
         Ok(build::run(self, target, &Recipe::Jury, &no_substitutions)?.executable)
+    }
+
+    /// Builds a test, so that `cargo test` then runs what the sources hold now.
+    pub fn update_test(&self, target: &Target) -> Result<()> {
+        build::update(self, target, &Recipe::Test, &no_substitutions)
     }
 
     /// The folder that holds all that the tools keep between runs.

@@ -1,23 +1,25 @@
 //! How Cargo is set up for each kind of build.
 
 use crate::Builder;
-use cargo_metadata::{Package, Target};
+use cargo_metadata::{Artifact, Package, Target};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// These would take most of a jury's time to build, so they are not optimised.
 const TEST_LIBRARIES: [&str; 2] = ["contest-jury", "insta"];
-/// The package of the command line, and the libraries of its own that a jury uses too.
+/// The package of the command line, and the profile that `cargo contest` builds it with.
 const TOOL: &str = "contest";
-const TOOL_LIBRARIES: [&str; 3] = ["contest_judge", "contest_jury", "contest_problem"];
 const TOOL_PROFILE: &str = "contest-tool";
+const OPTIMISED: [&str; 3] = ["opt-level=3", "overflow-checks=false", "debug-assertions=false"];
 
 #[derive(Hash)]
 pub(crate) enum Recipe {
     /// These flags replace the user's for every crate, in a target folder that no other build uses.
     Isolated { flags: Vec<String> },
-    /// A jury, in the workspace's own target folder, where most of its libraries are already built.
+    /// A jury, in the workspace's own target folder, where the tool or the tests have built most of its libraries.
     Jury,
+    /// A test, just as `cargo test` builds it.
+    Test,
 }
 
 /// What the wrapper compiles in place of a package's own code.
@@ -43,36 +45,51 @@ impl Recipe {
                 command.env("CARGO_PROFILE_RELEASE_LTO", "false").env("CARGO_PROFILE_RELEASE_PANIC", "unwind");
             }
             Self::Jury => {
-                command.args(["--profile", TOOL_PROFILE]);
-                let settings = ["inherits='release'", "opt-level=0", "overflow-checks=false", "debug-assertions=false"];
-                for setting in settings {
-                    command.arg(format!("--config=profile.{TOOL_PROFILE}.{setting}"));
-                }
+                command.args(["--profile", jury_profile(builder)]);
+            }
+            Self::Test => {
+                command.args(["--profile", "test"]);
             }
         }
     }
 
     /// Tells `cargo build` what to build.
     pub fn select(&self, command: &mut Command, builder: &Builder, target: &Target) {
-        let package = builder.package;
-        command.args([if target.is_example() { "--example" } else { "--bin" }, &target.name]);
+        let kind = match self {
+            Self::Test => "--test",
+            _ if target.is_example() => "--example",
+            _ => "--bin",
+        };
+        command.args([kind, &target.name]);
         if let Self::Jury = self {
-            let libraries = package.dependencies.iter().map(|dependency| dependency.name.as_str());
-            for name in libraries.chain([package.name.as_str()]) {
-                if !TEST_LIBRARIES.contains(&name) {
-                    command.arg(format!("--config=profile.{TOOL_PROFILE}.package.'{name}'.opt-level=3"));
-                }
-            }
-            // With the tool selected too, the test libraries get the features that `cargo contest` has built them with.
-            if builder.metadata.workspace_packages().iter().any(|member| member.name == TOOL) {
-                command.args(["--package", TOOL]);
-            }
+            select_for_jury(command, builder);
         }
     }
 
-    /// Whether other runs of Cargo compile this crate too, so that it may have no record.
-    pub fn shares(&self, target: &Target, is_local: bool) -> bool {
-        matches!(self, Self::Jury) && (!is_local || TOOL_LIBRARIES.contains(&target.name.as_str()))
+    /// Whether other runs of Cargo compile this crate too. It may then have no record, and removing it would make
+    /// every problem compile again.
+    pub fn shares(&self, artifact: &Artifact, builder: &Builder) -> bool {
+        !matches!(self, Self::Isolated { .. }) && artifact.package_id != builder.package.id
+    }
+}
+
+fn jury_profile(builder: &Builder) -> &'static str {
+    let is_member = |name: &str| builder.metadata.workspace_packages().iter().any(|member| member.name == name);
+    if is_member(TOOL) && is_member(env!("CARGO_PKG_NAME")) { TOOL_PROFILE } else { "test" }
+}
+
+/// Optimises the jury, and the libraries that its problem names.
+fn select_for_jury(command: &mut Command, builder: &Builder) {
+    let profile = jury_profile(builder);
+    let libraries = builder.package.dependencies.iter().map(|dependency| dependency.name.as_str());
+    for name in libraries.chain([builder.package.name.as_str()]) {
+        if !TEST_LIBRARIES.contains(&name) {
+            command.args(OPTIMISED.map(|setting| format!("--config=profile.{profile}.package.'{name}'.{setting}")));
+        }
+    }
+    // With the tool selected too, the test libraries get the features that `cargo contest` has built them with.
+    if profile == TOOL_PROFILE {
+        command.args(["--package", TOOL]);
     }
 }
 

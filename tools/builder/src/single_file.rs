@@ -20,7 +20,7 @@ impl Builder<'_> {
     pub fn rust_file(&self, source: &Path, solution: Option<&Target>, judge: &JudgeFlags) -> Result<PathBuf> {
         let mut command = Command::new(&self.rustc.program);
         command.arg(source).args(judge.optimised()).args(["--edition", self.package.edition.as_str()]);
-        command.args(["--crate-name=main", "--emit=link,dep-info"]);
+        command.args(["--crate-name=main", "--emit=link,dep-info"]).current_dir(package_dir(self.package));
 
         let has_libraries = !self.package.dependencies.is_empty() || self.package.targets.iter().any(Target::is_lib);
         let build = match solution {
@@ -33,39 +33,46 @@ impl Builder<'_> {
             libraries.extend(named.iter().flat_map(|(_, unit)| unit.products()));
             command.arg(build.link_argument(&named)?);
         }
-        self.compile(source, command, &(&self.rustc.version, &libraries), &libraries)
+        let folder = self.folder_for(&command, &(&self.rustc.version, &libraries))?;
+        command.arg("--out-dir").arg(&folder.path);
+        compile(source, command, &folder, &libraries)
     }
 
     /// Compiles a C++ file with `$CXX` or else `g++`. `source` is an absolute path.
     pub fn cpp_file(&self, source: &Path) -> Result<PathBuf> {
-        let compiler = PathBuf::from(env::var_os("CXX").unwrap_or("g++".into()));
-        // It runs in another folder, where only a bare name or an absolute path still finds it.
-        let compiler = if compiler.components().count() > 1 { std::path::absolute(compiler)? } else { compiler };
-        let mut command = Command::new(compiler);
-        command.args(["-O2", "-std=gnu++20", "-MMD", "-MF", LISTING]).arg(source);
-        command.args(["-o", &format!("main{EXE_SUFFIX}")]);
-        self.compile(source, command, &(), &[])
+        let mut command = Command::new(cpp_compiler());
+        command.args(["-O2", "-std=gnu++20", "-MMD"]).arg(source);
+        let folder = self.folder_for(&command, &())?;
+        command.arg("-MF").arg(folder.path.join(LISTING)).arg("-o").arg(folder.path.join(format!("main{EXE_SUFFIX}")));
+        compile(source, command, &folder, &[])
     }
 
-    /// Runs a compiler that writes `main` and `main.d` to its current folder, unless they are up to date.
-    fn compile(&self, source: &Path, mut command: Command, key: &impl Hash, libraries: &[PathBuf]) -> Result<PathBuf> {
-        let key = (format!("{command:?}"), package_dir(self.package), key);
-        let folder = Folder::lock(&self.cache_dir().join("programs"), &key)?;
-        let (program, stamp) = (folder.path.join(format!("program{EXE_SUFFIX}")), folder.path.join("stamp"));
-        if Stamp::load_if_current(&stamp).is_some() {
-            return Ok(program);
-        }
-        let output = command.current_dir(&folder.path).output();
-        let output = output.with_context(|| format!("cannot run {}", command.get_program().display()))?;
-        let messages = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "{} does not compile:\n{}", source.display(), messages.trim());
-        copy_program(&folder.path.join(format!("main{EXE_SUFFIX}")), &program)?;
-
-        let mut sources = listed_sources(&folder.path.join(LISTING), &folder.path)?;
-        sources.push(source.into());
-        Stamp::new(&sources, &[libraries, std::slice::from_ref(&program)].concat()).save(&stamp)?;
-        Ok(program)
+    fn folder_for(&self, command: &Command, key: &impl Hash) -> Result<Folder> {
+        Folder::lock(&self.cache_dir().join("programs"), &(format!("{command:?}"), key))
     }
+}
+
+/// Runs a compiler that writes `main` and `main.d` to the folder, unless they are up to date.
+fn compile(source: &Path, mut command: Command, folder: &Folder, libraries: &[PathBuf]) -> Result<PathBuf> {
+    let (program, stamp) = (folder.path.join(format!("program{EXE_SUFFIX}")), folder.path.join("stamp"));
+    if Stamp::load_if_current(&stamp).is_some() {
+        return Ok(program);
+    }
+    let output = command.output();
+    let output = output.with_context(|| format!("cannot run {}", command.get_program().display()))?;
+    let messages = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{} does not compile:\n{}", source.display(), messages.trim());
+    copy_program(&folder.path.join(format!("main{EXE_SUFFIX}")), &program)?;
+
+    let mut sources = listed_sources(&folder.path.join(LISTING), command.get_current_dir().unwrap_or(".".as_ref()))?;
+    sources.push(source.into());
+    Stamp::new(&sources, &[libraries, std::slice::from_ref(&program)].concat()).save(&stamp)?;
+    Ok(program)
+}
+
+/// `$CXX`, or else `g++`.
+pub fn cpp_compiler() -> PathBuf {
+    env::var_os("CXX").unwrap_or("g++".into()).into()
 }
 
 /// Every library of a build. Where two have the same name, it is the one nearer to the program.

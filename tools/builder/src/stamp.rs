@@ -38,10 +38,19 @@ impl Stamp {
 
     /// The stamp that is saved at `path`, if it can be read and still holds.
     pub fn load_if_current(path: &Path) -> Option<Self> {
-        let stamp: Self = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
-        let holds = stamp.outputs.iter().all(|(output, state)| FileState::of(output) == *state)
-            && stamp.sources.iter().all(|(source, hash)| hash_of_content(source) == *hash);
-        holds.then_some(stamp)
+        Self::load(path).filter(|stamp| stamp.outputs_hold() && stamp.sources_hold())
+    }
+
+    pub(crate) fn load(path: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(path).ok()?).ok()
+    }
+
+    pub(crate) fn outputs_hold(&self) -> bool {
+        self.outputs.iter().all(|(output, state)| FileState::of(output) == *state)
+    }
+
+    pub(crate) fn sources_hold(&self) -> bool {
+        self.sources.iter().all(|(source, hash)| hash_of_content(source) == *hash)
     }
 
     /// Writes it to a file.

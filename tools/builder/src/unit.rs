@@ -1,6 +1,7 @@
 //! One call of the compiler, as `wrapper` recorded it.
 
 use crate::Stamp;
+use crate::cargo::is_local;
 use crate::stamp::{FileState, listed_sources};
 use anyhow::Result;
 use cargo_metadata::Artifact;
@@ -27,6 +28,14 @@ pub struct Unit {
     record: PathBuf,
     arguments: Vec<String>,
     messages: Vec<String>,
+}
+
+/// Whether a crate was compiled from what its sources hold now.
+pub(crate) enum Freshness {
+    Current,
+    Outdated,
+    /// Its stamp is lost, or something else has written its outputs.
+    Unknown,
 }
 
 impl Unit {
@@ -122,7 +131,8 @@ impl Unit {
 
     /// The program or the library, and then the file that may hold the library's metadata.
     pub(crate) fn products(&self) -> Vec<PathBuf> {
-        if self.values("--crate-type").contains(&"bin") {
+        // A test has no crate type.
+        if matches!(self.values("--crate-type")[..], [] | ["bin"]) {
             vec![self.output("", EXE_SUFFIX)]
         } else if self.is_procedural_macro() {
             vec![self.output(DLL_PREFIX, DLL_SUFFIX)]
@@ -131,13 +141,25 @@ impl Unit {
         }
     }
 
-    /// Stamps a unit that has just been compiled. Only a local package's sources can change.
-    pub(crate) fn stamp_now(&mut self, is_local: bool) -> Result<()> {
-        let sources = if is_local { listed_sources(&self.output("", ".d"), &self.working_dir)? } else { Vec::new() };
-        let mut outputs = self.products();
-        outputs.extend([self.code(), self.record.clone(), self.expansions_file()]);
-        self.stamp = Stamp::new(&sources, &outputs);
-        self.stamp.save(&self.stamp_file())
+    /// Stamps it if Cargo has just compiled it, and otherwise reads its stamp.
+    pub(crate) fn check(&mut self, artifact: &Artifact) -> Result<Freshness> {
+        if !artifact.fresh {
+            let mut sources = Vec::new();
+            // Only a local package's sources can change.
+            if is_local(&artifact.package_id) {
+                sources = listed_sources(&self.output("", ".d"), &self.working_dir)?;
+            }
+            let mut outputs = self.products();
+            outputs.extend([self.code(), self.record.clone(), self.expansions_file()]);
+            self.stamp = Stamp::new(&sources, &outputs);
+            self.stamp.save(&self.stamp_file())?;
+            return Ok(Freshness::Current);
+        }
+        match Stamp::load(&self.stamp_file()) {
+            Some(stamp) if stamp.outputs_hold() => self.stamp = stamp,
+            _ => return Ok(Freshness::Unknown),
+        }
+        Ok(if self.stamp.sources_hold() { Freshness::Current } else { Freshness::Outdated })
     }
 
     pub(crate) fn stamp_file(&self) -> PathBuf {

@@ -1,10 +1,12 @@
 //! The command line.
 
-use crate::compile::Mode;
 use clap::{Args, Parser, Subcommand};
 use std::fmt;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
+
+/// One of the ports that Competitive Companion sends to.
+pub const COMPANION_PORT: u16 = 10043;
 
 /// Create, test, stress-test and bundle competitive programming solutions.
 #[derive(Parser)]
@@ -23,6 +25,12 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Make a workspace of your own, or bring one up to date
+    #[command(after_help = "Example:\n  contest init ~/contests")]
+    Init(Init),
+    /// Try the whole loop before a contest, and build everything that the first problem needs
+    #[command(after_help = "Example:\n  contest doctor --judge codeforces")]
+    Doctor(Doctor),
     /// Write one file to submit, after checking that it matches the Cargo build and passes the cases
     #[command(after_help = "Example:\n  contest bundle 22238 --judge codeforces --copy")]
     Bundle(Bundle),
@@ -34,7 +42,7 @@ pub enum Command {
     Stress(Stress),
     /// Record the snapshots and mark the problem as solved, if every case passes
     #[command(after_help = "Example:\n  contest accept 20057")]
-    Accept(Selection),
+    Accept(Accept),
     /// Create a crate for a problem
     #[command(after_help = "Example:\n  contest new https://codeforces.com/problemset/problem/4/A")]
     New(New),
@@ -42,7 +50,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  contest listen --port 10045")]
     Listen {
         /// The port on this machine; 0 chooses a free port
-        #[arg(long, default_value_t = 10043, value_name = "N")]
+        #[arg(long, default_value_t = COMPANION_PORT, value_name = "N")]
         port: u16,
     },
     /// Show each problem's title, judge, cases and state
@@ -60,6 +68,32 @@ pub enum Command {
     /// Run the solution on stdin
     #[command(after_help = "Example:\n  contest run 22238 < input.txt")]
     Run(Program),
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// The workspace's folder
+    #[arg(default_value = ".")]
+    pub dir: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Doctor {
+    /// A judge to try; repeat it for several [default: those of your problems, or else the usual ones]
+    #[arg(long = "judge", value_name = "NAME")]
+    pub judges: Vec<String>,
+    /// Remove the scratch problems when stdin closes, which it does however `doctor` ends
+    #[arg(long, hide = true)]
+    pub clean_up: bool,
+}
+
+#[derive(Args)]
+pub struct Accept {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Accept every problem that PROBLEM matches, or all of them
+    #[arg(long)]
+    pub all: bool,
 }
 
 #[derive(Args, Default)]
@@ -115,6 +149,15 @@ pub struct Program {
     pub debug: bool,
 }
 
+/// Which build of a solution runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    /// Optimised, with no checks, as on the judge.
+    Release,
+    /// With overflow checks and debug assertions.
+    Checked,
+}
+
 impl Program {
     pub fn mode(&self) -> Mode {
         if self.debug { Mode::Checked } else { Mode::Release }
@@ -150,6 +193,9 @@ pub struct Test {
     /// Show the full input, output and stderr of every case
     #[arg(short, long)]
     pub verbose: bool,
+    /// Print only the failures and the summary
+    #[arg(short, long, conflicts_with = "verbose")]
+    pub quiet: bool,
     /// Run again whenever the solution, its libraries or its cases are saved
     #[arg(long, conflicts_with = "all")]
     pub watch: bool,

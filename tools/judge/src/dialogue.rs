@@ -1,8 +1,8 @@
 //! An interactive run: the program and the interactor talk through us, so that a failure can show what they said.
 
-use crate::helper::Helper;
-use crate::run::{Conditions, DialogueFiles, Outcome, run_under};
-use crate::{Judge, Limit, Limits, Streams};
+use crate::helper::HelperCall;
+use crate::run::{Conditions, DialogueFiles, Ending, run_under};
+use crate::{Limit, Limits, Referee, Streams};
 use anyhow::{Context, Result, anyhow};
 use contest_problem::Ruling;
 use fs_err::{self as fs, File};
@@ -18,7 +18,7 @@ const WIDTH: usize = 200;
 const GRACE: Duration = Duration::from_secs(5);
 
 pub struct Talk {
-    pub outcome: Outcome,
+    pub ending: Ending,
     /// Whether the interactor was still there when the program ended.
     pub program_ended_first: bool,
     /// Why the interactor rejects the program, unless the program had already failed by itself.
@@ -41,7 +41,13 @@ struct Record {
     interactor_spoke: PathBuf,
 }
 
-pub fn talk(judge: &Judge, conditions: Conditions, interactor: &Helper, stderr: File, scratch: &Path) -> Result<Talk> {
+pub fn talk(
+    referee: &Referee,
+    conditions: Conditions,
+    interactor: &HelperCall,
+    stderr: File,
+    scratch: &Path,
+) -> Result<Talk> {
     let ((program_in, to_program), (from_program, program_out)) = (pipe()?, pipe()?);
     let ((interactor_in, to_interactor), (from_interactor, interactor_out)) = (pipe()?, pipe()?);
     let ours = Streams { stdin: program_in.into(), stdout: program_out.into(), stderr: stderr.into_file().into() };
@@ -50,7 +56,7 @@ pub fn talk(judge: &Judge, conditions: Conditions, interactor: &Helper, stderr: 
         stdout: interactor_out.into(),
         stderr: File::create(&interactor.stderr)?.into_file().into(),
     };
-    let their_limits = Limits { time: judge.limits.time.saturating_add(GRACE), ..Limits::HELPER };
+    let their_limits = Limits { time: referee.limits.time.saturating_add(GRACE), ..Limits::HELPER };
 
     let files =
         DialogueFiles { heartbeat: scratch.join("heartbeat"), interactor_spoke: scratch.join("interactor-spoke") };
@@ -60,21 +66,21 @@ pub fn talk(judge: &Judge, conditions: Conditions, interactor: &Helper, stderr: 
     let our_conditions = Conditions { dialogue: Some(files.clone()), ..conditions };
     let their_conditions = Conditions { dialogue: Some(files), ..Conditions::new(their_limits) };
 
-    let (outcome, partner, flooded) = std::thread::scope(|scope| {
-        let partner = scope
-            .spawn(|| run_under(&interactor.command, Some(&judge.problem.dir), theirs, &their_conditions, scratch));
+    let (ending, partner, flooded) = std::thread::scope(|scope| {
+        let partner =
+            scope.spawn(|| run_under(&interactor.command, Some(&referee.task.dir), theirs, &their_conditions, scratch));
         let flooded = scope.spawn(|| record.relay(Side::Program, from_program, to_interactor));
         scope.spawn(|| record.relay(Side::Interactor, from_interactor, to_program));
-        (run_under(&judge.program, None, ours, &our_conditions, scratch), partner.join(), flooded.join())
+        (run_under(&referee.program, None, ours, &our_conditions, scratch), partner.join(), flooded.join())
     });
     let partner = partner.map_err(|_| anyhow!("a thread panicked"))?.context("the interactor itself failed")?;
-    let mut outcome = outcome?;
+    let mut ending = ending?;
     if flooded.unwrap_or(false) {
-        outcome.usage.exceeded = Some(Limit::Output);
+        ending.usage.exceeded = Some(Limit::Output);
     }
 
     // Whichever side ends first leaves the other reading from a closed pipe, so only the first failure counts.
-    let has_failed = outcome.usage.exceeded.is_some() || !outcome.usage.status.success();
+    let has_failed = ending.usage.exceeded.is_some() || !ending.usage.status.success();
     let program_ended_first = record.ended_first.get() == Some(&Side::Program);
     let mut objection = None;
     if !has_failed || !program_ended_first {
@@ -83,7 +89,7 @@ pub fn talk(judge: &Judge, conditions: Conditions, interactor: &Helper, stderr: 
             objection = Some(reason);
         }
     }
-    Ok(Talk { outcome, program_ended_first, objection, transcript: record.transcript() })
+    Ok(Talk { ending, program_ended_first, objection, transcript: record.transcript() })
 }
 
 impl Record {

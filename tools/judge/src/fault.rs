@@ -1,6 +1,6 @@
 //! Why a program crashed, read from how it ended and from the end of its stderr.
 
-use crate::run::Outcome;
+use crate::run::Ending;
 use anyhow::Result;
 use fs_err::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -21,8 +21,8 @@ pub enum Fault {
     StackOverflow(String),
 }
 
-pub fn diagnose(outcome: &Outcome, stderr: &Path) -> Result<Option<Fault>> {
-    let status = outcome.usage.status;
+pub fn diagnose(ending: &Ending, stderr: &Path) -> Result<Option<Fault>> {
+    let status = ending.usage.status;
     if status.success() {
         return Ok(None);
     }
@@ -33,9 +33,9 @@ pub fn diagnose(outcome: &Outcome, stderr: &Path) -> Result<Option<Fault>> {
         return Ok(Some(Fault::OutOfMemory));
     }
 
-    let size = outcome.stack.map_or_else(|| "its stack".into(), |bytes| format!("its {} MiB of stack", bytes >> 20));
+    let size = ending.stack.map_or_else(|| "its stack".into(), |bytes| format!("its {} MiB of stack", bytes >> 20));
     let overflow = stderr.lines().rfind(|line| line.contains("thread '") && line.contains("has overflowed its stack"));
-    let filled_the_stack = outcome.usage.memory.zip(outcome.stack).is_some_and(|(used, stack)| used >= stack / 8 * 7);
+    let filled_the_stack = ending.usage.memory.zip(ending.stack).is_some_and(|(used, stack)| used >= stack / 8 * 7);
     let cause = match overflow.filter(|_| aborted) {
         Some(line) if line.contains("thread 'main'") => format!("the program used up {size}"),
         Some(_) => "a thread that the program started used up its own stack".into(),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 /// One call of a checker or an interactor.
-pub struct Helper {
+pub struct HelperCall {
     /// The program with all its arguments.
     pub command: Vec<OsString>,
     /// The file for its stderr.
@@ -19,7 +19,7 @@ pub struct Helper {
     feedback: PathBuf,
 }
 
-impl Helper {
+impl HelperCall {
     /// Prepares to call `command` on the input, the output and the answer. Messages call it `role`.
     pub fn new(
         role: &'static str,

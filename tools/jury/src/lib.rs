@@ -25,6 +25,8 @@ mod dialogue;
 pub mod protocol;
 mod run;
 mod shrink;
+#[cfg(feature = "sources")]
+pub mod sources;
 mod structures;
 mod suite;
 

@@ -2,8 +2,8 @@
 
 use crate::{Jury, protocol};
 use anyhow::{Context, Result, bail};
-use contest_judge::{Judge, Limit, Limits, Report, Setup, Verdict};
-use contest_problem::{Case, Problem, excerpt, read_text};
+use contest_judge::{Judgement, Limit, Limits, Referee, Verdict};
+use contest_problem::{Case, Task, excerpt, read_text};
 use std::path::Path;
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ const LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: 16 << 30
 const STACK: u64 = 1 << 30;
 
 pub(crate) struct Solution {
-    pub problem: Problem,
+    pub task: Task,
     pub binary: &'static Path,
     pub jury: Option<&'static dyn Jury>,
 }
@@ -22,10 +22,10 @@ impl Solution {
     /// Runs the case, and returns the text of its snapshot if the result is right.
     pub fn pass(&self, case: &Case) -> Result<String> {
         let scratch = tempfile::tempdir()?;
-        let report = self.judge(case, LIMITS, scratch.path())?;
-        ensure_accepted(case, &report)?;
+        let judgement = self.judge(case, LIMITS, scratch.path())?;
+        self.ensure_accepted(case, &judgement)?;
         let stdout = read_text(&scratch.path().join("stdout"))?;
-        if report.usage.status.success() {
+        if judgement.usage.status.success() {
             return Ok(stdout);
         }
         Ok(format!("{stdout}refused: {}", read_text(&scratch.path().join("stderr"))?))
@@ -35,29 +35,44 @@ impl Solution {
     /// limit, and running out of that is no failure.
     pub fn survive(&self, case: &Case) -> Result<()> {
         let scratch = tempfile::tempdir()?;
-        let limits = Limits { time: Limits::of(&self.problem.metadata).time, ..LIMITS };
-        let report = self.judge(case, limits, scratch.path())?;
-        if report.verdict == Verdict::Exceeded(Limit::Time) { Ok(()) } else { ensure_accepted(case, &report) }
+        let limits = Limits { time: self.task.time_limit, ..LIMITS };
+        let judgement = self.judge(case, limits, scratch.path())?;
+        if judgement.outcome.verdict() == Verdict::Exceeded(Limit::Time) {
+            return Ok(());
+        }
+        self.ensure_accepted(case, &judgement)
     }
 
-    fn judge(&self, case: &Case, limits: Limits, scratch: &Path) -> Result<Report> {
+    fn judge(&self, case: &Case, limits: Limits, scratch: &Path) -> Result<Judgement> {
+        let mut referee = Referee::new(&self.task, vec![self.binary.into()]);
+        referee.limits = limits;
+        referee.stack = STACK;
+        referee.backtrace = std::env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
         // The test binary holds the jury, so it serves as the interactor.
-        let jury = self.jury.map(|_| std::env::current_exe()).transpose()?;
-        let judge = Judge { problem: &self.problem, program: vec![self.binary.into()], limits, jury };
-        let mut setup = Setup::default();
-        setup.stack = Some(STACK);
-        setup.backtrace = std::env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
+        referee.jury = self.jury.map(|_| std::env::current_exe()).transpose()?;
         let check =
             |files: [&Path; 3]| protocol::check(self.jury.context("the checker needs `Suite::with_jury`")?, files);
-        judge.judge_with_jury(case, setup, scratch, &check)
+        referee.judge_with(case, scratch, Some(&check))
     }
-}
 
-fn ensure_accepted(case: &Case, report: &Report) -> Result<()> {
-    if report.verdict == Verdict::Accepted {
-        return Ok(());
+    fn ensure_accepted(&self, case: &Case, judgement: &Judgement) -> Result<()> {
+        let Judgement { outcome, stderr, dialogue, .. } = judgement;
+        if outcome.is_accepted() {
+            return Ok(());
+        }
+        let mut text =
+            format!("{}: {}\ninput:\n{}", outcome.verdict().code(), outcome.message(), excerpt(&case.input)?);
+        if let Some(dialogue) = dialogue {
+            text += &format!("\ndialogue:\n{dialogue}");
+        }
+        text += &format!("\nstderr:\n{stderr}");
+        if stderr.contains(" with overflow") {
+            text += &format!(
+                "\nhelp: these tests check for overflow. If the value should wrap, use a method such as `wrapping_mul`, \
+                 or add this to the workspace's Cargo.toml:\n[profile.test.package.{}]\noverflow-checks = false",
+                self.task.name
+            );
+        }
+        bail!(text)
     }
-    let (code, input) = (report.verdict.code(), excerpt(&case.input)?);
-    let dialogue = report.dialogue.as_ref().map(|dialogue| format!("\ndialogue:\n{dialogue}")).unwrap_or_default();
-    bail!("{code}: {}\ninput:\n{input}{dialogue}\nstderr:\n{}", report.reason, report.stderr)
 }

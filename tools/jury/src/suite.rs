@@ -1,10 +1,10 @@
 //! The tests of one problem: a snapshot for each case, and generated inputs against the reference.
 
-use crate::protocol::{self, Request};
+use crate::protocol::{self, Reply, Request};
 use crate::run::Solution;
 use crate::{Choices, Jury};
 use anyhow::{Context, Result, ensure};
-use contest_problem::{Case, Problem, snapshot_names};
+use contest_problem::{Case, Task, snapshot_names};
 use libtest_mimic::{Arguments, Trial};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -56,10 +56,10 @@ impl Suite {
     }
 
     fn trials(self, assert_snapshot: fn(&str, &str)) -> Result<Vec<Trial>> {
-        let problem = Problem::load(self.dir)?;
+        let task = Task::load(self.dir)?;
         let recording = std::env::var_os(RECORD_VARIABLE).map(PathBuf::from);
-        if problem.metadata.unsolved && recording.is_none() {
-            let name = format!("{} is unsolved: skipped until `contest accept`", problem.name);
+        if task.table.unsolved && recording.is_none() {
+            let name = format!("{} is unsolved: skipped until `contest accept`", task.name);
             let skipped = trial(&name, || anyhow::bail!("an unsolved problem has no snapshots"));
             return Ok(vec![skipped.with_ignored_flag(true)]);
         }
@@ -69,10 +69,10 @@ impl Suite {
             .ancestors()
             .find(is_root)
             .context("cannot find the workspace: no parent folder has a Cargo.lock")?;
-        let snapshots = recording.unwrap_or_else(|| problem.snapshots_dir(root));
-        let cases = problem.cases()?;
-        ensure!(!cases.is_empty(), "{} has no cases", problem.cases_dir().display());
-        let solution = Arc::new(Solution { problem, binary: self.binary, jury: self.jury });
+        let snapshots = recording.unwrap_or_else(|| task.snapshots_dir(root));
+        let cases = task.cases()?;
+        ensure!(!cases.is_empty(), "{} has no cases", task.cases_dir().display());
+        let solution = Arc::new(Solution { task, binary: self.binary, jury: self.jury });
 
         let mut trials = Vec::new();
         let (limit_cases, cases): (Vec<_>, Vec<_>) = cases.into_iter().partition(Case::tries_only_limits);
@@ -84,7 +84,7 @@ impl Suite {
         for (case, name) in cases.into_iter().zip(names.clone()) {
             let (solution, snapshots) = (solution.clone(), snapshots.clone());
             trials.push(trial(&format!("case::{}", case.name), move || {
-                let is_gradable = solution.problem.can_grade(&case);
+                let is_gradable = solution.task.can_grade(&case);
                 ensure!(is_gradable, "{} has no answer, and the problem has no checker", case.input.display());
                 let output = solution.pass(&case)?;
                 let mut settings = insta::Settings::clone_current();
@@ -96,12 +96,8 @@ impl Suite {
             }));
         }
         trials.push(trial("every_snapshot_has_a_case", move || no_stale_snapshots(&snapshots, &names)));
-        if let Some(jury) = self.jury.filter(|jury| !jury.generate(&mut Choices::random(SEED, 0)).is_empty()) {
-            let also = solution.clone();
-            trials.push(trial("jury::random_inputs", move || {
-                (0..RUNS).try_for_each(|run| agree(&also, jury, Request::Random { seed: SEED, run }))
-            }));
-            trials.push(trial("jury::largest_input", move || agree(&solution, jury, Request::Largest(SEED))));
+        if let Some(jury) = self.jury {
+            trials.extend(jury_trials(jury, solution));
         }
         Ok(trials)
     }
@@ -111,14 +107,31 @@ fn trial(name: &str, test: impl FnOnce() -> Result<()> + Send + 'static) -> Tria
     Trial::test(name, || test().map_err(|error| format!("{error:#}").into()))
 }
 
-fn agree(solution: &Solution, jury: &dyn Jury, request: Request) -> Result<()> {
-    let (scratch, reply) = (tempfile::tempdir()?, request.reply(jury));
-    let case = reply.write_case(scratch.path())?;
-    if !reply.input.is_empty() && solution.problem.can_grade(&case) {
-        let advice = || format!("`contest stress {} --seed {SEED}` finds and shrinks this", solution.problem.name);
-        solution.pass(&case).with_context(advice)?;
+/// A test for each kind of input that the jury can generate.
+fn jury_trials(jury: &'static dyn Jury, solution: Arc<Solution>) -> Vec<Trial> {
+    let mut trials = Vec::new();
+    if !jury.generate(&mut Choices::random(SEED, 0)).is_empty() {
+        let solution = solution.clone();
+        trials.push(trial("jury::random_inputs", move || {
+            (0..RUNS).try_for_each(|run| agree(&solution, &Request::Random { seed: SEED, run }.reply(jury)))
+        }));
     }
-    Ok(())
+    if let Some(input) = jury.largest(&mut Choices::random(SEED, 0)) {
+        trials.push(trial("jury::largest_input", move || {
+            agree(&solution, &Reply { answer: jury.largest_reference(&input), input, choices: Vec::new() })
+        }));
+    }
+    trials
+}
+
+fn agree(solution: &Solution, test: &Reply) -> Result<()> {
+    if test.input.is_empty() {
+        return Ok(());
+    }
+    let scratch = tempfile::tempdir()?;
+    let case = test.write_case(scratch.path())?;
+    let result = if solution.task.can_grade(&case) { solution.pass(&case).map(drop) } else { solution.survive(&case) };
+    result.with_context(|| format!("`contest stress {} --seed {SEED} --debug` finds this too", solution.task.name))
 }
 
 fn no_stale_snapshots(dir: &Path, names: &[String]) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The one definition of a right answer.
 
-use crate::{Case, Checker, Expected, Problem, compare, text};
+use crate::{Case, Expected, Helper, Task, compare, text};
 use anyhow::{Result, ensure};
 use std::io::{BufReader, Read};
 use std::path::Path;
@@ -40,12 +40,7 @@ impl Finished<'_> {
     }
 }
 
-impl Problem {
-    /// Whether anything can tell a right run of `case` from a wrong one.
-    pub fn can_grade(&self, case: &Case) -> bool {
-        case.expected != Expected::Unknown || self.metadata.checker.is_some() || self.metadata.interactor.is_some()
-    }
-
+impl Task {
     /// Grades a run of `case`. If the problem has a checker, `check` runs it on the input, the output and the
     /// answer.
     ///
@@ -57,7 +52,7 @@ impl Problem {
         &self,
         case: &Case,
         run: Finished,
-        check: impl FnOnce(&Checker, [&Path; 3]) -> Result<Ruling>,
+        check: impl FnOnce(&Helper, [&Path; 3]) -> Result<Ruling>,
     ) -> Result<Ruling> {
         ensure!(self.can_grade(case), "{} has no answer, and the problem has no checker", case.input.display());
         if let Expected::Refusal(line) = &case.expected {
@@ -66,11 +61,11 @@ impl Problem {
         if !run.status.success() {
             return Ok(Ruling::Crashed(run.status.to_string()));
         }
-        let is_interactive = self.metadata.interactor.is_some();
+        let is_interactive = self.grading.interactor().is_some();
         if is_interactive && !run.has_output()? {
             return Ok(Ruling::Right);
         }
-        match (&self.metadata.checker, &case.expected) {
+        match (self.grading.checker(), &case.expected) {
             (Some(checker), _) => {
                 let scratch = tempfile::tempdir()?;
                 let (input, answer) = case.plain_files(scratch.path())?;
@@ -79,7 +74,7 @@ impl Problem {
             (None, Expected::Answer(answer)) if is_copy(run.stdout, answer)? => Ok(Ruling::Right),
             (None, Expected::Answer(answer)) if !is_interactive || is_comparable(answer, run.stdout)? => {
                 let output = fs_err::File::open(run.stdout)?;
-                let difference = compare::first_difference(output, text::open(answer)?, &self.rules()?)?;
+                let difference = compare::first_difference(output, text::open(answer)?, &self.rules)?;
                 Ok(difference.map_or(Ruling::Right, Ruling::Wrong))
             }
             // The interactor has already accepted the dialogue.

@@ -64,7 +64,7 @@ pub enum ProvidedCrate {
 }
 
 /// The error for a name that no profile has.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct UnknownJudge(String);
 
 /// With no judge, any edition and any size will do.

@@ -1,7 +1,6 @@
-//! How a problem is judged: its own settings, and for the rest those of its judge.
+//! The rules that a problem is judged by.
 
-use crate::{Problem, Profile, Stack, UnknownJudge};
-use anyhow::Result;
+use crate::Stack;
 use serde::Deserialize;
 
 /// The rules that every command and test judges a problem by.
@@ -48,32 +47,5 @@ impl Rules {
     pub fn accepts(&self, output: &str, answer: &str) -> bool {
         output == answer
             || matches!(crate::compare::first_difference(output.as_bytes(), answer.as_bytes(), self), Ok(None))
-    }
-}
-
-impl Problem {
-    /// The profile that `metadata.judge` names, or the default one.
-    ///
-    /// # Errors
-    /// As [`Profile::find`].
-    pub fn profile(&self) -> Result<Profile> {
-        self.metadata.judge.as_ref().map_or_else(|| Ok(Profile::default()), |name| Profile::find(name, &self.dir))
-    }
-
-    /// Its rules. A judge that no profile describes has the default ones.
-    pub fn rules(&self) -> Result<Rules> {
-        let profile = self
-            .profile()
-            .or_else(|error| if error.is::<UnknownJudge>() { Ok(Profile::default()) } else { Err(error) })?;
-        let (settings, tolerance) = (self.settings()?, self.metadata.tolerance);
-        // A number can be near another only as a token.
-        let usual = if tolerance.is_some() { Compare::Tokens } else { profile.compare };
-        Ok(Rules {
-            compare: settings.compare.unwrap_or(usual),
-            ignore_case: settings.ignore_case.unwrap_or(profile.ignore_case),
-            tolerance,
-            protocol: settings.protocol,
-            stack: profile.stack,
-        })
     }
 }

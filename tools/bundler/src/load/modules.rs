@@ -108,7 +108,7 @@ impl Loader<'_> {
 
     fn file_contents(&mut self, path: &Path, place: &mut Place) -> Result<()> {
         let (tokens, closing_gap) = self.read(path)?;
-        self.open.push(fs_err::canonicalize(&path)?);
+        self.open.push(fs_err::canonicalize(path)?);
         let may_include = closing_gap.source.text.contains("include");
         let tokens = if may_include { self.with_included_expressions(&tokens)? } else { tokens };
         self.contents(&self.expander().expand(&tokens).unwrap_or(tokens), closing_gap, place)?;

@@ -1,62 +1,90 @@
 //! `contest accept`. The problem's own snapshot test does the recording, so the two cannot disagree.
 
-use crate::cli::{Selection, Test};
-use crate::workspace::Workspace;
-use crate::{files, print};
-use anyhow::{Context, Result, ensure};
-use cargo_metadata::Package;
+use super::{exit_code, test};
+use crate::cli::{self, Subject};
+use crate::judging;
+use crate::system::files;
+use crate::terminal::print;
+use crate::workspace::{Invocation, ProblemCrate, Workspace, manifest};
+use anyhow::{Context, Result, bail, ensure};
 use fs_err as fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 const TEST: &str = "cases";
 
-pub fn accept(manifest: Option<&Path>, selection: &Selection) -> Result<ExitCode> {
-    let workspace = Workspace::open(manifest)?;
+pub fn accept(invocation: &Invocation, arguments: &cli::Accept) -> Result<ExitCode> {
+    let workspace = invocation.workspace()?;
+    if arguments.all {
+        return accept_all(workspace, arguments.selection.problem.as_deref());
+    }
     // Recording changes files, so it does not guess the problem.
-    if selection.problem.is_none() {
-        workspace.current()?;
-    }
-    let (package, problem) = workspace.select(selection)?;
-    ensure!(
-        super::test::passes(&workspace, package, &problem, &Test::default())?,
-        "some cases did not pass, so no snapshot was changed"
-    );
-
-    let scratch = tempfile::tempdir()?;
-    record(&workspace, package, scratch.path())?;
-    let (dir, recorded) = (problem.snapshots_dir(workspace.root()), snapshots(scratch.path()));
-    ensure!(!recorded.is_empty(), "tests/{TEST}.rs recorded no snapshot\nhelp: it must call `contest_jury::suite!`");
-    for new in &recorded {
-        files::replace(&dir.join(new.strip_prefix(&scratch)?), &fs::read_to_string(new)?)?;
-    }
-    for stale in snapshots(&dir).iter().filter(|old| !recorded.iter().any(|new| new.file_name() == old.file_name())) {
-        fs::remove_file(stale)?;
-    }
-    if problem.metadata.unsolved {
-        let path = package.manifest_path.as_std_path();
-        files::replace(
-            path,
-            &files::edit_metadata(&fs::read_to_string(path)?, |table| drop(table.remove("unsolved")))?,
-        )?;
-    }
-    print::result(format_args!(
-        "recorded {} in {}",
-        print::count(recorded.len(), "snapshot"),
-        files::shown(&dir).display()
-    ));
+    let package = match arguments.selection.problem {
+        Some(_) => workspace.find(&arguments.selection)?,
+        None => workspace.current()?,
+    };
+    accept_one(&judging::open(workspace, package, &Subject::default())?, &cli::Test::default())?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn record(workspace: &Workspace, package: &Package, dir: &Path) -> Result<()> {
-    let has_test = package.targets.iter().any(|target| target.is_test() && target.name == TEST);
-    ensure!(
-        has_test,
-        "`{}` has no tests/{TEST}.rs to record snapshots with\nhelp: copy it from a crate that `contest new` made",
-        package.name
-    );
+fn accept_all(workspace: &Workspace, filter: Option<&str>) -> Result<ExitCode> {
+    let packages = workspace.problems(filter)?;
+    let quietly = cli::Test { quiet: true, ..cli::Test::default() };
+    let mut rejected = Vec::new();
+    for package in &packages {
+        print::result(console::style(format!("== {}", package.name)).bold());
+        let problem = judging::open(workspace, package, &quietly.subject);
+        if let Err(error) = problem.and_then(|problem| accept_one(&problem, &quietly)) {
+            print::error(&error);
+            rejected.push(&package.name);
+        }
+    }
+    for name in &rejected {
+        print::result(format_args!("{}  {name}", console::style("FAILED").red()));
+    }
+    let accepted = packages.len() - rejected.len();
+    print::result(format_args!("{accepted} of {} accepted", print::count(packages.len(), "problem")));
+    Ok(exit_code(rejected.is_empty()))
+}
+
+fn accept_one(problem: &ProblemCrate, arguments: &cli::Test) -> Result<()> {
+    let tally = test::run_problem(problem, arguments, &mut print::result)?;
+    test::summarise(tally);
+    ensure!(tally.all_passed(), "some cases did not pass, so no snapshot was changed");
+
+    let scratch = tempfile::tempdir()?;
+    record(problem, scratch.path())?;
+    let recorded = snapshots(scratch.path());
+    ensure!(!recorded.is_empty(), "tests/{TEST}.rs recorded no snapshot\nhelp: it must call `contest_jury::suite!`");
+    let dir = problem.task.snapshots_dir(problem.workspace.root());
+    for new in &recorded {
+        files::replace(&dir.join(new.strip_prefix(&scratch)?), &fs::read_to_string(new)?)?;
+    }
+    for old in snapshots(&dir) {
+        if !recorded.iter().any(|new| new.file_name() == old.file_name()) {
+            fs::remove_file(old)?;
+        }
+    }
+    if problem.task.table.unsolved {
+        manifest::change_metadata(&problem.task.dir, |table| drop(table.remove("unsolved")))?;
+    }
+    let count = print::count(recorded.len(), "snapshot");
+    print::result(format_args!("recorded {count} in {}", files::shown(&dir).display()));
+    Ok(())
+}
+
+fn record(problem: &ProblemCrate, dir: &Path) -> Result<()> {
+    let package = problem.package;
+    let Some(target) = package.targets.iter().find(|target| target.is_test() && target.name == TEST) else {
+        bail!(
+            "`{}` has no tests/{TEST}.rs to record snapshots with\nhelp: copy it from a crate that `contest new` made",
+            package.name
+        );
+    };
     print::status("running the problem's tests in a debug build");
-    let mut command = contest_builder::cargo_command("test", &workspace.metadata, package);
+    let built = problem.toolchain()?.builder.update_test(target);
+    built.context("the problem's tests cannot be built, so no snapshot was changed")?;
+    let mut command = contest_builder::cargo_command("test", &problem.workspace.metadata, package);
     command
         .args(["--quiet", "--package", package.name.as_str(), "--test", TEST])
         .env(contest_jury::RECORD_VARIABLE, dir);

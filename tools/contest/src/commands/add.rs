@@ -1,8 +1,9 @@
 //! `contest add`.
 
 use crate::cli::{self, WrongCall};
-use crate::workspace::Workspace;
-use crate::{files, print};
+use crate::system::files;
+use crate::terminal::print;
+use crate::workspace::Invocation;
 use anyhow::{Context, Result, ensure};
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
@@ -11,9 +12,8 @@ use std::process::ExitCode;
 /// A Linux terminal drops the rest of a line that has reached this many bytes.
 const LONGEST_PASTED_LINE: usize = 4095;
 
-pub fn add(manifest: Option<&Path>, arguments: &cli::Add) -> Result<ExitCode> {
-    let workspace = Workspace::open(manifest)?;
-    let (_, problem) = workspace.select(&arguments.selection)?;
+pub fn add(invocation: &Invocation, arguments: &cli::Add) -> Result<ExitCode> {
+    let cases_dir = invocation.problem(&arguments.selection)?.task.cases_dir();
     let stdin = Path::new("-");
     let (input, answer) = (arguments.input.as_deref().unwrap_or(stdin), arguments.answer.as_deref());
     let is_paste = io::stdin().is_terminal();
@@ -25,7 +25,7 @@ pub fn add(manifest: Option<&Path>, arguments: &cli::Add) -> Result<ExitCode> {
         let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_')) && !name.is_empty();
         ensure!(is_plain, WrongCall("--name may contain only letters, digits, `-` and `_`".into()));
         ensure!(
-            files::is_free_case(&problem.cases_dir().join(name)),
+            files::is_free_case(&cases_dir.join(name)),
             "there is already a case `{name}`\nhelp: choose another name with --name"
         );
     }
@@ -36,8 +36,8 @@ pub fn add(manifest: Option<&Path>, arguments: &cli::Add) -> Result<ExitCode> {
     let is_left_out = |text: &String| text.trim().is_empty() && arguments.answer.is_none();
     let answer = answer.map(|path| read(path, "answer")).transpose()?.filter(|text| !is_left_out(text));
     let path = match &arguments.name {
-        Some(name) => files::create_case(&problem.cases_dir().join(name), &input, answer.as_deref())?,
-        None => files::add_case(&problem.cases_dir(), "added", &input, answer.as_deref())?,
+        Some(name) => files::create_case(&cases_dir.join(name), &input, answer.as_deref())?,
+        None => files::add_case(&cases_dir, "added", &input, answer.as_deref())?,
     };
     print::result(format_args!(
         "saved as {}{}",

@@ -1,7 +1,7 @@
 //! `contest completions`. Problem names come from `contest list --names`, each time that they are needed.
 
 use crate::cli::Cli;
-use crate::print;
+use crate::terminal::print;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use std::process::ExitCode;

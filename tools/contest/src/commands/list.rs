@@ -1,28 +1,30 @@
 //! `contest list`.
 
-use crate::workspace::{self, Workspace};
-use crate::{cli, print};
+use crate::cli;
+use crate::terminal::print;
+use crate::workspace::Invocation;
 use anyhow::Result;
 use console::{Alignment, measure_text_width, pad_str};
-use contest_problem::{Problem, misplaced_settings, snapshot_names};
+use contest_builder::package_dir;
+use contest_problem::{Task, misplaced_settings, snapshot_names};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::ExitCode;
 
-pub fn list(manifest: Option<&Path>, arguments: &cli::List) -> Result<ExitCode> {
-    let workspace = Workspace::open(manifest)?;
+pub fn list(invocation: &Invocation, arguments: &cli::List) -> Result<ExitCode> {
+    let workspace = invocation.workspace()?;
     let problems = workspace.problems(arguments.filter.as_deref())?;
     if arguments.names {
         problems.iter().for_each(|package| print::result(&package.name));
         return Ok(ExitCode::SUCCESS);
     }
-    let folders = workspace.programs().into_iter().map(workspace::folder);
+    let folders = workspace.programs().into_iter().map(package_dir);
     BTreeSet::from_iter(folders.flat_map(|dir| misplaced_settings(dir).unwrap_or_default()))
         .iter()
         .for_each(print::warning);
     let mut rows = vec![["problem", "judge", "cases", "state", "title"].map(String::from)];
     for package in problems {
-        rows.push(row(workspace::folder(package), workspace.root()).unwrap_or_else(|error| {
+        rows.push(row(package_dir(package), workspace.root()).unwrap_or_else(|error| {
             print::warning(format_args!("{error:#}"));
             [package.name.as_str(), "-", "-", "broken", ""].map(String::from)
         }));
@@ -38,20 +40,15 @@ pub fn list(manifest: Option<&Path>, arguments: &cli::List) -> Result<ExitCode> 
 }
 
 fn row(dir: &Path, root: &Path) -> Result<[String; 5]> {
-    let problem = Problem::load(dir)?;
-    let (cases, snapshots) = (problem.cases()?, problem.snapshots_dir(root));
+    let task = Task::load(dir)?;
+    let cases = task.cases()?;
+    let snapshots = task.snapshots_dir(root);
     let recorded: Vec<_> = cases.iter().filter(|case| !case.tries_only_limits()).cloned().collect();
     let state = match snapshot_names(&recorded).into_iter().all(|name| snapshots.join(name + ".snap").exists()) {
-        _ if problem.metadata.unsolved => "unsolved",
+        _ if task.table.unsolved => "unsolved",
         true if !cases.is_empty() => "accepted",
         _ => "needs accept",
     };
     let text = |value: Option<String>| print::one_line(value.as_deref().unwrap_or("-"));
-    Ok([
-        problem.name,
-        text(problem.metadata.judge),
-        cases.len().to_string(),
-        state.into(),
-        text(problem.metadata.title),
-    ])
+    Ok([task.name, text(task.table.judge), cases.len().to_string(), state.into(), text(task.table.title)])
 }

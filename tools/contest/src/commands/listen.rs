@@ -1,13 +1,12 @@
 //! `contest listen`.
 
-use crate::http::{self, Refusal};
-use crate::print;
 use crate::scaffold::{self, Draft};
-use crate::workspace::Workspace;
+use crate::system::http::{self, Refusal};
+use crate::terminal::print;
+use crate::workspace::Invocation;
 use anyhow::{Result, anyhow};
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -15,8 +14,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// Connections above this number are closed without a reply.
 const MOST_CONNECTIONS: usize = 256;
 
-pub fn listen(manifest: Option<&Path>, port: u16) -> Result<ExitCode> {
-    scaffold::ensure_possible(&Workspace::open(manifest)?)?;
+pub fn listen(invocation: &Invocation, port: u16) -> Result<ExitCode> {
+    scaffold::ensure_possible(invocation.workspace()?)?;
     let cannot = |error: io::Error| match error.kind() {
         ErrorKind::AddrInUse => anyhow!(
             "port {port} is already in use\n\
@@ -41,7 +40,7 @@ pub fn listen(manifest: Option<&Path>, port: u16) -> Result<ExitCode> {
                 {
                     open.fetch_add(1, Ordering::Relaxed);
                     scope.spawn(move || {
-                        serve(&stream, manifest, one_at_a_time);
+                        serve(&stream, invocation, one_at_a_time);
                         open.fetch_sub(1, Ordering::Relaxed);
                     });
                 }
@@ -51,11 +50,11 @@ pub fn listen(manifest: Option<&Path>, port: u16) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn serve(stream: &TcpStream, manifest: Option<&Path>, one_at_a_time: &Mutex<()>) {
+fn serve(stream: &TcpStream, invocation: &Invocation, one_at_a_time: &Mutex<()>) {
     let outcome = http::receive(stream).and_then(|body| {
         let draft = Draft::from_payload(&body).map_err(|error| Refusal::new("400 Bad Request", error))?;
         let _turn = one_at_a_time.lock();
-        let added = Workspace::open(manifest).and_then(|workspace| scaffold::add(&workspace, &draft));
+        let added = invocation.read_workspace_again().and_then(|workspace| scaffold::add(&workspace, &draft));
         added.map_err(|error| Refusal::new("500 Internal Server Error", error))
     });
     if let Err(refusal) = &outcome {

@@ -1,12 +1,43 @@
 //! One module for each command.
 
-pub mod accept;
-pub mod add;
-pub mod build;
-pub mod bundle;
-pub mod completions;
-pub mod list;
-pub mod listen;
-pub mod new;
-pub mod stress;
-pub mod test;
+mod accept;
+mod add;
+mod build;
+mod bundle;
+mod completions;
+mod doctor;
+mod init;
+mod list;
+mod listen;
+mod new;
+mod stress;
+mod test;
+mod watch;
+
+use crate::cli::{Cli, Command};
+use crate::workspace::Invocation;
+use anyhow::Result;
+use std::process::ExitCode;
+
+pub fn run(Cli { manifest_path, command }: Cli) -> Result<ExitCode> {
+    let invocation = &Invocation::new(manifest_path)?;
+    match command {
+        Command::Init(arguments) => init::init(&arguments),
+        Command::Doctor(arguments) => doctor::doctor(invocation, &arguments),
+        Command::Bundle(arguments) => bundle::bundle(invocation, &arguments),
+        Command::Test(arguments) => test::test(invocation, &arguments),
+        Command::Stress(arguments) => stress::stress(invocation, &arguments),
+        Command::Accept(arguments) => accept::accept(invocation, &arguments),
+        Command::New(arguments) => new::new(invocation, &arguments),
+        Command::Listen { port } => listen::listen(invocation, port),
+        Command::List(arguments) => list::list(invocation, &arguments),
+        Command::Add(arguments) => add::add(invocation, &arguments),
+        Command::Completions { shell } => Ok(completions::completions(shell)),
+        Command::Build(selection) => build::build(invocation, &selection),
+        Command::Run(arguments) => build::run(invocation, &arguments),
+    }
+}
+
+fn exit_code(succeeded: bool) -> ExitCode {
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

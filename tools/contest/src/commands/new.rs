@@ -1,12 +1,13 @@
 //! `contest new`.
 
+use crate::cli;
 use crate::scaffold::{self, Draft};
-use crate::{cli, workspace::Workspace};
+use crate::workspace::Invocation;
 use anyhow::{Context, Result};
 use std::path::Path;
 use std::process::ExitCode;
 
-pub fn new(manifest: Option<&Path>, arguments: &cli::New) -> Result<ExitCode> {
+pub fn new(invocation: &Invocation, arguments: &cli::New) -> Result<ExitCode> {
     let draft = match &arguments.from {
         Some(path) => Draft::from_payload(contest_problem::read_text(path)?.as_bytes())
             .with_context(|| format!("in {}", path.display()))?,
@@ -15,6 +16,6 @@ pub fn new(manifest: Option<&Path>, arguments: &cli::New) -> Result<ExitCode> {
         }
         None => Draft::from_name_or_url(arguments.name.as_deref().unwrap_or_default())?,
     };
-    scaffold::add(&Workspace::open(manifest)?, &draft)?;
+    scaffold::add(invocation.workspace()?, &draft)?;
     Ok(ExitCode::SUCCESS)
 }

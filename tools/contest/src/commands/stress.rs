@@ -1,17 +1,19 @@
 //! `contest stress`.
 
-use crate::compile::Compiler;
-use crate::compile::Mode;
-use crate::hazards::{self, CheckedBuild};
-use crate::print::{self, Progress};
-use crate::test_source::TestSource;
-use crate::workspace::{self, Workspace};
-use crate::{cli, files, jury, overwrite, trial};
+use crate::cli::{self, Mode};
+use crate::generators::TestSource;
+use crate::generators::jury::JuryProgram;
+use crate::generators::outside::{last_stderr, with_input};
+use crate::judging::hazards::CheckedBuild;
+use crate::judging::{self, report};
+use crate::system::files;
+use crate::terminal::{Progress, print};
+use crate::workspace::{Invocation, ProblemCrate, overwrite};
 use anyhow::{Context, Result, bail};
-use contest_judge::{Judge, Limit, Report, Setup, Verdict};
-use contest_jury::protocol::Reply;
+use contest_judge::{Judgement, Limit, Referee, Verdict};
+use contest_jury::protocol::{Reply, Request};
 use contest_jury::{Attempt, shrink};
-use contest_problem::{Problem, excerpt, read_text};
+use contest_problem::{Grading, excerpt, read_text};
 use std::collections::VecDeque;
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
@@ -30,14 +32,14 @@ const FURTHER_RUNS: u64 = 200;
 #[derive(Clone)]
 struct Run {
     test: Reply,
-    report: Report,
+    judgement: Judgement,
     /// The texts that explain a failure.
     details: String,
 }
 
 impl Run {
     fn has_failed(&self) -> bool {
-        self.report.verdict != Verdict::Accepted
+        !self.judgement.outcome.is_accepted()
     }
 }
 
@@ -48,71 +50,63 @@ enum Finding {
     Failure(Box<Run>),
 }
 
-struct Session<'s> {
-    judge: Judge<'s>,
-    setup: Setup,
+struct Search<'s> {
+    referee: Referee<'s>,
     checked: Option<CheckedBuild<'s>>,
-    source: TestSource<'s>,
+    source: &'s TestSource,
     scratch: &'s Path,
     progress: Progress,
 }
 
-pub fn stress(manifest: Option<&Path>, arguments: &cli::Stress) -> Result<ExitCode> {
-    let workspace = Workspace::open(manifest)?;
-    let (package, problem) = trial::select(&workspace, &arguments.subject)?;
-    arguments.output.iter().try_for_each(|path| overwrite::check(&workspace, path))?;
+pub fn stress(invocation: &Invocation, arguments: &cli::Stress) -> Result<ExitCode> {
+    let workspace = invocation.workspace()?;
     let subject = &arguments.subject;
-    let mut judge =
-        trial::judge(&workspace, package, &problem, trial::program(&workspace, package, &problem, subject)?)?;
-    let scratch = files::scratch()?;
-    let compiler = Compiler {
-        workspace: &workspace,
-        package,
-        problem: &problem,
-        solution: workspace::binary(package, subject.program.bin.as_deref()).ok(),
-    };
-    let source = TestSource::new(arguments, &compiler, scratch.path())?;
-    let mut setup;
-    (judge.limits, setup) = hazards::conditions(subject.program.mode(), judge.limits);
-    // Otherwise each run would read the manifests for it.
-    setup.stack = setup.stack.or(Some(contest_judge::stack_of(&problem, judge.limits)?));
+    let problem = judging::open(workspace, workspace.find(&subject.program.selection)?, subject)?;
+    if let Some(path) = &arguments.output {
+        overwrite::check(workspace, path)?;
+    }
+    let referee = judging::referee_for(&problem, subject)?;
+    let source = &TestSource::new(&problem, arguments)?;
     let mut checked = None;
     if subject.cmd.is_none() && subject.program.mode() == Mode::Release {
-        checked = Some(CheckedBuild::new(
-            &workspace,
-            package,
-            workspace::binary(package, subject.program.bin.as_deref())?,
-            &problem,
-            judge.jury.clone(),
-        )?);
+        checked = Some(CheckedBuild::new(&problem, problem.binary(subject.program.bin.as_deref())?)?);
     }
-    let mut session = Session { judge, setup, checked, source, scratch: scratch.path(), progress: Progress::new() };
+    let scratch = files::scratch()?;
+    let mut search = Search { referee, checked, source, scratch: scratch.path(), progress: Progress::new() };
 
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
-    let failure = match session.search(seed, arguments.runs.map(u64::from))? {
+    let failure = match search.run(seed, arguments.runs.map(u64::from))? {
         Finding::Nothing(summary) => {
-            drop(session);
+            drop(search);
             print::result(format_args!("no failure with seed {seed} in {summary}"));
             return Ok(ExitCode::SUCCESS);
         }
-        Finding::Failure(failure) if session.source.can_shrink() => session.shrink(*failure)?,
-        Finding::Failure(failure) => *failure,
+        Finding::Failure(failure) => match source.generating_jury() {
+            Some(jury) => search.shrink(jury, *failure)?,
+            None => *failure,
+        },
     };
-    let checked = session.checked.take();
-    drop(session);
+    let checked = search.checked.take();
+    drop(search);
 
-    let Run { test, report, details } = &failure;
-    print::result(format_args!("{}  with seed {seed}\n  {}{details}", trial::figures(report), report.reason));
-    if let Some(mut checked) = checked.filter(|_| report.verdict == Verdict::WrongAnswer) {
+    let Run { test, judgement, details } = &failure;
+    print::result(format_args!(
+        "{}  with seed {seed}\n  {}{details}",
+        report::figures(judgement),
+        judgement.outcome.message()
+    ));
+    if let Some(mut checked) = checked
+        && judgement.outcome.verdict() == Verdict::WrongAnswer
+    {
         checked.run(&test.write_case(scratch.path())?, "this input")?.into_iter().for_each(print::warning);
     }
-    print::result(save(test, &workspace, &problem, arguments.output.as_deref())?);
+    print::result(save(test, &problem, arguments.output.as_deref())?);
     Ok(ExitCode::FAILURE)
 }
 
-impl Session<'_> {
+impl Search<'_> {
     /// Tries random inputs and then the largest, up to the first failure.
-    fn search(&mut self, seed: u64, runs: Option<u64>) -> Result<Finding> {
+    fn run(&mut self, seed: u64, runs: Option<u64>) -> Result<Finding> {
         let (started, total, mut done) = (Instant::now(), runs.unwrap_or(RUNS), 0);
         let mut waiting = VecDeque::new();
         while done < total && (runs.is_some() || started.elapsed() < SEARCH_TIME) {
@@ -123,7 +117,7 @@ impl Session<'_> {
                 self.progress.detail(line)
             }
             if waiting.is_empty() {
-                let tests = self.source.random_from(seed, done);
+                let tests = self.source.random_from(seed, done, self.scratch);
                 waiting.extend(tests.with_context(|| format!("in run {} with seed {seed}", done + 1))?);
             }
             let run = self.judge(waiting.pop_front().context("the jury gave no test")?)?;
@@ -131,13 +125,14 @@ impl Session<'_> {
                 bail!(
                     "the reference's answer is empty in run {} with seed {seed}, which is probably a bug{}{}{}",
                     done + 1,
-                    self.source.last_stderr(),
+                    last_stderr(self.scratch),
                     print::section("input", &excerpt(&run.test.write_case(self.scratch)?.input)?),
-                    print::section("the solution's output", &run.report.stdout)
+                    print::section("the solution's output", &run.judgement.stdout)
                 );
             }
             if run.has_failed() {
-                let smallest = if self.source.can_shrink() { run } else { self.look_for_smaller(run, seed, done) };
+                let smallest =
+                    if self.source.generating_jury().is_some() { run } else { self.look_for_smaller(run, seed, done) };
                 return Ok(Finding::Failure(smallest.into()));
             }
             done += 1;
@@ -148,24 +143,25 @@ impl Session<'_> {
 
     /// `tried` says what has passed so far.
     fn try_largest(&mut self, seed: u64, tried: String) -> Result<Finding> {
-        let Some(test) = self.source.largest(seed)? else { return Ok(Finding::Nothing(tried)) };
-        if test.input.is_empty() {
+        // An outside reference would be too slow for it, so the answer is always the jury's own.
+        let Some(jury) = self.source.generating_jury() else { return Ok(Finding::Nothing(tried)) };
+        let Some(test) = jury.test(&Request::Largest(seed), self.scratch)? else {
             return Ok(Finding::Nothing(format!("{tried}; jury.rs has no `largest`, so the limits were not tested")));
-        }
+        };
         self.progress.step("the largest input");
         let run = self.judge(test)?;
         if run.has_failed() {
             return Ok(Finding::Failure(run.into()));
         }
         self.run_checked(&run.test, "the largest input")?;
-        let is_graded = self.judge.problem.can_grade(&run.test.write_case(self.scratch)?);
+        let is_graded = self.referee.task.can_grade(&run.test.write_case(self.scratch)?);
         let remark = if is_graded { "" } else { " (limits only)" };
-        Ok(Finding::Nothing(format!("{tried} and the largest{remark}: {}", trial::figures(&run.report))))
+        Ok(Finding::Nothing(format!("{tried} and the largest{remark}: {}", report::figures(&run.judgement))))
     }
 
     /// Tries the runs after `failed_run` briefly, and keeps the smallest input that gets the same verdict.
     fn look_for_smaller(&self, mut best: Run, seed: u64, failed_run: u64) -> Run {
-        let (started, verdict) = (Instant::now(), best.report.verdict);
+        let (started, verdict) = (Instant::now(), best.judgement.outcome.verdict());
         let size = |test: &Reply| (test.input.split_whitespace().count(), test.input.len());
         self.progress.step(format_args!(
             "{}; looking for an input smaller than {} bytes",
@@ -173,7 +169,7 @@ impl Session<'_> {
             best.test.input.len()
         ));
         for index in (failed_run + 1..=failed_run + FURTHER_RUNS).take_while(|_| started.elapsed() < FURTHER_TIME) {
-            let attempt = self.source.random(seed, index).and_then(|test| {
+            let attempt = self.source.random(seed, index, self.scratch).and_then(|test| {
                 if size(&test) < size(&best.test) {
                     let run = self.judge(test)?;
                     if self.fails_with(verdict, &run) {
@@ -194,21 +190,20 @@ impl Session<'_> {
     /// Whether the run clearly has this verdict.
     fn fails_with(&self, verdict: Verdict, run: &Run) -> bool {
         // Just over a limit, an input would pass or fail by chance.
-        let is_clear = verdict != Verdict::Exceeded(Limit::Time) || !run.report.usage.status.success();
-        run.report.verdict == verdict && is_clear && !self.has_empty_answer(run)
+        let is_clear = verdict != Verdict::Exceeded(Limit::Time) || !run.judgement.usage.status.success();
+        run.judgement.outcome.verdict() == verdict && is_clear && !self.has_empty_answer(run)
     }
 
     /// A reference that prints nothing where the solution prints something has more likely failed than answered.
     fn has_empty_answer(&self, run: &Run) -> bool {
-        let metadata = &self.judge.problem.metadata;
-        let is_compared = metadata.checker.is_none() && metadata.interactor.is_none();
+        let is_compared = self.referee.task.grading == Grading::Comparison;
         let is_empty = run.test.answer.as_ref().is_some_and(|answer| answer.trim().is_empty());
-        is_compared && is_empty && run.has_failed() && !run.report.stdout.trim().is_empty()
+        is_compared && is_empty && run.has_failed() && !run.judgement.stdout.trim().is_empty()
     }
 
     /// A smaller input counts only if it gets the same verdict, so that one bug is not traded for another.
-    fn shrink(&self, mut best: Run) -> Result<Run> {
-        let (started, verdict) = (Instant::now(), best.report.verdict);
+    fn shrink(&self, jury: &JuryProgram, mut best: Run) -> Result<Run> {
+        let (started, verdict) = (Instant::now(), best.judgement.outcome.verdict());
         self.progress.step(format_args!("{}; shrinking {} bytes", verdict.code(), best.test.input.len()));
         let mut runs = HashMap::from([(best.test.input.clone(), best.clone())]);
         shrink(best.test.choices.clone(), |choices| {
@@ -216,7 +211,7 @@ impl Session<'_> {
                 return Ok(Attempt::Stop);
             }
             // A generator that rejects and retries may never finish on simplified choices.
-            let Some(test) = self.source.replay(choices).ok().filter(|test| !test.input.is_empty()) else {
+            let Ok(Some(test)) = self.source.generated(jury, &Request::Replay(choices.into()), self.scratch) else {
                 return Ok(Attempt::Passes(choices.len()));
             };
             let run = match runs.entry(test.input.clone()) {
@@ -247,14 +242,15 @@ impl Session<'_> {
     }
 
     fn judge(&self, test: Reply) -> Result<Run> {
-        let (case, dir) = (test.write_case(self.scratch)?, files::scratch()?);
-        let report = self.judge.judge_in(&case, self.setup, dir.path());
-        let report = report.map_err(|error| jury::with_input(&error, &test.input, self.scratch))?;
-        let details = match report.verdict {
+        let case = test.write_case(self.scratch)?;
+        let dir = files::scratch()?;
+        let judgement = self.referee.judge(&case, dir.path());
+        let judgement = judgement.map_err(|error| with_input(&error, &test.input, self.scratch))?;
+        let details = match judgement.outcome.verdict() {
             Verdict::Accepted => String::new(),
-            _ => trial::details(self.judge.problem, &case, &report, dir.path())?,
+            _ => report::details(self.referee.task, &case, &judgement, dir.path())?,
         };
-        Ok(Run { test, report, details })
+        Ok(Run { test, judgement, details })
     }
 }
 
@@ -264,16 +260,16 @@ fn measure(test: &Reply) -> (usize, usize, &[u64]) {
 }
 
 /// Saves the failure without touching any case that exists, and says where it is.
-fn save(test: &Reply, workspace: &Workspace, problem: &Problem, path: Option<&Path>) -> Result<String> {
+fn save(test: &Reply, problem: &ProblemCrate, path: Option<&Path>) -> Result<String> {
     if let Some(path) = path {
-        overwrite::write(workspace, path, &test.input)?;
+        overwrite::write(problem.workspace, path, &test.input)?;
         return Ok(format!("saved to {}", path.display()));
     }
     if let Some(case) =
-        problem.cases()?.iter().find(|case| read_text(&case.input).is_ok_and(|input| input == test.input))
+        problem.task.cases()?.iter().find(|case| read_text(&case.input).is_ok_and(|input| input == test.input))
     {
         return Ok(format!("this is already the case {}", files::shown(&case.input).display()));
     }
-    let path = files::add_case(&problem.cases_dir(), "stress", &test.input, test.answer.as_deref())?;
+    let path = files::add_case(&problem.task.cases_dir(), "stress", &test.input, test.answer.as_deref())?;
     Ok(format!("saved as {}", files::shown(&path).display()))
 }

@@ -1,129 +1,113 @@
 //! `contest test`.
 
-use crate::cli::{self, Subject, WrongCall};
-use crate::command_line::CommandLine;
-use crate::trial::Detail;
-use crate::workspace::Workspace;
-use crate::{files, hazards, print, trial, watch};
-use anyhow::{Result, bail, ensure};
+use super::{exit_code, watch};
+use crate::cli;
+use crate::judging;
+use crate::judging::cases::{self, Detail, Tally};
+use crate::system::command_line::CommandLine;
+use crate::terminal::print;
+use crate::workspace::{Invocation, ProblemCrate, Workspace};
+use anyhow::Result;
 use cargo_metadata::Package;
 use console::style;
-use contest_judge::{Judge, Limits};
-use contest_problem::{Case, Expected, Metadata, Problem, find_cases};
-use std::collections::BTreeSet;
-use std::ffi::OsString;
-use std::path::Path;
+use contest_judge::Referee;
+use contest_problem::{Case, ProblemTable, Task};
 use std::process::ExitCode;
 
-pub fn test(manifest: Option<&Path>, arguments: &cli::Test) -> Result<ExitCode> {
-    let here = std::env::current_dir()?;
-    let has_no_package = manifest.is_none() && !here.ancestors().any(|dir| dir.join("Cargo.toml").is_file());
-    let passed = match arguments.subject.cmd.as_deref().filter(|_| has_no_package) {
-        Some(_) if arguments.watch => return watch_with(BTreeSet::from([here]), None, arguments),
-        Some(command) => command_passes(&here, command, arguments)?,
-        None if arguments.all => all_pass(&Workspace::open(manifest)?, arguments)?,
-        None => {
-            let workspace = Workspace::open(manifest)?;
-            let (package, problem) = trial::select(&workspace, &arguments.subject)?;
-            if arguments.watch {
-                return watch_with(watch::folders(&workspace, package), Some(package), arguments);
-            }
-            passes(&workspace, package, &problem, arguments)?
+pub fn test(invocation: &Invocation, arguments: &cli::Test) -> Result<ExitCode> {
+    if let Some(command) = &arguments.subject.cmd
+        && !invocation.has_manifest()
+    {
+        if arguments.watch {
+            return watch::folder(&invocation.here, arguments);
         }
-    };
-    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        return Ok(summarise(run_command(invocation, command, arguments)?));
+    }
+    let workspace = invocation.workspace()?;
+    if arguments.all {
+        return run_all(workspace, arguments);
+    }
+    let problem = judging::open(workspace, workspace.find(&arguments.subject.program.selection)?, &arguments.subject)?;
+    if arguments.watch {
+        return watch::problem(&problem, arguments);
+    }
+    Ok(summarise(run_problem(&problem, arguments, &mut print::result)?))
 }
 
-/// Prints a line for each case and a summary, and returns whether all passed.
-pub fn passes(workspace: &Workspace, package: &Package, problem: &Problem, arguments: &cli::Test) -> Result<bool> {
-    let cases = chosen_cases(problem, arguments.cases.as_deref(), arguments.case.as_deref())?;
-    let program = trial::program(workspace, package, problem, &arguments.subject)?;
-    Ok(run(trial::judge(workspace, package, problem, program)?, &cases, arguments))
+/// Judges a problem, and passes on the lines about each case that the arguments ask for.
+pub fn run_problem(problem: &ProblemCrate, arguments: &cli::Test, show: &mut dyn FnMut(String)) -> Result<Tally> {
+    let cases = cases::chosen(&problem.task, arguments.cases.as_deref(), arguments.case.as_deref())?;
+    Ok(run(&judging::referee_for(problem, &arguments.subject)?, &cases, arguments, show))
+}
+
+pub fn summarise(tally: Tally) -> ExitCode {
+    print::result(format_args!("{} of {} passed", tally.passed, print::count(tally.total, "case")));
+    exit_code(tally.all_passed())
 }
 
 /// Judges a command in a folder that is no Cargo package. Its cases are in `cases`, or else in the folder itself.
-fn command_passes(here: &Path, command: &str, arguments: &cli::Test) -> Result<bool> {
-    let Subject { time_limit, memory_limit, .. } = arguments.subject;
-    let metadata = Metadata { time_limit_ms: time_limit, memory_limit_mb: memory_limit, ..Metadata::default() };
-    let problem = Problem { name: command.into(), dir: here.into(), metadata };
-    let dir = arguments.cases.as_deref().or(Some(here).filter(|_| !problem.cases_dir().is_dir()));
-    let cases = chosen_cases(&problem, dir, arguments.case.as_deref())?;
-    let limits = Limits::of(&problem.metadata);
-    let program = CommandLine::parse("--cmd", command)?.into_command();
-    Ok(run(Judge { problem: &problem, program, limits, jury: None }, &cases, arguments))
+fn run_command(invocation: &Invocation, command: &str, arguments: &cli::Test) -> Result<Tally> {
+    let mut table = ProblemTable::default();
+    judging::apply_limits(&arguments.subject, &mut table);
+    let task = Task::new(command.into(), &invocation.here, table)?;
+    let mut dir = arguments.cases.as_deref();
+    if dir.is_none() && !task.cases_dir().is_dir() {
+        dir = Some(&invocation.here);
+    }
+    let cases = cases::chosen(&task, dir, arguments.case.as_deref())?;
+    let referee = Referee::new(&task, CommandLine::parse("--cmd", command)?.into_command());
+    Ok(run(&referee, &cases, arguments, &mut print::result))
 }
 
-fn all_pass(workspace: &Workspace, arguments: &cli::Test) -> Result<bool> {
+fn run_all(workspace: &Workspace, arguments: &cli::Test) -> Result<ExitCode> {
     let mut results = Vec::new();
     for package in workspace.problems(arguments.subject.program.selection.problem.as_deref())? {
-        print::result(style(format!("== {}", package.name)).bold());
-        let passed = trial::load(package, &arguments.subject)
-            .and_then(|problem| passes(workspace, package, &problem, arguments));
-        results.push((package, passed.inspect_err(print::error).unwrap_or(false)));
-    }
-    print::result("");
-    for (package, passed) in &results {
-        print::result(format_args!(
-            "{}  {}",
-            if *passed { style("passed").green() } else { style("FAILED").red() },
-            package.name
-        ));
+        results.push((package, run_under_heading(workspace, package, arguments)));
     }
     let passed = results.iter().filter(|(_, passed)| *passed).count();
+    if !arguments.quiet || passed < results.len() {
+        print::result("");
+    }
+    for (package, passed) in &results {
+        if !passed {
+            print::result(format_args!("{}  {}", style("FAILED").red(), package.name));
+        } else if !arguments.quiet {
+            print::result(format_args!("{}  {}", style("passed").green(), package.name));
+        }
+    }
     print::result(format_args!("{passed} of {} passed", print::count(results.len(), "problem")));
-    Ok(passed == results.len())
+    Ok(exit_code(passed == results.len()))
 }
 
-/// Each run gets this call's arguments. The problem is named there, so that it stays the same one.
-fn watch_with(
-    mut folders: BTreeSet<std::path::PathBuf>,
-    package: Option<&Package>,
-    arguments: &cli::Test,
-) -> Result<ExitCode> {
-    let is_unnamed = arguments.subject.program.selection.problem.is_none();
-    let mut call: Vec<OsString> = std::env::args_os().skip(1).filter(|argument| argument != "--watch").collect();
-    call.extend(package.filter(|_| is_unnamed).map(|package| package.name.as_str().into()));
-    folders.extend(arguments.cases.clone());
-    watch::watch(&folders, &call)
+/// Returns whether the problem passed. With `--quiet`, one that does prints nothing.
+fn run_under_heading(workspace: &Workspace, package: &Package, arguments: &cli::Test) -> bool {
+    let mut heading = Some(style(format!("== {}", package.name)).bold());
+    let mut show_heading = || heading.take().into_iter().for_each(print::result);
+    if !arguments.quiet {
+        show_heading();
+    }
+    let tally = judging::open(workspace, package, &arguments.subject).and_then(|problem| {
+        run_problem(&problem, arguments, &mut |line| {
+            show_heading();
+            print::result(line);
+        })
+    });
+    match tally {
+        Ok(tally) if tally.all_passed() && arguments.quiet => true,
+        Ok(tally) => summarise(tally) == ExitCode::SUCCESS,
+        Err(error) => {
+            show_heading();
+            print::error(&error);
+            false
+        }
+    }
 }
 
-fn run(mut judge: Judge, cases: &[Case], arguments: &cli::Test) -> bool {
-    let setup;
-    (judge.limits, setup) = hazards::conditions(arguments.subject.program.mode(), judge.limits);
+fn run(referee: &Referee, cases: &[Case], arguments: &cli::Test, show: &mut dyn FnMut(String)) -> Tally {
     let detail = if arguments.verbose { Detail::Everything } else { Detail::Failures };
-    let passed = trial::run_cases(&judge, setup, detail, cases, |outcome| print::result(outcome.text));
-    print::result(format_args!("{passed} of {} passed", print::count(cases.len(), "case")));
-    passed == cases.len()
-}
-
-fn chosen_cases(problem: &Problem, dir: Option<&Path>, wanted: Option<&str>) -> Result<Vec<Case>> {
-    if let Some(dir) = dir {
-        ensure!(dir.is_dir(), WrongCall(format!("--cases: {} is not a folder", dir.display())));
-    }
-    let cases = trial::cases(problem, dir)?;
-    let Some(wanted) = wanted else {
-        let dir = dir.map_or_else(|| problem.cases_dir(), Path::to_owned);
-        ensure!(
-            !cases.is_empty(),
-            "there are no cases in {}\nhelp: add an input NAME.in and its answer NAME.out",
-            files::shown(&dir).display()
-        );
-        return Ok(cases);
-    };
-    if let Some(case) = cases.iter().find(|case| case.name == wanted) {
-        return Ok(vec![case.clone()]);
-    }
-    let Some(input) = Path::new(wanted).canonicalize().ok().filter(|path| path.is_file()) else {
-        let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
-        bail!(WrongCall(format!(
-            "--case: `{wanted}` is neither a case nor a file. The cases are: {}",
-            names.join(", ")
-        )));
-    };
-    // A file elsewhere may have its answer beside it.
-    let has_answer = contest_problem::is_case_file(&input);
-    let neighbours = input.parent().filter(|_| has_answer).and_then(|dir| find_cases(dir).ok()).unwrap_or_default();
-    let known =
-        cases.into_iter().chain(neighbours).find(|case| case.input.canonicalize().is_ok_and(|path| path == input));
-    Ok(vec![known.unwrap_or(Case { name: wanted.into(), input, expected: Expected::Unknown })])
+    cases::run(referee, cases, detail, |report| {
+        if !report.passed || !arguments.quiet {
+            show(report.text);
+        }
+    })
 }

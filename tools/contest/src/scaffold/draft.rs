@@ -3,7 +3,7 @@
 use super::address::Address;
 use crate::cli::WrongCall;
 use anyhow::{Context, Result, bail, ensure};
-use contest_problem::{Metadata, Problem};
+use contest_problem::ProblemTable;
 use serde::Deserialize;
 use std::num::NonZeroU64;
 use std::path::Path;
@@ -15,7 +15,7 @@ const LONGEST_NAME: usize = 56;
 pub struct Draft {
     /// The name to give the crate if it is free.
     pub name: String,
-    pub metadata: Metadata,
+    pub table: ProblemTable,
     pub samples: Vec<Sample>,
     /// A solution that is already written, in place of the template's.
     pub solution: Option<String>,
@@ -60,8 +60,10 @@ impl Draft {
             let advice =
                 "is a whole contest\nhelp: run `contest listen`, and send the contest from Competitive Companion";
             ensure!(!address.is_contest, WrongCall(format!("{url} {advice}")));
-            let metadata = Metadata { url: Some(url), judge: address.judge.map(String::from), ..Metadata::default() };
-            return Ok(Self { name: crate_name(&address.words), metadata, ..Self::default() });
+            let mut draft = Self { name: crate_name(&address.words), ..Self::default() };
+            draft.table.url = Some(url);
+            draft.table.judge = address.judge.map(String::from);
+            return Ok(draft);
         }
         if text.contains("://") || !text.contains(char::is_alphanumeric) {
             bail!(WrongCall(format!("`{}` is neither a name nor an http URL", text.escape_debug())));
@@ -69,7 +71,9 @@ impl Draft {
         let is_valid = text.starts_with(char::is_alphabetic)
             && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
         let name = if is_valid && crate_name(text) == text.replace('_', "-") { text.into() } else { crate_name(text) };
-        Ok(Self { name, metadata: Metadata { title: Some(text.into()), ..Metadata::default() }, ..Self::default() })
+        let mut draft = Self { name, ..Self::default() };
+        draft.table.title = Some(text.into());
+        Ok(draft)
     }
 
     /// The crate is named after the file, or after its folder if the file is a `main.rs`.
@@ -89,19 +93,18 @@ impl Draft {
         let mut caveats = Vec::new();
         let mut limit = |value: Option<f64>, key: &str| {
             let limit = value.and_then(|value| NonZeroU64::new(value.min(1e15).round() as u64));
-            caveats
-                .extend(limit.is_none().then(|| format!("a limit is unknown; set `{key}` in the crate's Cargo.toml")));
+            if limit.is_none() {
+                caveats.push(format!("a limit is unknown; set `{key}` in the crate's Cargo.toml"));
+            }
             limit
         };
-        let mut metadata = Metadata {
-            judge: address.as_ref().and_then(|address| address.judge).map(String::from),
-            time_limit_ms: limit(payload.time_limit, "time-limit-ms"),
-            memory_limit_mb: limit(payload.memory_limit, "memory-limit-mb"),
-            url,
-            ..Metadata::default()
-        };
+        let mut table = ProblemTable::default();
+        table.judge = address.as_ref().and_then(|address| address.judge).map(String::from);
+        table.time_limit_ms = limit(payload.time_limit, "time-limit-ms");
+        table.memory_limit_mb = limit(payload.memory_limit, "memory-limit-mb");
+        table.url = url;
         if payload.interactive == Some(true) {
-            metadata.interactor = Some("./interactor".into());
+            table.interactor = Some("./interactor".into());
             caveats.push(
                 "the problem is interactive, so its samples are in dialogues/. To test it, put a testlib \
                  interactor named `interactor` in its folder, and put the interactor's inputs in cases/"
@@ -119,25 +122,25 @@ impl Draft {
         }
         let prefix = address.map(|address| address.words).or(payload.group).unwrap_or_default();
         let name = crate_name(&joined(&prefix, &payload.name));
-        metadata.title = Some(payload.name);
-        Ok(Self { name, metadata, samples: payload.tests.unwrap_or_default(), solution: None, caveats })
+        table.title = Some(payload.name);
+        Ok(Self { name, table, samples: payload.tests.unwrap_or_default(), solution: None, caveats })
     }
 
     /// An interactive problem's samples are dialogues, which no interactor can take as its input.
     pub fn samples_folder(&self) -> &'static str {
-        if self.metadata.interactor.is_some() { "dialogues" } else { "cases" }
+        if self.table.interactor.is_some() { "dialogues" } else { "cases" }
     }
 
-    /// Whether `problem` is this one. A page may hold several problems, which only their titles tell apart.
-    pub fn is(&self, problem: &Problem) -> bool {
+    /// Whether a crate holds this problem. A page may hold several problems, which only their titles tell apart.
+    pub fn is(&self, name: &str, theirs: &ProblemTable) -> bool {
         if self.solution.is_some() {
             return false;
         }
-        let (ours, theirs) = (&self.metadata, &problem.metadata);
+        let ours = &self.table;
         let same_title = ours.title.is_none() || theirs.title.is_none() || ours.title == theirs.title;
-        match [ours, theirs].map(|metadata| Address::of_problem(metadata.url.as_deref()?, metadata.title.as_deref())) {
+        match [ours, theirs].map(|table| Address::of_problem(table.url.as_deref()?, table.title.as_deref())) {
             [Some(a), Some(b)] => a.key == b.key && (a.is_exact || same_title),
-            _ => ours.url == theirs.url && same_title && problem.name.starts_with(&self.name),
+            _ => ours.url == theirs.url && same_title && name.starts_with(&self.name),
         }
     }
 }

@@ -1,16 +1,20 @@
-//! Giving a problem its crate.
+//! Making a workspace, and giving a problem its crate.
 
 mod address;
 mod draft;
+pub mod own_workspace;
 mod template;
 
-pub use draft::Draft;
+pub use draft::{Draft, Sample};
 pub use template::BLANK_JURY;
 
-use crate::workspace::{self, Workspace};
-use crate::{files, print};
+use crate::system::files;
+use crate::terminal::print;
+use crate::workspace::{Workspace, manifest};
 use anyhow::{Context, Result, bail, ensure};
-use contest_problem::{Metadata, Problem, Profile, find_cases, read_text};
+use cargo_metadata::Package;
+use contest_builder::package_dir;
+use contest_problem::{ProblemTable, Profile, Task, find_cases, read_text};
 use fs_err as fs;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -22,7 +26,7 @@ pub fn ensure_possible(workspace: &Workspace) -> Result<()> {
     ensure!(
         declared.is_some(),
         "a new crate needs shared-io in [workspace.dependencies], but the workspace {} does not have it\n\
-         help: run this in the contest workspace, or pass its Cargo.toml with --manifest-path",
+         help: make a workspace with `contest init DIR`, or pass the Cargo.toml of one with --manifest-path",
         workspace.root().display()
     );
     Ok(())
@@ -32,28 +36,30 @@ pub fn ensure_possible(workspace: &Workspace) -> Result<()> {
 pub fn add(workspace: &Workspace, draft: &Draft) -> Result<()> {
     ensure_possible(workspace)?;
     // Another run may be adding the same problem. Once it is this one's turn, the workspace is read again.
-    let dir = workspace.metadata.target_directory.join("contest");
-    fs::create_dir_all(&dir)?;
-    let turn = fs::File::create(dir.join("new.lock"))?.into_file();
-    turn.lock()?;
+    let _turn = workspace.take_turn("new")?;
     let workspace = &Workspace::open(Some(&workspace.root().join("Cargo.toml")))?;
-    let packages = workspace.programs().into_iter().filter(|package| workspace::is_problem(package));
-    // A problem whose other settings are broken still owns its URL.
-    let identity = |package: &cargo_metadata::Package| {
-        let text = |key: &str| package.metadata["problem"][key].as_str().map(String::from);
-        let metadata = Metadata { title: text("title"), url: text("url"), ..Metadata::default() };
-        Problem { name: package.name.to_string(), dir: workspace::folder(package).into(), metadata }
-    };
-    let (dir, news) = match packages.map(identity).find(|problem| draft.is(problem)) {
-        Some(problem) => (problem.dir.clone(), update(&problem, draft)?),
-        None => (create(workspace, draft)?, format!("created, with {}", print::count(draft.samples.len(), "sample"))),
-    };
+    let (dir, news) =
+        match workspace.problems(None)?.into_iter().find(|package| draft.is(&package.name, &identity(package))) {
+            Some(package) => (package_dir(package).into(), update(package, draft)?),
+            None => {
+                (create(workspace, draft)?, format!("created, with {}", print::count(draft.samples.len(), "sample")))
+            }
+        };
     print::result(format_args!("{}: {news}", files::shown(&dir).display()));
     draft.caveats.iter().for_each(|caveat| print::warning(print::one_line(caveat)));
     Ok(())
 }
 
-fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
+/// The title and the URL. A problem whose other settings are broken still owns those.
+fn identity(package: &Package) -> ProblemTable {
+    let text = |key: &str| package.metadata["problem"][key].as_str().map(String::from);
+    let mut table = ProblemTable::default();
+    table.title = text("title");
+    table.url = text("url");
+    table
+}
+
+pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     let (root, crates) = (workspace.root(), workspace.root().join("crates"));
     // A package that shares a dependency's name would make every `cargo -p` of it ambiguous.
     let packages = workspace.metadata.packages.iter();
@@ -64,7 +70,7 @@ fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
         |name: &String| !taken.contains(&name.replace('_', "-")) && crates.join(name).symlink_metadata().is_err();
     let numbered = (2..).map(|number| format!("{}-{number}", draft.name));
     let name = [draft.name.clone()].into_iter().chain(numbered).find(is_free).context("no free name")?;
-    let is_typed = draft.metadata.url.is_none() && draft.samples.is_empty() && draft.caveats.is_empty();
+    let is_typed = draft.table.url.is_none() && draft.samples.is_empty() && draft.caveats.is_empty();
     ensure!(name == draft.name || !is_typed, "the name `{}` is taken\nhelp: choose another name", draft.name);
 
     // A folder in `crates/` without a manifest breaks the workspace, so the crate is made whole elsewhere.
@@ -73,10 +79,11 @@ fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
         .tempdir_in(root)
         .with_context(|| format!("cannot write in {}", root.display()))?;
     let made = scratch.path().join(&name);
-    for (path, mut text) in template::render(root, &name, &draft.metadata)? {
+    for (path, mut text) in template::render(root, &name, &draft.table)? {
         if path == Path::new("Cargo.toml") {
-            let metadata = Metadata { unsolved: true, ..draft.metadata.clone() };
-            text = files::edit_metadata(&text, |table| add_missing(table, &metadata))
+            let mut metadata = draft.table.clone();
+            metadata.unsolved = true;
+            text = manifest::edit_metadata(&text, |table| add_missing(table, &metadata))
                 .and_then(|text| for_judge(&text, workspace, &metadata))
                 .context("in the template's Cargo.toml.in")?;
         }
@@ -87,7 +94,7 @@ fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     for sample in &draft.samples {
         files::add_case(&made.join(draft.samples_folder()), "sample", &sample.input, sample.output.as_deref())?;
     }
-    Problem::load(&made)?;
+    Task::load(&made)?;
 
     let dir = crates.join(&name);
     fs::create_dir_all(&crates)
@@ -104,12 +111,12 @@ fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
 }
 
 /// For a judge that provides crates, turns those on, and takes that judge's edition.
-fn for_judge(manifest: &str, workspace: &Workspace, metadata: &Metadata) -> Result<String> {
+fn for_judge(manifest: &str, workspace: &Workspace, metadata: &ProblemTable) -> Result<String> {
     let profile = metadata.judge.as_deref().map(|name| Profile::find(name, workspace.root()));
     let Some(profile) = profile.transpose()?.filter(|profile| !profile.crates.is_empty()) else {
         return Ok(manifest.into());
     };
-    let manifest = files::edit_metadata(manifest, |table| {
+    let manifest = manifest::edit_metadata(manifest, |table| {
         table.entry("judge-crates").or_insert(true.into());
     })?;
     let mut document: toml_edit::DocumentMut = manifest.parse()?;
@@ -122,9 +129,9 @@ fn for_judge(manifest: &str, workspace: &Workspace, metadata: &Metadata) -> Resu
 }
 
 /// Adds the samples whose input no case has. Code and cases are never touched.
-fn update(problem: &Problem, draft: &Draft) -> Result<String> {
+fn update(package: &Package, draft: &Draft) -> Result<String> {
     let tokens = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let dir = problem.dir.join(draft.samples_folder());
+    let dir = package_dir(package).join(draft.samples_folder());
     let cases = if dir.exists() { find_cases(&dir)? } else { Vec::new() };
     let mut known: HashSet<String> =
         cases.iter().map(|case| Ok(tokens(&read_text(&case.input)?))).collect::<Result<_>>()?;
@@ -134,17 +141,13 @@ fn update(problem: &Problem, draft: &Draft) -> Result<String> {
         added += 1;
     }
     // A crate that was made from the URL alone learns the rest. After that, its settings are the user's.
-    if problem.metadata.title.is_none() && draft.metadata.title.is_some() {
-        let path = problem.dir.join("Cargo.toml");
-        files::replace(
-            &path,
-            &files::edit_metadata(&fs::read_to_string(&path)?, |table| add_missing(table, &draft.metadata))?,
-        )?;
+    if identity(package).title.is_none() && draft.table.title.is_some() {
+        manifest::change_metadata(package_dir(package), |table| add_missing(table, &draft.table))?;
     }
     Ok(format!("already there; added {}", print::count(added, "sample")))
 }
 
-fn add_missing(table: &mut dyn TableLike, metadata: &Metadata) {
+fn add_missing(table: &mut dyn TableLike, metadata: &ProblemTable) {
     let text = |value: &Option<String>| value.as_deref().map(Value::from);
     let number = |value: Option<std::num::NonZeroU64>| value.map(|value| Value::from(value.get() as i64));
     let entries = [

@@ -1,8 +1,8 @@
 //! The files of a new crate.
 
-use crate::print;
+use crate::terminal::print;
 use anyhow::{Context, Result};
-use contest_problem::Metadata;
+use contest_problem::ProblemTable;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ const SUFFIX: &str = "in";
 const FOLDERS: [&str; 2] = ["tools/contest/template", "template"];
 /// The built-in `jury.rs`, which generates no input.
 pub const BLANK_JURY: &str = include_str!("../../template/jury.rs");
-const BUILT_IN: [(&str, &str); 4] = [
+pub const BUILT_IN: [(&str, &str); 4] = [
     ("Cargo.toml", include_str!("../../template/Cargo.toml.in")),
     ("jury.rs", BLANK_JURY),
     ("src/main.rs", include_str!("../../template/src/main.rs")),
@@ -20,7 +20,7 @@ const BUILT_IN: [(&str, &str); 4] = [
 ];
 
 /// Each file's path and text, with the placeholders filled in.
-pub fn render(root: &Path, name: &str, metadata: &Metadata) -> Result<BTreeMap<PathBuf, String>> {
+pub fn render(root: &Path, name: &str, table: &ProblemTable) -> Result<BTreeMap<PathBuf, String>> {
     let mut files: BTreeMap<PathBuf, String> =
         BUILT_IN.iter().map(|&(path, text)| (path.into(), text.into())).collect();
     for folder in FOLDERS.map(|folder| root.join(folder)).iter().filter(|folder| folder.is_dir()) {
@@ -38,7 +38,7 @@ pub fn render(root: &Path, name: &str, metadata: &Metadata) -> Result<BTreeMap<P
             files.insert(path, contest_problem::read_text(entry.path())?);
         }
     }
-    let values = [("name", Some(name)), ("url", metadata.url.as_deref())];
+    let values = [("name", Some(name)), ("url", table.url.as_deref())];
     files
         .values_mut()
         .for_each(|text| *text = text.split_inclusive('\n').filter_map(|line| fill(line, &values)).collect());

@@ -5,7 +5,7 @@
 mod platform;
 
 use anyhow::{Context, Result};
-use contest_problem::Metadata;
+use contest_problem::Task;
 use fs_err::File;
 use serde::{Deserialize, Serialize};
 use std::ffi::{OsStr, OsString};
@@ -83,7 +83,7 @@ pub(crate) struct DialogueFiles {
 
 /// A [`Usage`], with the details that explain a verdict.
 #[derive(Clone, Copy)]
-pub(crate) struct Outcome {
+pub(crate) struct Ending {
     pub usage: Usage,
     /// Whether it broke the time limit by waiting.
     pub waited_too_long: bool,
@@ -128,12 +128,9 @@ impl Limits {
     /// For checkers and generators, whose limits only stop an endless run.
     pub const HELPER: Self = Self { time: Duration::from_secs(30), memory: 4 << 30 };
 
-    /// A problem's limits. Where it states none, they are 2 seconds and 256 MiB.
-    pub fn of(metadata: &Metadata) -> Self {
-        Self {
-            time: Duration::from_millis(metadata.time_limit_ms.map_or(2000, u64::from)),
-            memory: metadata.memory_limit_mb.map_or(256, u64::from).saturating_mul(1 << 20),
-        }
+    /// A problem's limits.
+    pub fn of_task(task: &Task) -> Self {
+        Self { time: task.time_limit, memory: task.memory_limit }
     }
 
     /// Judges let the stack grow to the memory limit. Threads reserve as much, so there is a maximum.
@@ -191,7 +188,7 @@ pub(crate) fn run_under(
     streams: Streams,
     conditions: &Conditions,
     scratch: &Path,
-) -> Result<Outcome> {
+) -> Result<Ending> {
     let program = command.first().context("the command is empty")?;
     platform::run(command, dir, streams, conditions, scratch)
         .with_context(|| format!("cannot run `{}`", program.display()))

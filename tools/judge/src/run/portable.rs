@@ -1,6 +1,6 @@
 //! Limits where there is only std: the clock, and the size of the files in the scratch folder.
 
-use super::{Conditions, Outcome, POLL, Streams, Usage};
+use super::{Conditions, Ending, POLL, Streams, Usage};
 use anyhow::Result;
 use std::ffi::OsString;
 use std::path::Path;
@@ -19,7 +19,7 @@ pub fn run(
     streams: Streams,
     conditions: &Conditions,
     scratch: &Path,
-) -> Result<Outcome> {
+) -> Result<Ending> {
     let mut child = conditions.command(&command[0], dir, streams).args(&command[1..]).spawn()?;
     let started = Instant::now();
     loop {
@@ -29,7 +29,7 @@ pub fn run(
         if ended.is_some() || exceeded.is_some() {
             child.kill()?;
             let usage = Usage { status: child.wait()?, time, processor_time: None, memory: None, exceeded };
-            return Ok(Outcome { usage, waited_too_long: false, stack: None });
+            return Ok(Ending { usage, waited_too_long: false, stack: None });
         }
         std::thread::sleep(POLL.min(time / 4));
     }

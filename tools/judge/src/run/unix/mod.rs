@@ -14,7 +14,7 @@ mod supervisor;
 #[allow(unsafe_code)]
 mod system;
 
-use super::{Conditions, Limit, Outcome, Streams, Usage};
+use super::{Conditions, Ending, Limit, Streams, Usage};
 use anyhow::{Context, Result, anyhow};
 use fs_err as fs;
 use serde::{Deserialize, Serialize};
@@ -50,7 +50,7 @@ pub fn run(
     streams: Streams,
     conditions: &Conditions,
     scratch: &Path,
-) -> Result<Outcome> {
+) -> Result<Ending> {
     let report = tempfile::NamedTempFile::new_in(scratch)?;
     let orders = Orders { conditions: conditions.clone(), tool: std::process::id(), report: report.path().into() };
     // The link still works after a build has replaced this binary.
@@ -67,7 +67,7 @@ pub fn run(
         measured.map_err(|error| anyhow!(error))?;
     let status = ExitStatus::from_raw(status);
     let usage = Usage { status, time, processor_time: Some(time), memory: Some(memory), exceeded };
-    Ok(Outcome { usage, waited_too_long, stack: Some(stack) })
+    Ok(Ending { usage, waited_too_long, stack: Some(stack) })
 }
 
 pub fn supervise_if_asked() {

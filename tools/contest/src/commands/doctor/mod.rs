@@ -1,0 +1,94 @@
+//! `contest doctor`.
+
+mod machine;
+mod rehearsal;
+
+use super::exit_code;
+use crate::cli::{self, WrongCall};
+use crate::terminal::print;
+use crate::workspace::{Invocation, Workspace};
+use anyhow::{Result, bail};
+use console::style;
+use contest_problem::{Profile, UnknownJudge};
+use std::collections::BTreeSet;
+use std::process::ExitCode;
+
+/// With no problem yet, these are tried besides no judge at all. Their flags need builds of their own.
+const USUAL_JUDGES: [&str; 2] = ["atcoder", "codeforces"];
+
+/// What one check found.
+enum Health {
+    Fine(String),
+    /// Only some commands need it.
+    Lacking {
+        cause: String,
+        remedy: String,
+    },
+    /// A problem cannot be solved like this.
+    Broken {
+        cause: String,
+        remedy: String,
+    },
+}
+
+pub fn doctor(invocation: &Invocation, arguments: &cli::Doctor) -> Result<ExitCode> {
+    if arguments.clean_up {
+        rehearsal::clean_up_when_stdin_closes(&invocation.here)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let mut is_ready = show("compiler", machine::compiler(&invocation.here));
+    show("clipboard", machine::clipboard());
+    show("Python", machine::python());
+    show("C++", machine::cpp());
+    show("port", machine::port());
+    match invocation.workspace().and_then(|workspace| crate::scaffold::ensure_possible(workspace).map(|()| workspace)) {
+        Ok(workspace) => {
+            for judge in judges(workspace, arguments)? {
+                let health = rehearsal::run(workspace, judge.as_deref())?;
+                is_ready &= show(judge.as_deref().unwrap_or("no judge"), health);
+            }
+        }
+        Err(error) => {
+            let cause = format!("{error:#}").split("\nhelp:").next().unwrap_or_default().to_owned();
+            let remedy = "run this in your workspace, or make one with `contest init DIR`".into();
+            is_ready = show("workspace", Health::Broken { cause, remedy });
+        }
+    }
+    Ok(exit_code(is_ready))
+}
+
+/// The judges to try. `None` stands for problems that have no judge.
+fn judges(workspace: &Workspace, arguments: &cli::Doctor) -> Result<BTreeSet<Option<String>>> {
+    let unknown = |name: &str| Profile::find(name, workspace.root()).err().filter(|error| error.is::<UnknownJudge>());
+    let mut judges = BTreeSet::new();
+    for name in &arguments.judges {
+        if let Some(error) = unknown(name) {
+            bail!(WrongCall(error.to_string()));
+        }
+        judges.insert(Some(name.clone()));
+    }
+    if judges.is_empty() {
+        for package in workspace.problems(None)? {
+            judges.insert(package.metadata["problem"]["judge"].as_str().map(String::from));
+        }
+        // `test` treats a judge that has no profile as none, and warns about it.
+        judges.retain(|judge| judge.as_deref().and_then(unknown).is_none());
+    }
+    if judges.is_empty() {
+        judges.insert(None);
+        judges.extend(USUAL_JUDGES.map(|name| Some(name.to_owned())));
+    }
+    Ok(judges)
+}
+
+/// Prints a check's line, and returns whether a contest can go ahead.
+fn show(subject: &str, health: Health) -> bool {
+    let is_ready = !matches!(health, Health::Broken { .. });
+    let (label, text) = match health {
+        Health::Fine(text) => (style("ok     ").green(), text),
+        Health::Lacking { cause, remedy } => (style("warning").yellow(), format!("{cause}\nhelp: {remedy}")),
+        Health::Broken { cause, remedy } => (style("FAILED ").red(), format!("{cause}\nhelp: {remedy}")),
+    };
+    print::result(format_args!("{label}  {subject:10}  {}", text.replace('\n', "\n         ")));
+    is_ready
+}

@@ -1,0 +1,77 @@
+//! Asking a problem's jury program for an input or an answer.
+
+use super::outside::{Program, with_input};
+use crate::scaffold;
+use crate::terminal::print;
+use crate::workspace::ProblemCrate;
+use anyhow::{Context, Result};
+use contest_jury::protocol::{Reply, Request};
+use contest_problem::read_text;
+use serde::de::DeserializeOwned;
+use std::path::Path;
+
+/// A built `jury.rs`. Each method takes a temporary folder, and gives `None` if the jury has no such generator.
+pub struct JuryProgram(Program);
+
+impl JuryProgram {
+    pub fn build(problem: &ProblemCrate) -> Result<Self> {
+        Ok(Self(Program { command: vec![problem.jury()?.into()], dir: Some(problem.task.dir.clone()) }))
+    }
+
+    /// Builds the problem's jury, if it has one that somebody has worked on.
+    pub fn build_if_written(problem: &ProblemCrate) -> Option<Self> {
+        let source = read_text(&problem.task.dir.join("jury.rs")).ok()?;
+        if code_lines(&source).eq(code_lines(scaffold::BLANK_JURY)) {
+            return None;
+        }
+        Self::build(problem).inspect_err(warn).ok()
+    }
+
+    /// An input with its answer. If it is the reference that fails, the error shows its input.
+    pub fn test(&self, request: &Request, scratch: &Path) -> Result<Option<Reply>> {
+        match self.exchange(&[], &serde_json::to_vec(request)?, scratch) {
+            Ok(reply) => Ok(unless_empty(reply)),
+            Err(error) => match self.input(request, scratch) {
+                Ok(Some(test)) => Err(with_input(&error, &test.input, scratch)),
+                _ => Err(error),
+            },
+        }
+    }
+
+    /// As [`test`](Self::test), but the jury's reference is not called.
+    pub fn input(&self, request: &Request, scratch: &Path) -> Result<Option<Reply>> {
+        Ok(unless_empty(self.exchange(&["generate"], &serde_json::to_vec(request)?, scratch)?))
+    }
+
+    /// The tests for a random request and for some of the runs after it, from one process.
+    pub fn series(&self, first: &Request, scratch: &Path) -> Result<Option<Vec<Reply>>> {
+        let replies: Vec<Reply> = self.exchange(&["series"], &serde_json::to_vec(first)?, scratch)?;
+        Ok(replies.into_iter().map(unless_empty).collect())
+    }
+
+    /// The answer of the jury's reference to any input.
+    pub fn answer(&self, input: &str, scratch: &Path) -> Result<String> {
+        self.exchange(&["reference"], input.as_bytes(), scratch)
+    }
+
+    fn exchange<T: DeserializeOwned>(&self, arguments: &[&str], stdin: &[u8], scratch: &Path) -> Result<T> {
+        let stdout = self.0.call("the jury itself", arguments, stdin, scratch)?;
+        // Whatever jury.rs prints for itself comes before the reply.
+        serde_json::from_str(stdout.lines().last().unwrap_or_default()).context("the jury's reply cannot be read")
+    }
+}
+
+/// For a command that can do without the jury.
+pub fn warn(error: &anyhow::Error) {
+    print::warning(format_args!("skipped the jury's inputs: {error:#}"));
+}
+
+/// A jury says with an empty input that it has no generator.
+fn unless_empty(reply: Reply) -> Option<Reply> {
+    if reply.input.is_empty() { None } else { Some(reply) }
+}
+
+/// The lines that do not depend on how a version of the template is worded.
+fn code_lines(source: &str) -> impl Iterator<Item = &str> {
+    source.lines().map(str::trim).filter(|line| !line.starts_with("//") && !line.starts_with("unimplemented!"))
+}

@@ -1,0 +1,99 @@
+//! Where generated tests come from: `jury.rs`, outside programs, or one half from each.
+
+pub mod jury;
+pub mod outside;
+
+use crate::cli;
+use crate::system::files;
+use crate::workspace::ProblemCrate;
+use anyhow::{Context, Result, ensure};
+use contest_jury::protocol::{Reply, Request};
+use jury::JuryProgram;
+use outside::{Program, last_stderr, with_input};
+use std::path::{Path, PathBuf};
+
+/// A generator and a reference. Each method that runs one takes a temporary folder.
+pub struct TestSource {
+    generator: Source,
+    reference: Source,
+    jury_file: PathBuf,
+}
+
+enum Source {
+    Jury(JuryProgram),
+    Outside(Program),
+}
+
+impl TestSource {
+    /// Compiles the programs that the arguments name, and the jury for what they leave out.
+    pub fn new(problem: &ProblemCrate, arguments: &cli::Stress) -> Result<Self> {
+        let solution = problem.binary(arguments.subject.program.bin.as_deref()).ok();
+        let prepare = |option, setting: &Option<String>| match setting {
+            Some(setting) => Program::prepare(option, setting, problem, solution).map(Source::Outside),
+            None => JuryProgram::build(problem)
+                .map(Source::Jury)
+                .context("without a jury.rs that builds, `stress` needs both --gen and --ref"),
+        };
+        Ok(Self {
+            generator: prepare("--gen", &arguments.generator)?,
+            reference: prepare("--ref", &arguments.reference)?,
+            jury_file: problem.task.dir.join("jury.rs"),
+        })
+    }
+
+    /// The jury, if the inputs come from its choices. Only those can shrink.
+    pub fn generating_jury(&self) -> Option<&JuryProgram> {
+        match &self.generator {
+            Source::Jury(jury) => Some(jury),
+            Source::Outside(_) => None,
+        }
+    }
+
+    /// The tests for this run and for some of the next ones, which saves starting the jury for each. If that fails,
+    /// the one run is tried alone, so that an error is about the right input.
+    pub fn random_from(&self, seed: u64, run: u64, scratch: &Path) -> Result<Vec<Reply>> {
+        if let (Source::Jury(jury), Source::Jury(_)) = (&self.generator, &self.reference)
+            && let Ok(Some(tests)) = jury.series(&Request::Random { seed, run }, scratch)
+        {
+            return Ok(tests);
+        }
+        Ok(vec![self.random(seed, run, scratch)?])
+    }
+
+    /// The test for one run of a series.
+    pub fn random(&self, seed: u64, run: u64, scratch: &Path) -> Result<Reply> {
+        match &self.generator {
+            Source::Jury(jury) => self.generated(jury, &Request::Random { seed, run }, scratch)?.with_context(|| {
+                format!(
+                    "{} generates no input yet\nhelp: write its `generate` function, or pass --gen and --ref",
+                    files::shown(&self.jury_file).display()
+                )
+            }),
+            Source::Outside(generator) => {
+                let seed = seed.wrapping_add(run).to_string();
+                let role = format!("the generator, given the seed {seed},");
+                let input = generator.call(&role, &[&seed], b"", scratch)?;
+                ensure!(!input.trim().is_empty(), "{role} printed nothing{}", last_stderr(scratch));
+                Ok(Reply { answer: Some(self.answer(&input, scratch)?), input, choices: Vec::new() })
+            }
+        }
+    }
+
+    /// The jury's input for a request, with the reference's answer.
+    pub fn generated(&self, jury: &JuryProgram, request: &Request, scratch: &Path) -> Result<Option<Reply>> {
+        if let Source::Jury(_) = self.reference {
+            return jury.test(request, scratch);
+        }
+        let Some(mut test) = jury.input(request, scratch)? else { return Ok(None) };
+        test.answer = Some(self.answer(&test.input, scratch)?);
+        Ok(Some(test))
+    }
+
+    fn answer(&self, input: &str, scratch: &Path) -> Result<String> {
+        let answer = match &self.reference {
+            Source::Jury(jury) => jury.answer(input, scratch),
+            Source::Outside(program) => program.call("the reference", &[], input.as_bytes(), scratch),
+        };
+        answer.map_err(|error| with_input(&error, input, scratch))
+    }
+}

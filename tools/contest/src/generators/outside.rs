@@ -1,0 +1,81 @@
+//! Running a generator or a reference: a source file in one of three languages, or any command.
+
+use crate::cli::WrongCall;
+use crate::system::command_line::CommandLine;
+use crate::terminal::print;
+use crate::workspace::ProblemCrate;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use cargo_metadata::Target;
+use contest_judge::{Limits, Streams};
+use contest_problem::{excerpt, read_text};
+use fs_err as fs;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf, absolute};
+
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+const SOURCE_EXTENSIONS: [&str; 5] = ["py", "rs", "cpp", "cc", "cxx"];
+/// The file in the scratch folder that holds the stderr of the last call.
+const STDERR_FILE: &str = "remarks";
+
+/// A program that is ready to run.
+pub struct Program {
+    /// The program and its arguments.
+    pub command: Vec<OsString>,
+    /// Where it runs, if not in the current folder.
+    pub dir: Option<PathBuf>,
+}
+
+impl Program {
+    /// Prepares what the user gave for `option`. A file is looked for in the current folder and then in the
+    /// problem's, where it runs. A command runs in the current folder. A Rust file can use the libraries of `solution`.
+    pub fn prepare(option: &str, setting: &str, problem: &ProblemCrate, solution: Option<&Target>) -> Result<Self> {
+        let dir = &problem.task.dir;
+        let extension = Path::new(setting).extension().and_then(OsStr::to_str).unwrap_or_default();
+        let Some(file) = [PathBuf::from(setting), dir.join(setting)].into_iter().find(|path| path.is_file()) else {
+            if SOURCE_EXTENSIONS.contains(&extension) && !setting.contains(' ') {
+                bail!(WrongCall(format!("{option}: there is no {setting} in this folder or in the problem's")));
+            }
+            let line = CommandLine::parse(option, setting)?;
+            let line = if option == "--gen" { line.taking_argument() } else { line };
+            return Ok(Self { command: line.into_command(), dir: None });
+        };
+        let file = absolute(file)?;
+        let command = match extension {
+            "py" => vec![PYTHON.into(), file.into()],
+            "rs" => {
+                let toolchain = problem.toolchain()?;
+                vec![toolchain.builder.rust_file(&file, solution, &toolchain.flags)?.into()]
+            }
+            "cpp" | "cc" | "cxx" => vec![problem.toolchain()?.builder.cpp_file(&file)?.into()],
+            _ => vec![file.into()],
+        };
+        Ok(Self { command, dir: Some(dir.clone()) })
+    }
+
+    /// Runs it, and returns its stdout. An error calls it `role`, and shows its stderr.
+    pub fn call(&self, role: &str, arguments: &[&str], stdin: &[u8], scratch: &Path) -> Result<String> {
+        let [question, reply, remarks] = ["request", "reply", STDERR_FILE].map(|name| scratch.join(name));
+        fs::write(&question, stdin)?;
+        let mut command = self.command.clone();
+        command.extend(arguments.iter().map(OsString::from));
+        let streams = Streams::of_files(&question, &reply, &remarks)?;
+        let usage = contest_judge::run(&command, self.dir.as_deref(), streams, Limits::HELPER, scratch);
+        let usage = usage.with_context(|| format!("{role} failed"))?;
+        let end = usage.exceeded.map_or_else(|| usage.status.to_string(), |limit| format!("over its {limit} limit"));
+        let succeeded = usage.status.success() && usage.exceeded.is_none();
+        ensure!(succeeded, "{role} failed ({end}){}", last_stderr(scratch));
+        read_text(&reply)
+    }
+}
+
+/// The stderr of the program that ran last in `scratch`, as a section to print.
+pub fn last_stderr(scratch: &Path) -> String {
+    print::section("stderr", &excerpt(&scratch.join(STDERR_FILE)).unwrap_or_default())
+}
+
+/// Adds the start of the input to the error.
+pub fn with_input(error: &anyhow::Error, input: &str, scratch: &Path) -> anyhow::Error {
+    let file = scratch.join("failed.in");
+    let shown = fs::write(&file, input).ok().and_then(|()| excerpt(&file).ok()).unwrap_or_default();
+    anyhow!("{error:#}{}", print::section("input", &shown))
+}

@@ -1,0 +1,178 @@
+//! Differential testing: the bundle and the Cargo build get the same inputs, and must give the same stdout and
+//! exit status. No answer is needed, so this also covers the inputs that nothing can grade.
+
+use crate::generators::jury::{self, JuryProgram};
+use crate::system::files;
+use crate::terminal::print;
+use anyhow::{Result, bail};
+use contest_judge::{Limits, Streams};
+use contest_jury::protocol::Request;
+use contest_problem::{Task, excerpt, read_text};
+use fs_err as fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+/// How long the unoptimised build may take on one input, before the optimised one replaces it.
+const UNOPTIMISED_TIME: Duration = Duration::from_millis(300);
+/// How often both programs run again after a mismatch. If each run picks one of two outputs at random, the chance
+/// that every run looks like a fault is below one in a million.
+const RERUNS: usize = 10;
+
+const JURY_INPUTS: u64 = 10;
+/// The seed is fixed, so that a difference shows again on the next try.
+const JURY_SEED: u64 = 0;
+/// A jury's inputs grow with the number of the run, so the runs are taken this far apart.
+const JURY_STRIDE: u64 = 10;
+/// A slow jury or a slow solution gets fewer random inputs: none is started after this time.
+const JURY_TIME: Duration = Duration::from_secs(2);
+
+/// How many bytes of a line an error shows.
+const SHOWN_WIDTH: usize = 120;
+
+pub struct Programs<'p> {
+    pub bundle: &'p Path,
+    /// The unoptimised Cargo build, which already exists.
+    pub reference: &'p Path,
+    /// Builds the Cargo build with optimisation. It is called at most once, when the unoptimised one is too slow
+    /// or overflows its stack on an input, and its result is used for the rest.
+    pub optimised: &'p dyn Fn() -> Result<PathBuf>,
+}
+
+/// Returns how many inputs gave the same result. An error names the input, shows it, and shows the first line that
+/// differs or the two exit statuses.
+pub fn compare(task: &Task, jury: Option<&JuryProgram>, programs: &Programs) -> Result<usize> {
+    if task.grading.interactor().is_some() {
+        return Ok(0);
+    }
+    let scratch = files::scratch()?;
+    let limits = Limits::of_task(task);
+    let mut comparison = Comparison { programs, optimised: None, limits, scratch: scratch.path(), agreed: 0 };
+    for case in task.cases()? {
+        let (input, _) = case.plain_files(scratch.path())?;
+        comparison.check(&format!("the case {}", files::shown(&case.input).display()), &input)?;
+    }
+    if let Some(jury) = jury {
+        comparison.check_random_inputs(jury)?;
+    }
+    Ok(comparison.agreed)
+}
+
+struct Comparison<'c> {
+    programs: &'c Programs<'c>,
+    /// The optimised Cargo build, once it has been needed.
+    optimised: Option<PathBuf>,
+    limits: Limits,
+    scratch: &'c Path,
+    agreed: usize,
+}
+
+/// What is compared of a run.
+#[derive(PartialEq)]
+struct Behaviour {
+    stdout: Vec<u8>,
+    status: ExitStatus,
+}
+
+impl Comparison<'_> {
+    fn check_random_inputs(&mut self, jury: &JuryProgram) -> Result<()> {
+        let started = Instant::now();
+        for index in 0..JURY_INPUTS {
+            let request = Request::Random { seed: JURY_SEED, run: index * JURY_STRIDE };
+            let Ok(Some(reply)) = jury.test(&request, self.scratch).inspect_err(jury::warn) else {
+                break;
+            };
+            let case = reply.write_case(self.scratch)?;
+            self.check(&format!("random input {} of the jury", index + 1), &case.input)?;
+            if started.elapsed() > JURY_TIME {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts the input if the programs agree on it, and fails if they differ on it every time.
+    fn check(&mut self, name: &str, input: &Path) -> Result<()> {
+        let Some(bundle) = self.run_bundle(input)? else { return Ok(()) };
+        let Some(reference) = self.run_reference(input)? else { return Ok(()) };
+        if bundle == reference {
+            self.agreed += 1;
+        } else if self.always_differs(input, &reference)? {
+            let shown = print::section("input", &excerpt(input)?);
+            bail!("the bundle and the Cargo build differ on {name}{shown}\n{}", difference(&bundle, &reference));
+        }
+        Ok(())
+    }
+
+    /// Whether the Cargo build always behaves as `expected`, and the bundle never does. Running only the Cargo
+    /// build again would blame a program with a rare second output whenever the bundle happened to give that one.
+    fn always_differs(&mut self, input: &Path, expected: &Behaviour) -> Result<bool> {
+        for _ in 0..RERUNS {
+            if self.run_reference(input)?.as_ref() != Some(expected) {
+                return Ok(false);
+            }
+            if self.run_bundle(input)?.is_none_or(|bundle| bundle == *expected) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn run_bundle(&self, input: &Path) -> Result<Option<Behaviour>> {
+        self.run(self.programs.bundle, input, self.limits)
+    }
+
+    fn run_reference(&mut self, input: &Path) -> Result<Option<Behaviour>> {
+        if let Some(optimised) = &self.optimised {
+            return self.run(optimised, input, self.limits);
+        }
+        let brief = Limits { time: UNOPTIMISED_TIME, ..self.limits };
+        if let Some(behaviour) = self.run(self.programs.reference, input, brief)? {
+            return Ok(Some(behaviour));
+        }
+        self.optimised = Some((self.programs.optimised)()?);
+        self.run_reference(input)
+    }
+
+    /// Returns `None` if the program exceeds a limit. Running out of stack or of memory counts as that.
+    fn run(&self, program: &Path, input: &Path, limits: Limits) -> Result<Option<Behaviour>> {
+        let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.scratch.join(name));
+        let streams = Streams::of_files(input, &stdout, &stderr)?;
+        let usage = contest_judge::run(&[program.into()], None, streams, limits, self.scratch)?;
+        if usage.exceeded.is_some() || !usage.status.success() && reports_exhaustion(&read_text(&stderr)?) {
+            return Ok(None);
+        }
+        Ok(Some(Behaviour { stdout: fs::read(stdout)?, status: usage.status }))
+    }
+}
+
+/// Whether Rust's runtime says that the program ran out of stack or of memory.
+fn reports_exhaustion(stderr: &str) -> bool {
+    stderr.contains("has overflowed its stack") || stderr.contains("memory allocation of")
+}
+
+/// Shows the two exit statuses if they differ, and otherwise the first line that does.
+fn difference(bundle: &Behaviour, reference: &Behaviour) -> String {
+    let both = |bundle: String, reference: String| format!("\n    bundle:      {bundle}\n    Cargo build: {reference}");
+    if bundle.status != reference.status {
+        return format!("  exit status:{}", both(bundle.status.to_string(), reference.status.to_string()));
+    }
+    let offset = bundle.stdout.iter().zip(&reference.stdout).take_while(|(left, right)| left == right).count();
+    let common = &bundle.stdout[..offset];
+    let number = common.iter().filter(|&&byte| byte == b'\n').count() + 1;
+    let line_start = common.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+    // A long line is shown from shortly before the difference.
+    let start = line_start.max(offset.saturating_sub(SHOWN_WIDTH / 2));
+    let cut = if start > line_start { "... " } else { "" };
+    let show = |behaviour: &Behaviour| format!("{cut}{}", first_line(&behaviour.stdout[start..]));
+    format!("  line {number} of stdout:{}", both(show(bundle), show(reference)))
+}
+
+/// The line is quoted with its line break, so that a difference in white space can be seen.
+fn first_line(output: &[u8]) -> String {
+    let Some(line) = output.split_inclusive(|&byte| byte == b'\n').next() else {
+        return "the end of the output".into();
+    };
+    let cut = if line.len() > SHOWN_WIDTH { " ..." } else { "" };
+    format!("{:?}{cut}", String::from_utf8_lossy(&line[..line.len().min(SHOWN_WIDTH)]))
+}

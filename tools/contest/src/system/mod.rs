@@ -1,0 +1,5 @@
+//! Files, commands and requests, with no knowledge of problems.
+
+pub mod command_line;
+pub mod files;
+pub mod http;

@@ -1,0 +1,7 @@
+//! Talking to the user.
+
+pub mod clipboard;
+pub mod print;
+mod progress;
+
+pub use progress::Progress;

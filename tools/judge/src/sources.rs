@@ -1,0 +1,22 @@
+//! The files of this crate, which `contest init` copies into a workspace.
+
+/// Each file's path and text.
+pub const FILES: &[(&str, &str)] = &[
+    ("src/compat.rs", include_str!("compat.rs")),
+    ("src/dialogue.rs", include_str!("dialogue.rs")),
+    ("src/fault.rs", include_str!("fault.rs")),
+    ("src/helper.rs", include_str!("helper.rs")),
+    ("src/lib.rs", include_str!("lib.rs")),
+    ("src/outcome.rs", include_str!("outcome.rs")),
+    ("src/referee.rs", include_str!("referee.rs")),
+    ("src/run/mod.rs", include_str!("run/mod.rs")),
+    ("src/run/portable.rs", include_str!("run/portable.rs")),
+    ("src/run/unix/clock.rs", include_str!("run/unix/clock.rs")),
+    ("src/run/unix/mod.rs", include_str!("run/unix/mod.rs")),
+    ("src/run/unix/processes.rs", include_str!("run/unix/processes.rs")),
+    ("src/run/unix/procfs.rs", include_str!("run/unix/procfs.rs")),
+    ("src/run/unix/ps.rs", include_str!("run/unix/ps.rs")),
+    ("src/run/unix/supervisor.rs", include_str!("run/unix/supervisor.rs")),
+    ("src/run/unix/system.rs", include_str!("run/unix/system.rs")),
+    ("src/sources.rs", include_str!("sources.rs")),
+];

@@ -1,0 +1,14 @@
+//! The files of this crate, which `contest init` copies into a workspace.
+
+/// Each file's path and text.
+pub const FILES: &[(&str, &str)] = &[
+    ("src/choices.rs", include_str!("choices.rs")),
+    ("src/dialogue.rs", include_str!("dialogue.rs")),
+    ("src/lib.rs", include_str!("lib.rs")),
+    ("src/protocol.rs", include_str!("protocol.rs")),
+    ("src/run.rs", include_str!("run.rs")),
+    ("src/shrink.rs", include_str!("shrink.rs")),
+    ("src/sources.rs", include_str!("sources.rs")),
+    ("src/structures.rs", include_str!("structures.rs")),
+    ("src/suite.rs", include_str!("suite.rs")),
+];

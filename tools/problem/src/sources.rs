@@ -1,0 +1,24 @@
+//! The files of this crate, which `contest init` copies into a workspace.
+
+/// Each file's path and text.
+pub const FILES: &[(&str, &str)] = &[
+    ("judges.toml", include_str!("../judges.toml")),
+    ("src/cases.rs", include_str!("cases.rs")),
+    ("src/cases/tests.rs", include_str!("cases/tests.rs")),
+    ("src/compare.rs", include_str!("compare.rs")),
+    ("src/compat.rs", include_str!("compat.rs")),
+    ("src/grade.rs", include_str!("grade.rs")),
+    ("src/layout.rs", include_str!("layout.rs")),
+    ("src/lib.rs", include_str!("lib.rs")),
+    ("src/misplaced.rs", include_str!("misplaced.rs")),
+    ("src/pasted.rs", include_str!("pasted.rs")),
+    ("src/profile.rs", include_str!("profile.rs")),
+    ("src/protocols.rs", include_str!("protocols.rs")),
+    ("src/rules.rs", include_str!("rules.rs")),
+    ("src/sources.rs", include_str!("sources.rs")),
+    ("src/stack.rs", include_str!("stack.rs")),
+    ("src/table.rs", include_str!("table.rs")),
+    ("src/task.rs", include_str!("task.rs")),
+    ("src/text.rs", include_str!("text.rs")),
+    ("src/tokens.rs", include_str!("tokens.rs")),
+];

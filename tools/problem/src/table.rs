@@ -1,0 +1,125 @@
+//! The `[package.metadata.problem]` table.
+
+use crate::{Compare, Protocol, read_text};
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use std::num::NonZeroU64;
+use std::path::Path;
+
+/// What a package's manifest says about its problem.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// The name of the package.
+    pub name: String,
+    /// Its table, empty if it has none.
+    pub table: ProblemTable,
+}
+
+/// A problem's settings as they are written. Every key may be left out, and an unknown key is an error.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct ProblemTable {
+    /// The title, as the judge gives it.
+    pub title: Option<String>,
+    /// The address of the statement.
+    pub url: Option<String>,
+    /// The name of a judge profile.
+    pub judge: Option<String>,
+    /// Whether a bundle imports the crates that the judge provides.
+    pub judge_crates: bool,
+    /// The time limit.
+    pub time_limit_ms: Option<NonZeroU64>,
+    /// The memory limit, in units of 2²⁰ bytes.
+    pub memory_limit_mb: Option<NonZeroU64>,
+    /// How answers are compared, if not as the judge does.
+    pub compare: Option<Compare>,
+    /// Whether the case of letters is ignored, if not as the judge does.
+    pub ignore_case: Option<bool>,
+    /// The absolute or relative error allowed in a number.
+    pub tolerance: Option<f64>,
+    /// How the checker and the interactor are called.
+    pub protocol: Protocol,
+    /// `"jury"`, or the checker's command.
+    pub checker: Option<String>,
+    /// `"jury"`, or the interactor's command.
+    pub interactor: Option<String>,
+    /// Whether the workspace's tests skip this problem.
+    pub unsolved: bool,
+}
+
+impl Manifest {
+    /// Reads the manifest in `dir`. An error names the manifest and the line.
+    pub fn read(dir: &Path) -> Result<Self> {
+        let path = dir.join("Cargo.toml");
+        Self::parse(&read_text(&path)?).with_context(|| format!("in {}", path.display()))
+    }
+
+    /// Reads a manifest's text.
+    pub fn parse(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Document {
+            package: Package,
+        }
+        #[derive(Deserialize)]
+        struct Package {
+            name: String,
+            #[serde(default)]
+            metadata: Tables,
+        }
+        #[derive(Default, Deserialize)]
+        struct Tables {
+            #[serde(default)]
+            problem: ProblemTable,
+        }
+
+        let Package { name, metadata: Tables { problem: table } } = toml::from_str::<Document>(text)?.package;
+        if let Some(tolerance) = table.tolerance {
+            ensure!((0.0..f64::INFINITY).contains(&tolerance), "`tolerance` must be 0 or more, found {tolerance}");
+            ensure!(table.checker.is_none(), "`tolerance` has no effect together with `checker`; remove one of them");
+        }
+        Ok(Self { name, table })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn table(keys: &str) -> Result<ProblemTable> {
+        Ok(Manifest::parse(&format!("[package]\nname = 'p'\n[package.metadata.problem]\n{keys}"))?.table)
+    }
+
+    #[test]
+    fn every_key_of_the_first_format_opens() {
+        let keys = "title = 'T'\nurl = 'U'\njudge = 'boj'\ntime-limit-ms = 1\nmemory-limit-mb = 2\n\
+                    checker = 'jury'\ninteractor = 'I'\nunsolved = true";
+        let expected = ProblemTable {
+            title: Some("T".into()),
+            url: Some("U".into()),
+            judge: Some("boj".into()),
+            time_limit_ms: NonZeroU64::new(1),
+            memory_limit_mb: NonZeroU64::new(2),
+            checker: Some("jury".into()),
+            interactor: Some("I".into()),
+            unsolved: true,
+            ..ProblemTable::default()
+        };
+        assert_eq!(table(keys).unwrap(), expected);
+        assert_eq!(table("tolerance = 1e-6").unwrap().tolerance, Some(1e-6));
+    }
+
+    #[test]
+    fn a_bad_setting_is_named() {
+        for (keys, cause) in [
+            ("timelimit = 1", "unknown field `timelimit`"),
+            ("time-limit-ms = 0", "line 4"),
+            ("tolerance = nan", "`tolerance` must be 0 or more"),
+            ("tolerance = 0.1\nchecker = 'jury'", "remove one"),
+        ] {
+            let error = table(keys).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

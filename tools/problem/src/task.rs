@@ -1,0 +1,182 @@
+//! A problem with everything about it decided: its own settings, and for the rest those of its judge.
+
+use crate::{Case, Compare, Expected, Manifest, ProblemTable, Profile, Rules, UnknownJudge, find_cases};
+use anyhow::{Result, bail};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// The limits of a problem that states none.
+const USUAL_TIME_MS: u64 = 2000;
+const USUAL_MEMORY_MB: u64 = 256;
+
+/// One problem, resolved once. Asking it reads no manifest.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Task {
+    /// The name of its package.
+    pub name: String,
+    /// The folder that holds its `Cargo.toml`.
+    pub dir: PathBuf,
+    /// Its settings as they are written.
+    pub table: ProblemTable,
+    /// Its judge's profile, or the default one.
+    pub profile: Profile,
+    /// Says that no profile has the name of its judge.
+    pub unknown_judge: Option<UnknownJudge>,
+    /// Its limit on processor time.
+    pub time_limit: Duration,
+    /// Its limit on memory, in bytes.
+    pub memory_limit: u64,
+    /// How it compares answers, and calls its helpers.
+    pub rules: Rules,
+    /// What decides whether a run is right.
+    pub grading: Grading,
+}
+
+/// What decides whether a run is right.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Grading {
+    /// The output is compared with the answer.
+    Comparison,
+    /// A checker reads the output.
+    Checker(Helper),
+    /// An interactor talks to the program. What it writes to its own output file is then checked or compared.
+    Interaction {
+        /// What talks to the program.
+        interactor: Helper,
+        /// What reads the interactor's output file.
+        checker: Option<Helper>,
+    },
+}
+
+/// A checker or an interactor.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Helper {
+    /// A function in the problem's `jury.rs`.
+    Jury,
+    /// A program, as [`Task::command`] takes it.
+    Program(String),
+}
+
+impl Task {
+    /// Reads the problem in `dir`. An error names the manifest.
+    pub fn load(dir: &Path) -> Result<Self> {
+        let Manifest { name, table } = Manifest::read(dir)?;
+        Self::new(name, dir, table)
+    }
+
+    /// Resolves settings that may differ from those in the manifest.
+    pub fn new(name: String, dir: &Path, table: ProblemTable) -> Result<Self> {
+        let (profile, unknown_judge) = match table.judge.as_ref().map(|judge| Profile::find(judge, dir)) {
+            None => (Profile::default(), None),
+            Some(Ok(profile)) => (profile, None),
+            Some(Err(error)) => (Profile::default(), Some(error.downcast()?)),
+        };
+        // A number can be near another only as a token.
+        let usual_comparison = if table.tolerance.is_some() { Compare::Tokens } else { profile.compare };
+        let rules = Rules {
+            compare: table.compare.unwrap_or(usual_comparison),
+            ignore_case: table.ignore_case.unwrap_or(profile.ignore_case),
+            tolerance: table.tolerance,
+            protocol: table.protocol,
+            stack: profile.stack,
+        };
+        Ok(Self {
+            name,
+            dir: dir.into(),
+            time_limit: Duration::from_millis(table.time_limit_ms.map_or(USUAL_TIME_MS, u64::from)),
+            memory_limit: table.memory_limit_mb.map_or(USUAL_MEMORY_MB, u64::from).saturating_mul(1 << 20),
+            grading: Grading::of(&table, dir)?,
+            table,
+            profile,
+            unknown_judge,
+            rules,
+        })
+    }
+
+    /// The folder of its own cases, which need not exist.
+    pub fn cases_dir(&self) -> PathBuf {
+        self.dir.join("cases")
+    }
+
+    /// Its own cases, in natural order.
+    pub fn cases(&self) -> Result<Vec<Case>> {
+        if self.cases_dir().exists() { find_cases(&self.cases_dir()) } else { Ok(Vec::new()) }
+    }
+
+    /// The folder of its snapshots in the workspace at `root`.
+    pub fn snapshots_dir(&self, root: &Path) -> PathBuf {
+        root.join("snapshots").join(&self.name)
+    }
+
+    /// Whether anything can tell a right run of `case` from a wrong one.
+    pub fn can_grade(&self, case: &Case) -> bool {
+        case.expected != Expected::Unknown || self.grading != Grading::Comparison
+    }
+
+    /// Turns a `checker` or `interactor` setting into a program and its arguments, to be run in `dir`.
+    ///
+    /// The setting is a file in the problem's folder, or words as a shell would split them. Nothing expands.
+    pub fn command(&self, setting: &str) -> Result<Vec<OsString>> {
+        command_in(&self.dir, setting)
+    }
+}
+
+impl Grading {
+    pub(crate) fn of(table: &ProblemTable, dir: &Path) -> Result<Self> {
+        let checker = table.checker.as_deref().map(Helper::named);
+        let interactor = match table.interactor.as_deref() {
+            None => return Ok(checker.map_or(Self::Comparison, Self::Checker)),
+            // A program named `jury` comes first.
+            Some(setting) if dir.join(setting).is_file() => Helper::Program(setting.into()),
+            Some(setting) => Helper::named(setting),
+        };
+        if interactor == Helper::Jury && matches!(checker, Some(Helper::Program(_))) {
+            bail!(
+                "in {}: `checker` has no effect together with `interactor = \"jury\"`; remove it",
+                dir.join("Cargo.toml").display()
+            );
+        }
+        Ok(Self::Interaction { interactor, checker })
+    }
+
+    /// The checker, if there is one.
+    pub fn checker(&self) -> Option<&Helper> {
+        match self {
+            Self::Checker(checker) => Some(checker),
+            Self::Interaction { checker, .. } => checker.as_ref(),
+            Self::Comparison => None,
+        }
+    }
+
+    /// The interactor, if there is one.
+    pub fn interactor(&self) -> Option<&Helper> {
+        match self {
+            Self::Interaction { interactor, .. } => Some(interactor),
+            _ => None,
+        }
+    }
+
+    /// Whether a function in `jury.rs` takes part.
+    pub fn needs_jury(&self) -> bool {
+        self.checker() == Some(&Helper::Jury) || self.interactor() == Some(&Helper::Jury)
+    }
+}
+
+impl Helper {
+    fn named(setting: &str) -> Self {
+        if setting == "jury" { Self::Jury } else { Self::Program(setting.into()) }
+    }
+}
+
+pub(crate) fn command_in(dir: &Path, setting: &str) -> Result<Vec<OsString>> {
+    let words = if dir.join(setting).is_file() { Some(vec![setting.into()]) } else { shlex::split(setting) };
+    let Some((program, arguments)) = words.as_deref().and_then(<[String]>::split_first) else {
+        bail!("{}: `{setting}` is not a command; check its quotes", dir.join("Cargo.toml").display());
+    };
+    let local = dir.join(program);
+    let program = if local.is_file() { local.into() } else { program.into() };
+    Ok([program].into_iter().chain(arguments.iter().map(OsString::from)).collect())
+}
