@@ -21,6 +21,11 @@ default:
 @new *args:
     cargo contest new "$@"
 
+# Copy the solutions and samples of a cargo-compete repository
+[no-cd]
+@import *args:
+    cargo contest import "$@"
+
 # Create a crate for each problem that Competitive Companion sends
 [no-cd]
 @listen *args:

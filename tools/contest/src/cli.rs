@@ -46,6 +46,9 @@ pub enum Command {
     /// Create a crate for a problem
     #[command(after_help = "Example:\n  contest new https://codeforces.com/problemset/problem/4/A")]
     New(New),
+    /// Copy the solutions and samples of a cargo-compete repository, or of one of its contests
+    #[command(after_help = "Example:\n  contest import ~/atcoder")]
+    Import(Import),
     /// Create a crate for each problem that Competitive Companion sends
     #[command(after_help = "Example:\n  contest listen --port 10045")]
     Listen {
@@ -226,14 +229,23 @@ pub struct Stress {
 }
 
 #[derive(Args)]
-#[group(required = true, multiple = false)]
+#[group(required = true)]
 pub struct New {
     /// The crate's name, the problem's URL, or a solution FILE.rs. Nothing is downloaded
-    #[arg(value_name = "NAME-URL-OR-FILE")]
-    pub name: Option<String>,
+    #[arg(value_name = "NAME-URL-OR-FILE", conflicts_with = "from")]
+    pub source: Option<String>,
     /// A JSON file with a problem from Competitive Companion
     #[arg(long, value_name = "PAYLOAD.json")]
     pub from: Option<PathBuf>,
+    /// The crate's exact name [default: made from the URL, the title or the file's name]
+    #[arg(long)]
+    pub name: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// The folder to copy from; nothing in it is changed
+    pub dir: PathBuf,
 }
 
 #[derive(Args)]

@@ -3,6 +3,7 @@
 use super::{exit_code, test};
 use crate::cli::{self, Subject};
 use crate::judging;
+use crate::scaffold::import;
 use crate::system::files;
 use crate::terminal::print;
 use crate::workspace::{Invocation, ProblemCrate, Workspace, manifest};
@@ -67,6 +68,9 @@ fn accept_one(problem: &ProblemCrate, arguments: &cli::Test) -> Result<()> {
     }
     if problem.task.table.unsolved {
         manifest::change_metadata(&problem.task.dir, |table| drop(table.remove("unsolved")))?;
+    }
+    if import::is_imported(problem.package) {
+        import::switch_tests_on(problem.package)?;
     }
     let count = print::count(recorded.len(), "snapshot");
     print::result(format_args!("recorded {count} in {}", files::shown(&dir).display()));

@@ -6,6 +6,7 @@ mod build;
 mod bundle;
 mod completions;
 mod doctor;
+mod import;
 mod init;
 mod list;
 mod listen;
@@ -29,6 +30,7 @@ pub fn run(Cli { manifest_path, command }: Cli) -> Result<ExitCode> {
         Command::Stress(arguments) => stress::stress(invocation, &arguments),
         Command::Accept(arguments) => accept::accept(invocation, &arguments),
         Command::New(arguments) => new::new(invocation, &arguments),
+        Command::Import(arguments) => import::import(invocation, &arguments),
         Command::Listen { port } => listen::listen(invocation, port),
         Command::List(arguments) => list::list(invocation, &arguments),
         Command::Add(arguments) => add::add(invocation, &arguments),

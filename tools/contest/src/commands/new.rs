@@ -1,21 +1,44 @@
 //! `contest new`.
 
-use crate::cli;
+use crate::cli::{self, WrongCall};
 use crate::scaffold::{self, Draft};
-use crate::workspace::Invocation;
-use anyhow::{Context, Result};
+use crate::workspace::{Invocation, Workspace};
+use anyhow::{Context, Result, bail};
 use std::path::Path;
 use std::process::ExitCode;
 
 pub fn new(invocation: &Invocation, arguments: &cli::New) -> Result<ExitCode> {
-    let draft = match &arguments.from {
-        Some(path) => Draft::from_payload(contest_problem::read_text(path)?.as_bytes())
+    let mut draft = match (&arguments.from, &arguments.source) {
+        (Some(path), _) => Draft::from_payload(contest_problem::read_text(path)?.as_bytes())
             .with_context(|| format!("in {}", path.display()))?,
-        None if arguments.name.as_ref().is_some_and(|name| name.ends_with(".rs") && !name.contains("://")) => {
-            Draft::from_solution(Path::new(arguments.name.as_deref().unwrap_or_default()))?
+        (None, Some(source)) => from_source(invocation, source)?,
+        (None, None) => {
+            let mut draft = Draft::default();
+            draft.table.title = arguments.name.clone();
+            draft
         }
-        None => Draft::from_name_or_url(arguments.name.as_deref().unwrap_or_default())?,
     };
+    if let Some(name) = &arguments.name {
+        draft.choose_name(name)?;
+    }
     scaffold::add(invocation.workspace()?, &draft)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn from_source(invocation: &Invocation, source: &str) -> Result<Draft> {
+    if source.ends_with(".rs") && !source.contains("://") {
+        return Draft::from_solution(Path::new(source));
+    }
+    if Path::new(source).is_dir() && !is_member(invocation.workspace()?, source) {
+        bail!(WrongCall(format!(
+            "{source} is a folder\n\
+             help: to copy a cargo-compete repository, run `contest import {}`; for an empty crate, use --name",
+            shlex::try_quote(source)?
+        )));
+    }
+    Draft::from_name_or_url(source)
+}
+
+fn is_member(workspace: &Workspace, name: &str) -> bool {
+    workspace.metadata.packages.iter().any(|package| package.name == name)
 }

@@ -15,6 +15,8 @@ const LONGEST_NAME: usize = 56;
 pub struct Draft {
     /// The name to give the crate if it is free.
     pub name: String,
+    /// Whether the user gave that name, so that no other will do.
+    pub is_name_chosen: bool,
     pub table: ProblemTable,
     pub samples: Vec<Sample>,
     /// A solution that is already written, in place of the template's.
@@ -68,9 +70,7 @@ impl Draft {
         if text.contains("://") || !text.contains(char::is_alphanumeric) {
             bail!(WrongCall(format!("`{}` is neither a name nor an http URL", text.escape_debug())));
         }
-        let is_valid = text.starts_with(char::is_alphabetic)
-            && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
-        let name = if is_valid && crate_name(text) == text.replace('_', "-") { text.into() } else { crate_name(text) };
+        let name = if is_valid_name(text) { text.into() } else { crate_name(text) };
         let mut draft = Self { name, ..Self::default() };
         draft.table.title = Some(text.into());
         Ok(draft)
@@ -123,7 +123,20 @@ impl Draft {
         let prefix = address.map(|address| address.words).or(payload.group).unwrap_or_default();
         let name = crate_name(&joined(&prefix, &payload.name));
         table.title = Some(payload.name);
-        Ok(Self { name, table, samples: payload.tests.unwrap_or_default(), solution: None, caveats })
+        Ok(Self { name, table, samples: payload.tests.unwrap_or_default(), caveats, ..Self::default() })
+    }
+
+    pub fn choose_name(&mut self, name: &str) -> Result<()> {
+        if !is_valid_name(name) {
+            bail!(WrongCall(format!(
+                "`{}` cannot be a crate's name\nhelp: use lowercase words joined by - or _, such as `{}`",
+                name.escape_debug(),
+                crate_name(name)
+            )));
+        }
+        self.name = name.into();
+        self.is_name_chosen = true;
+        Ok(())
     }
 
     /// An interactive problem's samples are dialogues, which no interactor can take as its input.
@@ -140,6 +153,7 @@ impl Draft {
         let same_title = ours.title.is_none() || theirs.title.is_none() || ours.title == theirs.title;
         match [ours, theirs].map(|table| Address::of_problem(table.url.as_deref()?, table.title.as_deref())) {
             [Some(a), Some(b)] => a.key == b.key && (a.is_exact || same_title),
+            _ if self.is_name_chosen && ours.url.is_none() => false,
             _ => ours.url == theirs.url && same_title && name.starts_with(&self.name),
         }
     }
@@ -158,8 +172,12 @@ fn joined(prefix: &str, title: &str) -> String {
     [&prefix[..], &title[shared..]].concat().join(" ")
 }
 
+fn is_valid_name(text: &str) -> bool {
+    crate_name(text) == text.replace('_', "-")
+}
+
 /// A name that Cargo and every file system take.
-fn crate_name(text: &str) -> String {
+pub fn crate_name(text: &str) -> String {
     let mut name = words(text).join("-");
     while name.len() > LONGEST_NAME {
         name.truncate(name.rfind('-').unwrap_or(LONGEST_NAME));

@@ -2,7 +2,10 @@
 
 mod address;
 mod draft;
+pub mod import;
+mod names;
 pub mod own_workspace;
+mod requirement;
 mod template;
 
 pub use draft::{Draft, Sample};
@@ -14,11 +17,16 @@ use crate::workspace::{Workspace, manifest};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Package;
 use contest_builder::package_dir;
-use contest_problem::{ProblemTable, Profile, Task, find_cases, read_text};
+use contest_problem::{Compare, ProblemTable, Profile, Task, find_cases, read_text};
 use fs_err as fs;
+use names::Names;
+use requirement::Requirement;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use toml_edit::{TableLike, Value};
+
+/// What a new problem gets at its judge's version, if the judge provides it.
+const USUAL_JUDGE_CRATES: [&str; 2] = ["itertools", "proconio"];
 
 pub fn ensure_possible(workspace: &Workspace) -> Result<()> {
     let manifest: toml::Value = toml::from_str(&read_text(&workspace.root().join("Cargo.toml"))?)?;
@@ -40,6 +48,9 @@ pub fn add(workspace: &Workspace, draft: &Draft) -> Result<()> {
     let workspace = &Workspace::open(Some(&workspace.root().join("Cargo.toml")))?;
     let (dir, news) =
         match workspace.problems(None)?.into_iter().find(|package| draft.is(&package.name, &identity(package))) {
+            Some(package) if draft.is_name_chosen && package.name != draft.name => {
+                bail!("this problem is already there, as `{}`\nhelp: leave out --name to add to it", package.name)
+            }
             Some(package) => (package_dir(package).into(), update(package, draft)?),
             None => {
                 (create(workspace, draft)?, format!("created, with {}", print::count(draft.samples.len(), "sample")))
@@ -61,17 +72,11 @@ fn identity(package: &Package) -> ProblemTable {
 
 pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     let (root, crates) = (workspace.root(), workspace.root().join("crates"));
-    // A package that shares a dependency's name would make every `cargo -p` of it ambiguous.
-    let packages = workspace.metadata.packages.iter();
-    let used = packages
-        .flat_map(|package| package.dependencies.iter().map(|used| used.name.as_str()).chain([package.name.as_str()]));
-    let taken: HashSet<String> = used.map(|name| name.replace('_', "-")).collect();
-    let is_free =
-        |name: &String| !taken.contains(&name.replace('_', "-")) && crates.join(name).symlink_metadata().is_err();
-    let numbered = (2..).map(|number| format!("{}-{number}", draft.name));
-    let name = [draft.name.clone()].into_iter().chain(numbered).find(is_free).context("no free name")?;
+    let name = Names::of(workspace).take(&draft.name, &crates);
     let is_typed = draft.table.url.is_none() && draft.samples.is_empty() && draft.caveats.is_empty();
-    ensure!(name == draft.name || !is_typed, "the name `{}` is taken\nhelp: choose another name", draft.name);
+    if name != draft.name && (is_typed || draft.is_name_chosen) {
+        bail!("the name `{}` is taken\nhelp: choose another with --name", draft.name);
+    }
 
     // A folder in `crates/` without a manifest breaks the workspace, so the crate is made whole elsewhere.
     let scratch = tempfile::Builder::new()
@@ -110,7 +115,7 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     Ok(dir)
 }
 
-/// For a judge that provides crates, turns those on, and takes that judge's edition.
+/// For a judge that provides crates, turns those on, pins the usual ones, and takes that judge's edition.
 fn for_judge(manifest: &str, workspace: &Workspace, metadata: &ProblemTable) -> Result<String> {
     let profile = metadata.judge.as_deref().map(|name| Profile::find(name, workspace.root()));
     let Some(profile) = profile.transpose()?.filter(|profile| !profile.crates.is_empty()) else {
@@ -124,6 +129,15 @@ fn for_judge(manifest: &str, workspace: &Workspace, metadata: &ProblemTable) -> 
         package.insert("edition", edition.to_string().into());
         // The template's is that of a judge with an older compiler.
         package.remove("rust-version");
+    }
+    let dependencies = document.entry("dependencies").or_insert(toml_edit::table());
+    let dependencies = dependencies.as_table_like_mut().context("`dependencies` is not a table")?;
+    for name in USUAL_JUDGE_CRATES {
+        // A version that the template itself states is the user's choice.
+        let is_stated = dependencies.get(name).is_some_and(|entry| entry.get("workspace").is_none());
+        if !is_stated && let Some(provided) = profile.crates.get(name) {
+            dependencies.insert(name, Requirement::pinned(name, provided).entry(name).into());
+        }
     }
     Ok(document.to_string())
 }
@@ -156,10 +170,21 @@ fn add_missing(table: &mut dyn TableLike, metadata: &ProblemTable) {
         ("judge", text(&metadata.judge)),
         ("time-limit-ms", number(metadata.time_limit_ms)),
         ("memory-limit-mb", number(metadata.memory_limit_mb)),
+        ("compare", metadata.compare.map(|compare| compare_name(compare).into())),
+        ("tolerance", metadata.tolerance.map(Value::from)),
+        ("judge-crates", metadata.judge_crates.then(|| true.into())),
         ("interactor", text(&metadata.interactor)),
         ("unsolved", metadata.unsolved.then(|| true.into())),
     ];
     for (key, value) in entries.into_iter().filter_map(|(key, value)| Some((key, value?))) {
         table.entry(key).or_insert(value.into());
+    }
+}
+
+fn compare_name(compare: Compare) -> &'static str {
+    match compare {
+        Compare::Lines => "lines",
+        Compare::TokensByLine => "tokens-by-line",
+        _ => "tokens",
     }
 }
