@@ -35,7 +35,7 @@ impl std::error::Error for CompileError {}
 
 /// Cargo, set to run `verb` in the package's folder and with the workspace's own target folder.
 pub fn cargo_command(verb: &str, metadata: &Metadata, package: &Package) -> Command {
-    let mut command = plain_command(verb);
+    let mut command = plain_cargo_command(verb);
     command.args(["--manifest-path", package.manifest_path.as_str()]).current_dir(package_dir(package));
     // The user's values may be relative to the folder that they are in.
     command.env("CARGO_TARGET_DIR", &metadata.target_directory);
@@ -47,7 +47,8 @@ pub fn cargo_command(verb: &str, metadata: &Metadata, package: &Package) -> Comm
     command
 }
 
-pub(crate) fn plain_command(verb: &str) -> Command {
+/// Cargo, set to run `verb`.
+pub fn plain_cargo_command(verb: &str) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     command.arg(verb).stdin(Stdio::null());
     command
@@ -69,7 +70,7 @@ pub fn read_members(manifest: Option<&Path>) -> Result<Metadata> {
 
 /// Drops the entries of a lock file that the workspace does not use. If that needs a network, the first build does it.
 pub fn trim_lock_file(manifest: &Path) {
-    plain_command("update").args(["--workspace", "--offline", "--manifest-path"]).arg(manifest).output().ok();
+    plain_cargo_command("update").args(["--workspace", "--offline", "--manifest-path"]).arg(manifest).output().ok();
 }
 
 /// The package as `--package` takes it. Before Cargo 1.77, an id had the form `NAME VERSION (SOURCE)`.

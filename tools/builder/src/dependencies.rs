@@ -64,7 +64,7 @@ impl Builder<'_> {
         if let Some(member) = self.metadata.packages.iter().find(|member| member.id == artifact.package_id) {
             return Ok(serde_json::to_value(member)?);
         }
-        let mut command = crate::cargo::plain_command("metadata");
+        let mut command = crate::cargo::plain_cargo_command("metadata");
         command.args(["--no-deps", "--manifest-path", artifact.manifest_path.as_str()]);
         command.current_dir(package_dir(self.package));
         let metadata: Value = serde_json::from_slice(&read(command)?)?;

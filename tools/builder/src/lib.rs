@@ -24,7 +24,7 @@ mod unit;
 mod wrapper;
 
 pub use build::Build;
-pub use cargo::{CompileError, cargo_command, read_members, trim_lock_file};
+pub use cargo::{CompileError, cargo_command, plain_cargo_command, read_members, trim_lock_file};
 pub use dependencies::Dependencies;
 pub use flags::JudgeFlags;
 pub use folder::copy_program;

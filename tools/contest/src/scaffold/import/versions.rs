@@ -14,7 +14,6 @@ use contest_problem::Profile;
 use fs_err as fs;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::process::Command;
 
 /// Each requirement that Cargo cannot meet, with what it said.
 type Refusals = BTreeMap<Requirement, String>;
@@ -164,8 +163,8 @@ impl<'w> Trial<'w> {
             );
             files::create(&dir.join(format!("member-{index}/Cargo.toml")), &manifest)?;
         }
-        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        cargo.args(["update", "--workspace", "--quiet", "--color=never", "--config=net.retry=0"]).current_dir(dir);
+        let mut cargo = contest_builder::plain_cargo_command("update");
+        cargo.args(["--workspace", "--quiet", "--color=never", "--config=net.retry=0"]).current_dir(dir);
         let output = cargo.output().context("cannot run cargo")?;
         if output.status.success() {
             return Ok(None);
