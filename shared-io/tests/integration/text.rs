@@ -1,10 +1,8 @@
 //! Words, lines and numbers mix freely.
 
-mod support;
-
+use crate::support::readers;
 use fastrand::Rng;
 use shared_io::{Fixed, Input, Output, Raw};
-use support::readers;
 
 enum Piece {
     Integer(i64),

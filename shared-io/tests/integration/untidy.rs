@@ -1,11 +1,9 @@
 //! Untidy input gives the clean answer, and bad input gives one line that says where and why.
 
-mod support;
-
+use crate::support::readers;
 use shared_io::{Input, Result};
 use std::fmt::Debug;
 use std::io::{self, Read};
-use support::readers;
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{FEFF}{text}").encode_utf16().flat_map(unit).collect()

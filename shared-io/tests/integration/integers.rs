@@ -1,12 +1,10 @@
 //! Integers are read as `str::parse` reads them, and written as `Display` writes them.
 
-mod support;
-
+use crate::support::readers;
 use fastrand::Rng;
 use shared_io::{Input, Output, Readable, Writable};
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
-use support::readers;
 
 /// A number near a power of two or ten, or one of random length.
 fn magnitude(rng: &mut Rng, digits: u32) -> u128 {

@@ -1,10 +1,8 @@
 //! Floats are read as `str::parse` reads them, and written as `format!` writes them.
 
-mod support;
-
+use crate::support::readers;
 use fastrand::Rng;
 use shared_io::{Fixed, Output};
-use support::readers;
 
 #[test]
 fn decimals_are_read_to_the_same_bits() {
