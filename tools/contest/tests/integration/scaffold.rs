@@ -1,0 +1,160 @@
+//! `contest new`, `listen` and `list`.
+
+use crate::support::{CONTEST, Project, Ran, run};
+use contest_problem::Problem;
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+fn payload(name: &str, url: &str, inputs: &[&str]) -> Value {
+    let tests: Vec<Value> = inputs.iter().map(|input| json!({"input": input, "output": ""})).collect();
+    json!({"name": name, "url": url, "timeLimit": 1500, "memoryLimit": 64, "tests": tests})
+}
+
+fn send(project: &Project, payload: &Value) -> Ran {
+    project.write("payload.json", payload.to_string());
+    project.contest(&["new", "--from", "payload.json"])
+}
+
+#[test]
+fn a_title_stays_text_and_samples_stay_bytes() {
+    let project = Project::workspace();
+    project.add_battle_royale("solved");
+    let title = "../\"\"\"'{{name}}\n[lib] */ 빈칸 \u{202E}";
+    send(&project, &payload(title, "https://boj.kr/77?\n*/\"{{name}}", &["a \r\n\u{A0}"]))
+        .ok()
+        .says(&["created, with 1 sample"]);
+    let problem = Problem::load(&project.path("crates/boj-77-name-lib-binkan")).unwrap();
+    assert_eq!((problem.metadata.title.as_deref(), problem.metadata.judge.as_deref()), (Some(title), Some("boj")));
+    assert_eq!(project.read("crates/boj-77-name-lib-binkan/cases/sample-1.in"), "a \r\n\u{A0}");
+    assert!(project.read("crates/boj-77-name-lib-binkan/src/main.rs").lines().nth(1).unwrap().starts_with("use "));
+    assert_eq!(project.contest(&["list"]).ok().says(&["unsolved", "accepted"]).stdout.lines().count(), 3);
+}
+
+#[test]
+fn sending_again_only_adds_and_two_problems_never_share() {
+    let project = Project::workspace();
+    let (page, dir) = ("https://codeforces.com/contest/9/problem/B", "crates/codeforces-9-b");
+    project.contest(&["new", page]).ok();
+    project.write(&format!("{dir}/src/main.rs"), "mine");
+    project.write(&format!("{dir}/cases/sample-1.out"), "mine too");
+    send(&project, &payload("B. Bus", "https://codeforces.com/problemset/problem/9/B", &["1", "2"]))
+        .ok()
+        .says(&["added 2"]);
+    send(&project, &payload("B. Автобус", &format!("{page}?locale=ru"), &["2", "3"])).ok().says(&["added 1"]);
+    let files = ["src/main.rs", "cases/sample-1.out", "cases/sample-2.in", "cases/sample-4.in"];
+    assert_eq!(files.map(|file| project.read(&format!("{dir}/{file}"))), ["mine", "mine too", "1", "3"]);
+    assert!(project.read(&format!("{dir}/Cargo.toml")).contains("time-limit-ms = 1500"));
+
+    for title in ["A?", "A!", "A?"] {
+        send(&project, &payload(title, "https://example.org/round/1", &[])).ok();
+    }
+    assert_eq!(project.crates(), 3);
+    project.contest(&["test", "example"]).exits(2).says(&["several", "  example-1-a\n  example-1-a-2"]);
+    project.contest(&["test", "nothing"]).exits(2).says(&["no problem matches", "codeforces-9-b"]);
+}
+
+#[test]
+fn what_we_cannot_do_is_said() {
+    let project = Project::workspace();
+    let odd =
+        json!({"name": "Odd", "timeLimit": null, "interactive": true, "input": {"type": "file", "fileName": "odd.in"}});
+    send(&project, &odd).ok().says(&["time-limit-ms", "interactive", "the file odd.in"]);
+    send(&project, &json!([1])).exits(1).says(&["payload.json", "not a problem from Competitive Companion"]);
+    Project::problem("", "").contest(&["new", "next"]).exits(1).says(&["shared-io"]);
+}
+
+#[test]
+fn the_template_can_be_edited_and_a_failure_leaves_nothing() {
+    let project = Project::workspace();
+    project.write("template/notes.md", "# {{name}}\n{{url}}\n");
+    project.contest(&["new", "first"]).ok();
+    assert_eq!(project.read("crates/first/notes.md"), "# first\n");
+    project.contest(&["new", "itertools"]).exits(1).says(&["`itertools` is taken"]);
+
+    project.write("template/Cargo.toml.in", "[package]\nname = '{{name}}'\n[dependencies]\nabsent.workspace = true");
+    project.contest(&["new", "second"]).exits(1).says(&["would break the workspace", "absent"]);
+    assert_eq!(project.crates(), 1);
+    assert!(
+        project.path("").read_dir().unwrap().all(|entry| !entry
+            .unwrap()
+            .file_name()
+            .to_string_lossy()
+            .starts_with(".new"))
+    );
+}
+
+struct Listener(Child);
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
+#[test]
+fn the_listener_takes_a_contest_and_survives_the_rest() {
+    let project = Project::workspace();
+    let mut command = project.command(CONTEST);
+    let mut listener =
+        Listener(command.args(["listen", "--port", "0"]).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
+    let greeting = BufReader::new(listener.0.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    let port = greeting.split([':', ' ']).nth(3).unwrap();
+    run(project.command(CONTEST).args(["listen", "--port", port]))
+        .exits(1)
+        .says(&[&format!("port {port} is already in use")]);
+
+    let connect = || TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
+    let status = |request: String| {
+        let (mut stream, mut reply) = (connect(), String::new());
+        stream.write_all(request.as_bytes()).and_then(|()| stream.read_to_string(&mut reply)).unwrap();
+        reply[9..12].to_owned()
+    };
+    let post = |headers: &str, body: &str| {
+        status(format!(
+            "POST / HTTP/1.1\r\n{headers}Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        ))
+    };
+    let mut stalled = connect();
+    stalled.write_all(b"POST / HTTP/1.1\r\nContent-Len").unwrap();
+
+    let problem = |index: u8| payload(&format!("P{index}"), "https://example.org/round/1", &["1"]).to_string();
+    for page in ["Origin: https://example.org\r\n", "Origin: null\r\n", "Host: localhost.example.org\r\n"] {
+        assert_eq!(post(page, &problem(0)), "403");
+    }
+    assert_eq!(post("Content-Type: text/plain\r\n", &problem(0)), "415");
+    assert_eq!(post("Content-Length: 999999999999\r\n", ""), "413");
+    assert_eq!(
+        [post("", "{"), status("hello\r\n\r\n".into()), status("GET / HTTP/1.1\r\n\r\n".into())],
+        ["400", "400", "405"]
+    );
+    assert_eq!(project.crates(), 0);
+
+    std::thread::scope(|scope| {
+        for index in [1, 2, 3, 1] {
+            scope.spawn(move || assert_eq!(post("Origin: moz-extension://id\r\n", &problem(index)), "200"));
+        }
+    });
+    assert_eq!(project.crates(), 3);
+}
+
+#[test]
+fn every_help_has_an_example() {
+    for command in ["bundle", "test", "stress", "accept", "new", "listen", "list", "build", "run"] {
+        Project::empty().contest(&[command, "--help"]).ok().says(&[&format!("Example:\n  contest {command}")]);
+    }
+}
+
+#[test]
+fn an_atcoder_problem_gets_that_judges_crates_and_edition() {
+    let project = Project::workspace();
+    project.contest(&["new", "https://atcoder.jp/contests/abc350/tasks/abc350_a"]).ok();
+    project.contest(&["new", "https://codeforces.com/contest/4/problem/A"]).ok();
+    let [atcoder, codeforces] =
+        ["atcoder-abc350-a", "codeforces-4-a"].map(|name| project.read(&format!("crates/{name}/Cargo.toml")));
+    assert!(atcoder.contains("judge-crates = true") && atcoder.contains("edition = \"2024\""), "{atcoder}");
+    assert!(!codeforces.contains("judge-crates") && codeforces.contains("edition = \"2021\""), "{codeforces}");
+    project.contest(&["bundle", "abc350"]).ok().says(&["proved the same", "Rust 2024"]);
+}

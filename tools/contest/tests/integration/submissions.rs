@@ -1,0 +1,68 @@
+//! The submissions, compiled by bare rustc and run on their cases.
+
+use crate::support::{CONTEST, Project, checkout, run};
+use std::fs::File;
+use std::path::Path;
+
+/// The solutions that the checkout comes with. Its owner may delete them.
+const SHIPPED: [&str; 3] = ["boj-20057-tornado", "boj-22238-darting-tower", "boj-19639-battle-royale"];
+
+/// Checks a problem of the workspace at `root`, with the builds of `project`. Returns how many cases it has.
+fn submission_holds(project: &Project, root: &Path, name: &str) -> usize {
+    let bundle = ["bundle", name, "--no-cases", "-o", "-"];
+    let bundled = run(project.command(CONTEST).args(bundle).current_dir(root)).ok();
+    assert!(!bundled.stderr.contains("note:"), "{}", bundled.stderr);
+    let source = bundled.stdout;
+    assert!(source.len() <= 39_000, "{} bytes", source.len());
+    let solution = source.find("fn solve").expect("the bundle has no `solve`");
+    let library = source.find("mod shared_io").expect("the bundle has no `shared_io`");
+    assert!(solution < library && !source.contains("#[test]"), "{source}");
+    let (judge, compiled) = Project::submit(&source, "2021");
+    assert_eq!(compiled.stderr, "");
+
+    // The problem's own tests have graded each snapshot, so the bundle must print just the same.
+    let problem = contest_problem::Problem::load(&root.join("crates").join(name)).unwrap();
+    let cases = problem.cases().unwrap();
+    for case in &cases {
+        let ran = run(judge.command(judge.path("Main")).stdin(File::open(&case.input).unwrap()));
+        let printed =
+            if ran.code == Some(1) { format!("{}refused: {}", ran.stdout, ran.stderr) } else { ran.ok().stdout };
+        let snapshot = problem.snapshots_dir(root).join(case.snapshot_name() + ".snap");
+        let snapshot = std::fs::read_to_string(snapshot).unwrap();
+        assert_eq!(printed.trim(), snapshot.splitn(3, "---\n").last().unwrap().trim(), "{}", case.name);
+    }
+    cases.len()
+}
+
+#[test]
+fn a_solution_and_each_shipped_one_print_their_snapshots() {
+    let project = Project::workspace();
+    project.add_battle_royale("submitted");
+    assert_eq!(submission_holds(&project, &project.path(""), "submitted"), 3);
+    for name in SHIPPED {
+        if checkout().join("crates").join(name).exists() {
+            assert!(submission_holds(&project, &checkout(), name) > 10, "{name} has lost cases");
+        }
+    }
+}
+
+#[test]
+fn a_plus_b_from_the_template_is_small_and_safe_until_one_line_changes() {
+    let project = Project::workspace();
+    project.contest(&["new", "https://atcoder.jp/contests/abc012/tasks/abc012_1"]).ok();
+    let name = project.contest(&["list", "abc012", "--names"]).ok().stdout.trim().to_owned();
+    let main = format!("crates/{name}/src/main.rs");
+    let template = project.read(&main);
+    let (head, _) = template.split_once("    let n").unwrap();
+    let body = "    let (a, b): (i64, i64) = input.read()?;\n    output.line(a + b);\n    Ok(())\n}\n";
+    project.write(&format!("crates/{name}/cases/1.in"), "3 -5\n");
+    project.write(&format!("crates/{name}/cases/1.out"), "-2\n");
+
+    project.write(&main, format!("{head}{body}"));
+    let small = project.contest(&["bundle", &name, "-o", "-"]).ok().says(&["passes 1 case"]).stdout;
+    assert!(small.len() <= 12_000 && !small.contains("unsafe"), "{} bytes:\n{small}", small.len());
+
+    project.write(&main, format!("{}{body}", head.replace("run_small(solve)", "run(solve)")));
+    let fast = project.contest(&["bundle", &name, "-o", "-"]).ok().says(&["passes 1 case"]).stdout;
+    assert!(fast.contains("avx2"));
+}
