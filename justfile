@@ -74,9 +74,18 @@ default:
 test-all *args:
     cargo test --workspace "$@"
 
-# Compare random programs with their bundles, for `count` seeds from `first`
-generated count="200" first="0":
-    GENERATED_COUNT="$1" GENERATED_FIRST="$2" cargo test --package contest --test generated
+# Test only the problems in crates/
+test-problems *args:
+    cargo test --workspace --exclude shared-io --exclude contest --exclude contest-builder \
+        --exclude contest-bundler --exclude contest-judge --exclude contest-jury --exclude contest-problem "$@"
+
+# Run the long forms of the seeded tests, of which `test-all` runs a part
+test-long $GENERATED_COUNT="20" $EVERY_MUTANT="1":
+    cargo test --workspace --lib --test integration -- generated:: mutation::
+
+# Compare random programs with their bundles, for a count of seeds from the first
+generated $GENERATED_COUNT="200" $GENERATED_FIRST="0":
+    cargo test --workspace --test integration generated::
 
 # Compare the speed of shared-io and the solutions with other implementations
 [no-cd]

@@ -56,8 +56,10 @@ fn every_mutant_that_behaves_differently_is_refused() {
     let (original, expected) = build_and_run(LIBRARY).unwrap();
     assert!(equal(compare(&reference.program, &original, &|| None)).harmless > 0);
 
+    // `just test-long` sets this.
+    let step = if std::env::var_os("EVERY_MUTANT").is_some() { 1 } else { 5 };
     let mut changed = 0;
-    for mutant in mutants() {
+    for mutant in mutants().into_iter().step_by(step) {
         let Some((program, behaviour)) = build_and_run(&mutant) else { continue };
         if behaviour != expected {
             changed += 1;
@@ -65,7 +67,7 @@ fn every_mutant_that_behaves_differently_is_refused() {
             assert!(matches!(outcome, Outcome::Different(_)), "{outcome:?} for {mutant}");
         }
     }
-    assert!(changed >= 25, "only {changed} mutants behaved differently");
+    assert!(changed >= 25 / step, "only {changed} mutants behaved differently");
 }
 
 #[derive(PartialEq)]
