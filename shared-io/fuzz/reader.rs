@@ -1,7 +1,7 @@
 //! The vector code against the portable code, on any bytes.
 #![no_main]
 
-#[path = "../tests/integration/paths/compare.rs"]
+#[path = "../tests/library/paths/compare.rs"]
 mod compare;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
