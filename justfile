@@ -1,5 +1,6 @@
 # Arguments reach `contest` as they were typed, from the folder that you are in.
 set positional-arguments
+set windows-shell := ["cargo", "--quiet", "contest", "recipe", "--"]
 
 # List the recipes
 [private]

@@ -68,6 +68,17 @@ pub enum Command {
     /// Run the solution on stdin
     #[command(after_help = "Example:\n  contest run 22238 < input.txt")]
     Run(Program),
+    /// Run one line of a justfile
+    #[command(hide = true)]
+    Recipe(Recipe),
+}
+
+/// What `just` passes to its shell.
+#[derive(Args)]
+pub struct Recipe {
+    pub line: String,
+    pub name: String,
+    pub arguments: Vec<String>,
 }
 
 #[derive(Args)]

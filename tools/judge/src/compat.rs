@@ -9,6 +9,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+/// What this platform cannot enforce, if anything.
+pub const UNENFORCED: Option<&str> = None;
+
 /// The result of one case.
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -103,6 +106,7 @@ impl Judge<'_> {
             stack: setup.stack.unwrap_or(stack_for(task.rules.stack, self.limits)),
             backtrace: setup.backtrace,
             jury: self.jury.clone(),
+            is_own_build: false,
         };
         let Judgement { outcome, usage, stdout, stderr, dialogue } = referee.judge_with(case, scratch, check)?;
         Ok(Report { verdict: outcome.verdict(), reason: outcome.message().into(), usage, stdout, stderr, dialogue })

@@ -2,6 +2,7 @@
 
 use crate::run::Ending;
 use anyhow::Result;
+use contest_problem::WINDOWS_STACK_OVERFLOW;
 use fs_err::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
@@ -21,15 +22,17 @@ pub enum Fault {
     StackOverflow(String),
 }
 
-pub fn diagnose(ending: &Ending, stderr: &Path) -> Result<Option<Fault>> {
+/// `judges_stack` is the stack that the program should have had.
+pub fn diagnose(ending: &Ending, judges_stack: u64, stderr: &Path) -> Result<Option<Fault>> {
     let status = ending.usage.status;
-    if status.success() {
+    // Under Wine, a program whose stack overflows exits with 0.
+    if status.success() && !cfg!(windows) {
         return Ok(None);
     }
     let stderr = tail(stderr)?;
     // On Windows, an abort is only an exit code.
-    let aborted = cfg!(not(unix)) || died_of(status, SIGABRT);
-    if aborted && stderr.lines().any(is_failed_allocation) || ends_in_memory_error(&stderr) {
+    let aborted = cfg!(windows) || died_of(status, SIGABRT);
+    if !status.success() && (aborted && stderr.lines().any(is_failed_allocation) || ends_in_memory_error(&stderr)) {
         return Ok(Some(Fault::OutOfMemory));
     }
 
@@ -39,13 +42,18 @@ pub fn diagnose(ending: &Ending, stderr: &Path) -> Result<Option<Fault>> {
     let cause = match overflow.filter(|_| aborted) {
         Some(line) if line.contains("thread 'main'") => format!("the program used up {size}"),
         Some(_) => "a thread that the program started used up its own stack".into(),
+        None if status.code() == Some(WINDOWS_STACK_OVERFLOW as i32) => format!("the program used up {size}"),
         None if died_of(status, SIGSEGV) && filled_the_stack => {
             format!("the program got SIGSEGV, and has probably used up {size}")
         }
         None => return Ok(None),
     };
     let help = "check that the recursion ends; `shared_io::run_with_stack` gives it a larger stack";
-    Ok(Some(Fault::StackOverflow(format!("{STACK_OVERFLOW}: {cause}\n  help: {help}"))))
+    let mut note = String::new();
+    if ending.stack.is_some_and(|stack| stack < judges_stack) {
+        note = format!("\n  note: it should have had {} MiB, which could not be set here", judges_stack >> 20);
+    }
+    Ok(Some(Fault::StackOverflow(format!("{STACK_OVERFLOW}: {cause}{note}\n  help: {help}"))))
 }
 
 /// Whether this is what the runtime of Rust or of C++ says before it aborts.

@@ -13,7 +13,7 @@ mod run;
 #[cfg(feature = "sources")]
 pub mod sources;
 
-pub use compat::{Judge, Report, Setup, stack_of};
+pub use compat::{Judge, Report, Setup, UNENFORCED, stack_of};
 pub use outcome::{Caveat, Judgement, Outcome, Verdict};
 pub use referee::{JuryCheck, Referee};
-pub use run::{Limit, Limits, Streams, UNENFORCED, Usage, run, supervise_if_asked};
+pub use run::{Limit, Limits, Streams, Usage, run, shell_command, supervise_if_asked, with_stack};

@@ -6,9 +6,9 @@ use crate::dialogue::{self, Talk};
 use crate::fault::{self, Fault};
 use crate::helper::HelperCall;
 use crate::run::{Conditions, Ending, run_under};
-use crate::{Caveat, Judgement, Limit, Limits, Outcome, Streams};
+use crate::{Caveat, Judgement, Limit, Limits, Outcome, Streams, with_stack};
 use anyhow::{Context, Result, ensure};
-use contest_problem::{Case, Expected, Finished, Helper, Protocol, Ruling, Stack, Task, excerpt};
+use contest_problem::{Case, Expected, Finished, Helper, Protocol, Ruling, Stack, Task, describe_exit, excerpt};
 use fs_err::File;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf, absolute};
@@ -29,6 +29,8 @@ pub struct Referee<'t> {
     pub backtrace: bool,
     /// The problem's jury program, where that is its checker or its interactor.
     pub jury: Option<PathBuf>,
+    /// Whether we built the program, and so may keep a copy beside it.
+    pub(crate) is_own_build: bool,
 }
 
 /// A jury's checker in this process. It gets the input, the output and the answer.
@@ -38,7 +40,20 @@ impl<'t> Referee<'t> {
     /// Gives the program the problem's limits and its judge's stack.
     pub fn new(task: &'t Task, program: Vec<OsString>) -> Self {
         let limits = Limits::of_task(task);
-        Self { task, program, limits, stack: stack_for(task.rules.stack, limits), backtrace: false, jury: None }
+        Self {
+            task,
+            program,
+            limits,
+            stack: stack_for(task.rules.stack, limits),
+            backtrace: false,
+            jury: None,
+            is_own_build: false,
+        }
+    }
+
+    /// As [`new`](Self::new), for an executable in a target folder. On Windows only such a program gets the stack.
+    pub fn for_build(task: &'t Task, executable: &Path) -> Self {
+        Self { is_own_build: true, ..Self::new(task, vec![executable.into()]) }
     }
 
     /// Runs the program on a case. If nothing can grade the case, only limits and crashes are judged.
@@ -55,7 +70,11 @@ impl<'t> Referee<'t> {
 
     /// As [`judge`](Self::judge), but `checker = "jury"` calls `jury_check`, if given, and needs no jury program.
     pub fn judge_with(&self, case: &Case, scratch: &Path, jury_check: Option<JuryCheck>) -> Result<Judgement> {
-        Trial { referee: self, case, scratch: &absolute(scratch)?, jury_check }.run()
+        let mut referee = self.clone();
+        if self.is_own_build {
+            referee.program[0] = with_stack(self.program[0].as_ref(), self.stack)?.into();
+        }
+        Trial { referee: &referee, case, scratch: &absolute(scratch)?, jury_check }.run()
     }
 }
 
@@ -126,7 +145,7 @@ impl Trial<'_> {
             return Ok(Outcome::WrongAnswer(objection));
         }
         let exceeded = |limit| Outcome::Exceeded(limit, self.referee.limits.describe(limit));
-        Ok(match (ending.usage.exceeded, fault::diagnose(ending, finished.stderr)?) {
+        Ok(match (ending.usage.exceeded, fault::diagnose(ending, self.referee.stack, finished.stderr)?) {
             // A stack that is as large as the memory limit breaks that limit as it overflows.
             (None | Some(Limit::Memory), Some(Fault::StackOverflow(message))) => Outcome::StackOverflow(message),
             (Some(Limit::Time), _) if ending.waited_too_long => {
@@ -183,7 +202,7 @@ impl Trial<'_> {
 
     fn without_answer(&self, finished: Finished) -> Result<Outcome> {
         Ok(if !finished.status.success() {
-            Outcome::Crashed(finished.status.to_string())
+            Outcome::Crashed(describe_exit(finished.status))
         } else if self.referee.task.grading.interactor().is_none() {
             Outcome::Accepted(Some(Caveat::OnlyLimits))
         } else if finished.has_output()? {

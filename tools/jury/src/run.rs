@@ -2,7 +2,7 @@
 
 use crate::{Jury, protocol};
 use anyhow::{Context, Result, bail};
-use contest_judge::{Judgement, Limit, Limits, Referee, Verdict};
+use contest_judge::{Judgement, Limit, Limits, Referee, Verdict, with_stack};
 use contest_problem::{Case, Task, excerpt, read_text};
 use std::path::Path;
 use std::time::Duration;
@@ -44,12 +44,14 @@ impl Solution {
     }
 
     fn judge(&self, case: &Case, limits: Limits, scratch: &Path) -> Result<Judgement> {
-        let mut referee = Referee::new(&self.task, vec![self.binary.into()]);
+        let mut referee = Referee::for_build(&self.task, self.binary);
         referee.limits = limits;
         referee.stack = STACK;
         referee.backtrace = std::env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
         // The test binary holds the jury, so it serves as the interactor.
-        referee.jury = self.jury.map(|_| std::env::current_exe()).transpose()?;
+        if self.jury.is_some() && self.task.grading.interactor().is_some() {
+            referee.jury = Some(with_stack(&std::env::current_exe()?, Limits::HELPER.stack())?);
+        }
         let check =
             |files: [&Path; 3]| protocol::check(self.jury.context("the checker needs `Suite::with_jury`")?, files);
         referee.judge_with(case, scratch, Some(&check))

@@ -1,6 +1,6 @@
 //! The one definition of a right answer.
 
-use crate::{Case, Expected, Helper, Task, compare, text};
+use crate::{Case, Expected, Helper, Task, compare, describe_exit, text};
 use anyhow::{Result, ensure};
 use std::io::{BufReader, Read};
 use std::path::Path;
@@ -59,7 +59,7 @@ impl Task {
             return grade_refusal(text::read_text(line)?.trim(), run);
         }
         if !run.status.success() {
-            return Ok(Ruling::Crashed(run.status.to_string()));
+            return Ok(Ruling::Crashed(describe_exit(run.status)));
         }
         let is_interactive = self.grading.interactor().is_some();
         if is_interactive && !run.has_output()? {
@@ -105,6 +105,6 @@ fn grade_refusal(line: &str, run: Finished) -> Result<Ruling> {
         Some(1) if text::read_at_most(run.stderr, 1 << 16)?.trim() == line => Ruling::Right,
         Some(0) => Ruling::Wrong(format!("{rule}, but the program exited with 0")),
         Some(1) => Ruling::Wrong(format!("{rule}, but stderr differs")),
-        _ => Ruling::Crashed(format!("{}; {rule}", run.status)),
+        _ => Ruling::Crashed(format!("{}; {rule}", describe_exit(run.status))),
     })
 }

@@ -6,11 +6,13 @@
 mod cases;
 mod compare;
 mod compat;
+mod exit;
 mod grade;
 mod layout;
 mod misplaced;
 mod pasted;
 mod profile;
+pub mod programs;
 mod protocols;
 mod rules;
 #[cfg(feature = "sources")]
@@ -23,6 +25,7 @@ mod tokens;
 
 pub use cases::{Case, Expected, find_cases, snapshot_names, stray_files};
 pub use compat::{Checker, Metadata, Problem, Settings};
+pub use exit::{WINDOWS_STACK_OVERFLOW, describe_exit};
 pub use grade::{Finished, Ruling};
 pub use layout::is_case_file;
 pub use misplaced::misplaced_settings;

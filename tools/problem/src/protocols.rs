@@ -1,6 +1,6 @@
 //! Reading the verdict of a checker or an interactor.
 
-use crate::{Ruling, text};
+use crate::{Ruling, describe_exit, text};
 use anyhow::{Result, bail};
 use std::path::Path;
 use std::process::ExitStatus;
@@ -16,6 +16,7 @@ impl Ruling {
         let crashed = !status.success() && whole.lines().any(is_crash_report);
         // `_pc(n)` exits with n, which may even be 0, so only its message tells it from the other verdicts.
         let is_partial = whole.lines().any(|line| line.starts_with("partially correct ("));
+        let end = describe_exit(status);
         match status.code() {
             Some(code) if !crashed && (code == 7 || is_partial) => {
                 Ok(Self::Wrong(format!("the {role} gives a partial score: {message}")))
@@ -23,10 +24,10 @@ impl Ruling {
             Some(0) => Ok(Self::Right),
             Some(1 | 2 | 4 | 8) if !crashed => Ok(Self::Wrong(format!("the {role} says: {message}"))),
             Some(42 | 43) => bail!(
-                "the {role} itself failed ({status}): {message}\n  \
+                "the {role} itself failed ({end}): {message}\n  \
                  help: a Kattis validator exits like this, and needs `protocol = \"kattis\"`"
             ),
-            _ => bail!("the {role} itself failed ({status}): {message}"),
+            _ => bail!("the {role} itself failed ({end}): {message}"),
         }
     }
 
@@ -37,11 +38,12 @@ impl Ruling {
     pub fn from_kattis(role: &str, status: ExitStatus, stderr: &Path, feedback: &Path) -> Result<Self> {
         let read = |name| text::excerpt(&feedback.join(name)).ok().filter(|message| !message.is_empty());
         let message = |name| read(name).map_or_else(|| text::excerpt(stderr), Ok);
+        let end = describe_exit(status);
         match status.code() {
             Some(42) => Ok(Self::Right),
             Some(43) => Ok(Self::Wrong(format!("the {role} says: {}", message("judgemessage.txt")?))),
             _ => bail!(
-                "the {role} itself failed ({status}, where a Kattis validator exits with 42 or 43): {}",
+                "the {role} itself failed ({end}, where a Kattis validator exits with 42 or 43): {}",
                 message("judgeerror.txt")?
             ),
         }

@@ -1,7 +1,7 @@
 //! A problem with everything about it decided: its own settings, and for the rest those of its judge.
 
-use crate::{Case, Compare, Expected, Manifest, ProblemTable, Profile, Rules, UnknownJudge, find_cases};
-use anyhow::{Result, bail};
+use crate::{Case, Compare, Expected, Manifest, ProblemTable, Profile, Rules, UnknownJudge, find_cases, programs};
+use anyhow::{Context, Result, bail};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -118,7 +118,8 @@ impl Task {
 
     /// Turns a `checker` or `interactor` setting into a program and its arguments, to be run in `dir`.
     ///
-    /// The setting is a file in the problem's folder, or words as a shell would split them. Nothing expands.
+    /// The setting is a file in the problem's folder, or words as a shell would split them. Nothing expands. It
+    /// means the same on Windows and on Unix.
     pub fn command(&self, setting: &str) -> Result<Vec<OsString>> {
         command_in(&self.dir, setting)
     }
@@ -172,11 +173,8 @@ impl Helper {
 }
 
 pub(crate) fn command_in(dir: &Path, setting: &str) -> Result<Vec<OsString>> {
-    let words = if dir.join(setting).is_file() { Some(vec![setting.into()]) } else { shlex::split(setting) };
-    let Some((program, arguments)) = words.as_deref().and_then(<[String]>::split_first) else {
-        bail!("{}: `{setting}` is not a command; check its quotes", dir.join("Cargo.toml").display());
-    };
-    let local = dir.join(program);
-    let program = if local.is_file() { local.into() } else { program.into() };
-    Ok([program].into_iter().chain(arguments.iter().map(OsString::from)).collect())
+    let command = programs::command_in(dir, setting);
+    command.with_context(|| {
+        format!("{}: `{setting}` is not a command; check its quotes", dir.join("Cargo.toml").display())
+    })
 }

@@ -292,7 +292,9 @@ pub fn is_allocator(symbol: Symbol<'_>) -> bool {
 /// Whether the compiler adds this symbol to whichever modules need it.
 pub fn is_compiler_helper(symbol: Symbol<'_>) -> bool {
     let name = symbol.mangled();
-    name == "__rust_try" || name.starts_with("__rustc_debug_gdb") || name.starts_with("_rust_extern_with_linkage")
+    // On Windows, each public static of a library gets a pointer for DLLs to import, and catching a panic needs its type.
+    let prefixes = ["__rustc_debug_gdb", "_rust_extern_with_linkage", r"\01__imp_", "__rust_panic_type_info"];
+    name == "__rust_try" || prefixes.iter().any(|prefix| name.starts_with(prefix))
 }
 
 /// Whether a word of a legacy name stands for a generic argument, or is a keyword.

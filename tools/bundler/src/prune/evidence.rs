@@ -85,7 +85,8 @@ impl Evidence {
 
     pub fn has_call_at(&self, span: &Span) -> bool {
         let calls = span.source.path.as_ref().and_then(|path| self.calls.get(path));
-        calls.is_some_and(|calls| calls.contains(&(span.line(), span.column())))
+        // For MSVC the compiler gives no columns, so any call on the line must do.
+        calls.is_some_and(|calls| calls.contains(&(span.line(), span.column())) || calls.contains(&(span.line(), 0)))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::terminal::print;
 use crate::workspace::Invocation;
 use anyhow::{Context, Result};
 use contest_judge::Referee;
-use contest_problem::widen_stack;
+use contest_problem::{describe_exit, widen_stack};
 use std::process::{Command, ExitCode};
 
 pub fn build(invocation: &Invocation, selection: &Selection) -> Result<ExitCode> {
@@ -27,11 +27,11 @@ pub fn run(invocation: &Invocation, arguments: &Program) -> Result<ExitCode> {
     let binary = problem.build(problem.binary(arguments.bin.as_deref())?, arguments.mode())?;
     let conditions = judging::in_mode(Referee::new(&problem.task, Vec::new()), arguments.mode());
     widen_stack(conditions.stack);
-    let mut command = Command::new(&binary);
+    let mut command = Command::new(contest_judge::with_stack(&binary, conditions.stack)?);
     if conditions.backtrace {
         command.env("RUST_BACKTRACE", "1");
     }
     let status = command.status().with_context(|| format!("cannot run {}", binary.display()))?;
-    let code = status.code().with_context(|| format!("the program ended with {status}"))?;
-    Ok(ExitCode::from(u8::try_from(code).unwrap_or(1)))
+    let code = status.code().and_then(|code| u8::try_from(code).ok());
+    Ok(ExitCode::from(code.with_context(|| format!("the program ended with {}", describe_exit(status)))?))
 }

@@ -10,6 +10,7 @@ mod init;
 mod list;
 mod listen;
 mod new;
+mod recipe;
 mod stress;
 mod test;
 mod watch;
@@ -35,6 +36,7 @@ pub fn run(Cli { manifest_path, command }: Cli) -> Result<ExitCode> {
         Command::Completions { shell } => Ok(completions::completions(shell)),
         Command::Build(selection) => build::build(invocation, &selection),
         Command::Run(arguments) => build::run(invocation, &arguments),
+        Command::Recipe(arguments) => recipe::recipe(&arguments),
     }
 }
 

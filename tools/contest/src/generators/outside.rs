@@ -7,15 +7,14 @@ use crate::workspace::ProblemCrate;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::Target;
 use contest_judge::{Limits, Streams};
-use contest_problem::{excerpt, read_text};
+use contest_problem::{describe_exit, excerpt, programs, read_text};
 use fs_err as fs;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf, absolute};
 
-pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const SOURCE_EXTENSIONS: [&str; 5] = ["py", "rs", "cpp", "cc", "cxx"];
 /// The file in the scratch folder that holds the stderr of the last call.
-const STDERR_FILE: &str = "remarks";
+const STDERR_FILE: &str = "stderr";
 
 /// A program that is ready to run.
 pub struct Program {
@@ -31,7 +30,8 @@ impl Program {
     pub fn prepare(option: &str, setting: &str, problem: &ProblemCrate, solution: Option<&Target>) -> Result<Self> {
         let dir = &problem.task.dir;
         let extension = Path::new(setting).extension().and_then(OsStr::to_str).unwrap_or_default();
-        let Some(file) = [PathBuf::from(setting), dir.join(setting)].into_iter().find(|path| path.is_file()) else {
+        let Some(file) = [PathBuf::from(setting), dir.join(setting)].iter().find_map(|path| programs::program_at(path))
+        else {
             if SOURCE_EXTENSIONS.contains(&extension) && !setting.contains(' ') {
                 bail!(WrongCall(format!("{option}: there is no {setting} in this folder or in the problem's")));
             }
@@ -41,12 +41,12 @@ impl Program {
         };
         let file = absolute(file)?;
         let command = match extension {
-            "py" => vec![PYTHON.into(), file.into()],
+            "py" => vec![programs::python(), file.into()],
             "rs" => {
                 let toolchain = problem.toolchain()?;
-                vec![toolchain.builder.rust_file(&file, solution, &toolchain.flags)?.into()]
+                as_helper(&toolchain.builder.rust_file(&file, solution, &toolchain.flags)?)?
             }
-            "cpp" | "cc" | "cxx" => vec![problem.toolchain()?.builder.cpp_file(&file)?.into()],
+            "cpp" | "cc" | "cxx" => as_helper(&problem.toolchain()?.builder.cpp_file(&file)?)?,
             _ => vec![file.into()],
         };
         Ok(Self { command, dir: Some(dir.clone()) })
@@ -54,18 +54,23 @@ impl Program {
 
     /// Runs it, and returns its stdout. An error calls it `role`, and shows its stderr.
     pub fn call(&self, role: &str, arguments: &[&str], stdin: &[u8], scratch: &Path) -> Result<String> {
-        let [question, reply, remarks] = ["request", "reply", STDERR_FILE].map(|name| scratch.join(name));
+        let [question, reply, remarks] = ["request", "stdout", STDERR_FILE].map(|name| scratch.join(name));
         fs::write(&question, stdin)?;
         let mut command = self.command.clone();
         command.extend(arguments.iter().map(OsString::from));
         let streams = Streams::of_files(&question, &reply, &remarks)?;
         let usage = contest_judge::run(&command, self.dir.as_deref(), streams, Limits::HELPER, scratch);
         let usage = usage.with_context(|| format!("{role} failed"))?;
-        let end = usage.exceeded.map_or_else(|| usage.status.to_string(), |limit| format!("over its {limit} limit"));
+        let end = usage.exceeded.map_or_else(|| describe_exit(usage.status), |limit| format!("over its {limit} limit"));
         let succeeded = usage.status.success() && usage.exceeded.is_none();
         ensure!(succeeded, "{role} failed ({end}){}", last_stderr(scratch));
         read_text(&reply)
     }
+}
+
+/// The command for a helper that we have built.
+fn as_helper(executable: &Path) -> Result<Vec<OsString>> {
+    Ok(vec![contest_judge::with_stack(executable, Limits::HELPER.stack())?.into()])
 }
 
 /// The stderr of the program that ran last in `scratch`, as a section to print.

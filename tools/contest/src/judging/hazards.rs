@@ -20,8 +20,8 @@ pub struct CheckedBuild<'c> {
 
 impl<'c> CheckedBuild<'c> {
     pub fn new(problem: &'c ProblemCrate, target: &Target) -> Result<Self> {
-        let program = vec![problem.build(target, Mode::Checked)?.into()];
-        let mut referee = super::in_mode(super::referee(problem, program)?, Mode::Checked);
+        let program = problem.build(target, Mode::Checked)?;
+        let mut referee = super::in_mode(super::referee(problem, &program)?, Mode::Checked);
         referee.backtrace = false;
         Ok(Self { referee, has_warned: false })
     }

@@ -12,9 +12,8 @@ use crate::workspace::{ProblemCrate, Workspace};
 use anyhow::{Result, bail};
 use cargo_metadata::Package;
 use contest_judge::Referee;
-use contest_problem::{Helper, ProblemTable, Task};
-use std::ffi::OsString;
-use std::path::PathBuf;
+use contest_problem::{Helper, ProblemTable, Task, programs};
+use std::path::{Path, PathBuf};
 
 /// The checked build's frames are larger than those that the judge sees, and it is slower.
 const CHECKED_STACK: u64 = 1 << 30;
@@ -37,20 +36,25 @@ pub fn apply_limits(subject: &Subject, table: &mut ProblemTable) {
 /// Sets up a referee for the user's command, or else for the solution.
 pub fn referee_for<'p>(problem: &'p ProblemCrate, subject: &Subject) -> Result<Referee<'p>> {
     let mode = subject.program.mode();
-    let program = match &subject.cmd {
-        Some(command) => CommandLine::parse("--cmd", command)?.into_command(),
-        None => vec![problem.build(problem.binary(subject.program.bin.as_deref())?, mode)?.into()],
+    let referee = match &subject.cmd {
+        Some(command) => {
+            with_helpers(problem, Referee::new(&problem.task, CommandLine::parse("--cmd", command)?.into_command()))?
+        }
+        None => referee(problem, &problem.build(problem.binary(subject.program.bin.as_deref())?, mode)?)?,
     };
-    Ok(in_mode(referee(problem, program)?, mode))
+    Ok(in_mode(referee, mode))
 }
 
-/// Sets up a referee for a program, and builds the problem's jury if that is its checker or its interactor.
-pub fn referee<'p>(problem: &'p ProblemCrate, program: Vec<OsString>) -> Result<Referee<'p>> {
+/// Sets up a referee for a program that we have built.
+pub fn referee<'p>(problem: &'p ProblemCrate, executable: &Path) -> Result<Referee<'p>> {
+    with_helpers(problem, Referee::for_build(&problem.task, executable))
+}
+
+/// Builds the problem's jury if that is its checker or its interactor.
+fn with_helpers<'p>(problem: &ProblemCrate, mut referee: Referee<'p>) -> Result<Referee<'p>> {
     if let Some(missing) = missing_helper(&problem.task)? {
         bail!(missing);
     }
-    contest_judge::UNENFORCED.into_iter().for_each(print::warning);
-    let mut referee = Referee::new(&problem.task, program);
     if problem.task.grading.needs_jury() {
         referee.jury = Some(problem.jury()?);
     }
@@ -73,7 +77,12 @@ pub fn missing_helper(task: &Task) -> Result<Option<String>> {
     for (role, helper) in [("checker", task.grading.checker()), ("interactor", task.grading.interactor())] {
         let Some(Helper::Program(setting)) = helper else { continue };
         let program = task.dir.join(&task.command(setting)?[0]);
-        if setting.split(' ').next().is_some_and(|first| first.contains('/')) && !program.exists() {
+        let names_file = |first: &str| first.contains(['/', '\\']) || first.ends_with(".py");
+        // A script that exists is run by Python, which may be missing but is no file of the problem's.
+        if setting.split(' ').next().is_some_and(names_file)
+            && !program.exists()
+            && !program.ends_with(programs::python())
+        {
             let path = PathBuf::from_iter(program.components());
             return Ok(Some(format!("the problem needs its {role}, but there is no file at {}", path.display())));
         }

@@ -7,7 +7,7 @@ use crate::terminal::print;
 use anyhow::{Result, bail};
 use contest_judge::{Limits, Streams};
 use contest_jury::protocol::Request;
-use contest_problem::{Task, excerpt, read_text};
+use contest_problem::{Task, describe_exit, excerpt, read_text};
 use fs_err as fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
@@ -138,8 +138,16 @@ impl Comparison<'_> {
     fn run(&self, program: &Path, input: &Path, limits: Limits) -> Result<Option<Behaviour>> {
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.scratch.join(name));
         let streams = Streams::of_files(input, &stdout, &stderr)?;
-        let usage = contest_judge::run(&[program.into()], None, streams, limits, self.scratch)?;
-        if usage.exceeded.is_some() || !usage.status.success() && reports_exhaustion(&read_text(&stderr)?) {
+        let usage = contest_judge::run(
+            &[contest_judge::with_stack(program, limits.stack())?.into()],
+            None,
+            streams,
+            limits,
+            self.scratch,
+        )?;
+        // Under Wine, a program whose stack overflows exits with 0.
+        let may_have_crashed = cfg!(windows) || !usage.status.success();
+        if usage.exceeded.is_some() || may_have_crashed && reports_exhaustion(&read_text(&stderr)?) {
             return Ok(None);
         }
         Ok(Some(Behaviour { stdout: fs::read(stdout)?, status: usage.status }))
@@ -155,7 +163,7 @@ fn reports_exhaustion(stderr: &str) -> bool {
 fn difference(bundle: &Behaviour, reference: &Behaviour) -> String {
     let both = |bundle: String, reference: String| format!("\n    bundle:      {bundle}\n    Cargo build: {reference}");
     if bundle.status != reference.status {
-        return format!("  exit status:{}", both(bundle.status.to_string(), reference.status.to_string()));
+        return format!("  exit status:{}", both(describe_exit(bundle.status), describe_exit(reference.status)));
     }
     let offset = bundle.stdout.iter().zip(&reference.stdout).take_while(|(left, right)| left == right).count();
     let common = &bundle.stdout[..offset];

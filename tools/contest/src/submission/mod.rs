@@ -116,7 +116,7 @@ fn check_cases(problem: &ProblemCrate, all: &[Case], bundle: &Bundle) -> Result<
         print::warning("there are no cases to run, so the file's answers are not checked");
         return Ok(());
     }
-    let referee = judging::referee(problem, vec![bundle.binary.clone().into()])?;
+    let referee = judging::referee(problem, &bundle.binary)?;
     let tally = cases::run(&referee, &cases, Detail::Failures, |report| {
         if !report.passed {
             print::status(console::strip_ansi_codes(&report.text));
@@ -160,7 +160,7 @@ fn warn_about_hazards(
         Err(error) => print::warning(format_args!("skipped the overflow check: {error:#}")),
     }
     if problem.task.rules.stack == Stack::Unknown {
-        let referee = judging::referee(problem, vec![bundle.binary.clone().into()])?;
+        let referee = judging::referee(problem, &bundle.binary)?;
         for (name, case) in &inputs {
             if hazards::needs_large_stack(&referee, case, name)? {
                 break;

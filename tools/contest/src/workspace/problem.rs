@@ -6,6 +6,7 @@ use crate::terminal::print;
 use anyhow::{Result, bail};
 use cargo_metadata::{Package, Target};
 use contest_builder::{Builder, Diagnostics, JudgeFlags, package_dir};
+use contest_judge::{Limits, with_stack};
 use contest_problem::{Manifest, ProblemTable, Task};
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -75,7 +76,7 @@ impl<'w> ProblemCrate<'w> {
                 self.package.name
             );
         };
-        let jury = self.toolchain()?.builder.jury(target)?;
+        let jury = with_stack(&self.toolchain()?.builder.jury(target)?, Limits::HELPER.stack())?;
         Ok(self.jury.get_or_init(|| jury).clone())
     }
 

@@ -1,7 +1,8 @@
 //! Running one program under limits.
 
+mod clock;
 #[cfg_attr(unix, path = "unix/mod.rs")]
-#[cfg_attr(not(unix), path = "portable.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod platform;
 
 use anyhow::{Context, Result};
@@ -14,8 +15,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-/// What this platform cannot enforce, if anything.
-pub const UNENFORCED: Option<&str> = platform::UNENFORCED;
+/// How far a program may pass the memory limit before it is stopped. A stack that is as large as the limit then
+/// always gets to overflow, so its verdict does not depend on when we look.
+const MEMORY_SLACK: u64 = 16 << 20;
 /// How often a running program is looked at.
 const POLL: Duration = Duration::from_millis(10);
 
@@ -87,7 +89,7 @@ pub(crate) struct Ending {
     pub usage: Usage,
     /// Whether it broke the time limit by waiting.
     pub waited_too_long: bool,
-    /// The bytes of stack that it got, where we can set that.
+    /// The bytes of stack that it got, where we know that.
     pub stack: Option<u64>,
 }
 
@@ -151,6 +153,11 @@ impl Limits {
         }
     }
 
+    /// The limits at which a running program is stopped.
+    fn with_memory_slack(self) -> Self {
+        Self { memory: self.memory.saturating_add(MEMORY_SLACK), ..self }
+    }
+
     /// The first limit that these amounts break.
     fn broken_by(self, time: Duration, memory: u64, output: u64) -> Option<Limit> {
         let checks = [
@@ -192,6 +199,18 @@ pub(crate) fn run_under(
     let program = command.first().context("the command is empty")?;
     platform::run(command, dir, streams, conditions, scratch)
         .with_context(|| format!("cannot run `{}`", program.display()))
+}
+
+/// The program to run in place of one that we have built, so that it gets this many bytes of stack.
+///
+/// On Windows the size is written in the executable, so this makes a copy beside it. Elsewhere [`run`] sets the size.
+pub fn with_stack(executable: &Path, bytes: u64) -> Result<PathBuf> {
+    platform::with_stack(executable, bytes)
+}
+
+/// The command that gives a script to the system's shell. One more argument is `$1` there.
+pub fn shell_command(script: &str) -> Vec<OsString> {
+    platform::shell_command(script)
 }
 
 /// Supervises a program and exits, if [`run`] started this process for that. Otherwise it does nothing.

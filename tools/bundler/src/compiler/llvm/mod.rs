@@ -2,6 +2,7 @@
 
 mod assembly;
 mod debug_info;
+mod funclets;
 mod instruction;
 mod module;
 mod tokens;

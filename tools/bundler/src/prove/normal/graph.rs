@@ -16,7 +16,7 @@ pub struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub fn new(body: &[Token<'a>]) -> Self {
-        let mut lines = Instruction::split(body).into_iter();
+        let mut lines = Instruction::split(body).into_iter().map(Instruction::without_funclets);
         let mut header = lines.next().unwrap_or_else(|| Instruction::new(Vec::new()));
         // Every Rust function that has a landing pad names the same personality function.
         if let Some(position) = header.tokens.iter().position(|token| *token == Token::Word("personality")) {

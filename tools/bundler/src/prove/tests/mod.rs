@@ -51,6 +51,11 @@ fn read(modules: &[PathBuf]) -> Program {
     Program::read(modules).unwrap().with_aliases(&ALIASES)
 }
 
+/// Whether the compiler builds for this system, which need not be the one that it runs on.
+fn builds_for(system: &str) -> bool {
+    RUSTC.options(&[]).unwrap().contains(&format!("target_os={system:?}"))
+}
+
 fn newest_edition() -> &'static str {
     if RUSTC.minor_version() >= 85 { "2024" } else { "2021" }
 }

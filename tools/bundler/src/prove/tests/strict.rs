@@ -49,9 +49,16 @@ fn statics_and_type_ids_pair_one_to_one() {
 
 #[test]
 fn code_that_main_never_mentions_is_compared() {
+    let (start, end) = if builds_for("windows") {
+        (".CRT$XCU", ".CRT$XTU")
+    } else if builds_for("macos") {
+        ("__DATA,__mod_init_func", "__DATA,__mod_term_func")
+    } else {
+        (".init_array", ".fini_array")
+    };
     let library = "use std::alloc::{GlobalAlloc, Layout, System};
         extern \"C\" fn early() { println!(\"early\"); }
-        #[used] #[link_section = \".init_array\"] static INIT: extern \"C\" fn() = early;
+        #[used] #[link_section = \"START\"] static INIT: extern \"C\" fn() = early;
         #[no_mangle] pub extern \"C\" fn exported() -> u32 { 41 }
         struct Heap;
         unsafe impl GlobalAlloc for Heap {
@@ -61,12 +68,13 @@ fn code_that_main_never_mentions_is_compared() {
         #[global_allocator] static HEAP: Heap = Heap;
         std::arch::global_asm!(\"nop\");
         pub fn run(_: usize) {}";
+    let library = &library.replace("START", start);
     let reference = Reference::new("2021", library, CALL_RUN);
     equal(reference.compare("2021", library));
     let changes = [
         ("\"early\"", "\"later\""),
-        ("#[used] #[link_section = \".init_array\"]", ""),
-        (".init_array", ".fini_array"),
+        (&*format!("#[used] #[link_section = \"{start}\"]"), ""),
+        (start, end),
         ("41", "42"),
         ("#[global_allocator]", ""),
         ("System.alloc(", "System.alloc_zeroed("),
@@ -75,6 +83,15 @@ fn code_that_main_never_mentions_is_compared() {
     for (old, new) in changes {
         different(reference.compare("2021", &library.replace(old, new)));
     }
+}
+
+#[test]
+fn a_public_static_is_compared_like_any_other() {
+    let library = "pub static TABLE: [usize; 2] = [7, 9]; pub static UNUSED: u8 = 1;
+        pub fn run(n: usize) { println!(\"{}\", TABLE[n]); }";
+    let reference = Reference::new("2021", library, CALL_RUN);
+    equal(reference.compare("2021", &library.replace("pub static UNUSED: u8 = 1;", "")));
+    assert_eq!(different(reference.compare("2021", &library.replace("[7, 9]", "[7, 8]"))), ["lib::run"]);
 }
 
 #[test]

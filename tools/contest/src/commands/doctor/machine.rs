@@ -2,7 +2,6 @@
 
 use super::Health;
 use crate::cli::COMPANION_PORT;
-use crate::generators::outside::PYTHON;
 use crate::terminal::clipboard;
 use contest_builder::{Rustc, cpp_compiler};
 use std::ffi::OsStr;
@@ -40,10 +39,11 @@ pub fn clipboard() -> Health {
 }
 
 pub fn python() -> Health {
-    match version_of(PYTHON.as_ref()) {
+    let python = contest_problem::programs::python();
+    match version_of(&python) {
         Some(version) => Health::Fine(version),
         None => Health::Lacking {
-            cause: format!("`{PYTHON}` does not run, so `stress` cannot use .py files"),
+            cause: format!("`{}` does not run, so .py files cannot be used", python.display()),
             remedy: "install Python 3".into(),
         },
     }

@@ -5,7 +5,6 @@
 //! - It stops the program's process group. On Linux it also adopts orphans, so no child escapes, not even by `setsid`.
 //! - It outlives the tool. However the tool dies, the supervisor stops the program.
 
-mod clock;
 mod processes;
 #[cfg(target_os = "linux")]
 mod procfs;
@@ -24,7 +23,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::Duration;
 
-pub const UNENFORCED: Option<&str> = None;
 const FLAG: &str = "--supervise-for-contest-judge";
 
 #[derive(Deserialize, Serialize)]
@@ -68,6 +66,14 @@ pub fn run(
     let status = ExitStatus::from_raw(status);
     let usage = Usage { status, time, processor_time: Some(time), memory: Some(memory), exceeded };
     Ok(Ending { usage, waited_too_long, stack: Some(stack) })
+}
+
+pub fn with_stack(executable: &Path, _: u64) -> Result<PathBuf> {
+    Ok(executable.into())
+}
+
+pub fn shell_command(script: &str) -> Vec<OsString> {
+    ["sh", "-c", script, "sh"].map(OsString::from).into()
 }
 
 pub fn supervise_if_asked() {

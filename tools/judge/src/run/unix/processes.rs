@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 use super::procfs;
 use super::ps;
+pub use crate::run::clock::Activity;
 use std::time::Duration;
 
 /// Where the list of processes comes from.
@@ -12,14 +13,6 @@ pub enum Source {
     Procfs,
     /// The `ps` program, which every Unix has.
     Ps,
-}
-
-/// Whether a process wants a processor.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Activity {
-    /// It runs, or would run if a processor or the disk were free.
-    Working,
-    Waiting,
 }
 
 #[derive(Debug, PartialEq)]

@@ -1,10 +1,10 @@
 //! The supervisor's work: start the program, watch it, and stop all that is left of it.
 
-use super::clock::WaitingClock;
 use super::processes::Source;
 use super::system::{self, Blocking, Reaped};
 use super::{Measured, Orders};
-use crate::{Limit, Limits};
+use crate::Limit;
+use crate::run::clock::WaitingClock;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
@@ -13,14 +13,10 @@ use std::os::unix::process::{CommandExt, parent_id};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-/// How far a program may pass the memory limit before it is stopped. A stack that is as large as the limit then
-/// always gets to overflow, so its verdict does not depend on when we look.
-const MEMORY_SLACK: u64 = 16 << 20;
-
 pub fn supervise(command: &[OsString], orders: &Orders) -> io::Result<Measured> {
     let (conditions, source) = (&orders.conditions, Source::choose());
     let limits = conditions.limits;
-    let stopping_limits = Limits { memory: limits.memory.saturating_add(MEMORY_SLACK), ..limits };
+    let stopping_limits = limits.with_memory_slack();
     let mut measured = Measured { stack: system::available_stack(conditions.stack), ..Measured::default() };
     system::catch_signals();
     source.adopt_orphans();

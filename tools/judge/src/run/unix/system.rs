@@ -1,11 +1,13 @@
-//! The system calls that std does not offer.
+//! The system calls that std does not offer. rustix has all but `signal` and `wait4`.
 
 use crate::Limits;
+use rustix::event::{Timespec, poll};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-use std::{io, mem, ptr};
+use std::{io, mem};
 
 /// The unit of `ru_maxrss`, in bytes.
 const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
@@ -53,38 +55,28 @@ pub fn is_told_to_stop() -> bool {
 
 /// Sleeps for `longest`, or until a signal comes.
 pub fn sleep_until_signal(longest: Duration) {
-    // SAFETY: the list is empty, so its pointer is not read.
-    unsafe { libc::poll(ptr::null_mut(), 0, longest.as_millis() as libc::c_int) };
+    poll(&mut [], Timespec::try_from(longest).ok().as_ref()).ok();
 }
 
-/// As much of `wanted` as the system lets a stack have.
-#[allow(clippy::unnecessary_cast, reason = "`rlim_t` differs between systems")]
+/// As much of `wanted` as the system lets a stack have. macOS allows just under 64 MiB.
 pub fn available_stack(wanted: u64) -> u64 {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: libc::RLIM_INFINITY };
-    // SAFETY: the pointer is to a local.
-    unsafe { libc::getrlimit(libc::RLIMIT_STACK, &raw mut limit) };
-    wanted.min(limit.rlim_max as u64)
+    wanted.min(getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX))
 }
 
 /// Makes the program start with this stack, a limit on its output, and no core dump.
 pub fn confine(program: &mut Command, stack: u64) {
-    let limits = [(libc::RLIMIT_FSIZE, Limits::OUTPUT + 1), (libc::RLIMIT_STACK, stack), (libc::RLIMIT_CORE, 0)];
-    // SAFETY: the closure only makes system calls, and each pointer is to a local.
-    unsafe {
-        program.pre_exec(move || {
-            #[cfg(target_os = "linux")]
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-            for (resource, wanted) in limits {
-                let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-                libc::getrlimit(resource, &raw mut limit);
-                limit.rlim_cur = limit.rlim_max.min(wanted as libc::rlim_t);
-                if libc::setrlimit(resource, &raw const limit) != 0 {
-                    return Err(io::Error::last_os_error());
-                }
-            }
-            Ok(())
-        })
+    let limits = [(Resource::Fsize, Limits::OUTPUT + 1), (Resource::Stack, stack), (Resource::Core, 0)];
+    let apply = move || {
+        #[cfg(target_os = "linux")]
+        process::set_parent_process_death_signal(Some(Signal::KILL)).ok();
+        for (resource, wanted) in limits {
+            let maximum = getrlimit(resource).maximum;
+            setrlimit(resource, Rlimit { current: Some(wanted.min(maximum.unwrap_or(u64::MAX))), maximum })?;
+        }
+        Ok(())
     };
+    // SAFETY: the closure only makes system calls, which is safe between `fork` and `exec`.
+    unsafe { program.pre_exec(apply) };
 }
 
 /// Collects one child that has ended.
@@ -108,33 +100,32 @@ pub fn reap(blocking: Blocking) -> Reaped {
     }
 }
 
-pub fn kill(process: i32) {
-    // SAFETY: `kill` takes no pointers.
-    unsafe { libc::kill(process, libc::SIGKILL) };
+pub fn kill(id: i32) {
+    if let Some(id) = Pid::from_raw(id) {
+        process::kill_process(id, Signal::KILL).ok();
+    }
 }
 
 pub fn kill_group(leader: i32) {
-    // SAFETY: `killpg` takes no pointers.
-    unsafe { libc::killpg(leader, libc::SIGKILL) };
+    if let Some(leader) = Pid::from_raw(leader) {
+        process::kill_process_group(leader, Signal::KILL).ok();
+    }
 }
 
 /// Makes us the parent of every descendant that loses its own.
 #[cfg(target_os = "linux")]
 pub fn adopt_orphans() {
-    // SAFETY: this request takes no pointers.
-    unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1) };
+    process::set_child_subreaper(Some(process::getpid())).ok();
 }
 
 /// The bytes in a page of memory.
 #[cfg(target_os = "linux")]
 pub fn page_size() -> u64 {
-    // SAFETY: `sysconf` takes no pointers.
-    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as u64 }
+    rustix::param::page_size() as u64
 }
 
 /// The unit of the times in `/proc`.
 #[cfg(target_os = "linux")]
 pub fn clock_tick() -> Duration {
-    // SAFETY: `sysconf` takes no pointers.
-    Duration::from_secs(1) / unsafe { libc::sysconf(libc::_SC_CLK_TCK) as u32 }
+    Duration::from_secs(1) / rustix::param::clock_ticks_per_second() as u32
 }

@@ -35,7 +35,7 @@ pub fn usable_tool() -> Option<&'static str> {
 }
 
 fn give(tool: &[&str], text: &str) -> io::Result<bool> {
-    // Windows reads anything but UTF-16 in the console's code page, and macOS follows the locale.
+    // Under WSL, Windows reads anything but UTF-16 in the console's code page, and macOS follows the locale.
     let bytes = match tool[0] {
         "clip.exe" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         _ => text.as_bytes().to_vec(),

@@ -1,10 +1,17 @@
 //! How long a program has waited. Time in which it or its partner in a dialogue wants a processor does not count.
 
-use super::processes::Activity;
-use crate::run::DialogueFiles;
+use super::DialogueFiles;
 use std::fs::File;
 use std::io::Write;
 use std::time::Duration;
+
+/// Whether a process wants a processor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Activity {
+    /// It runs, or would run if a processor or the disk were free.
+    Working,
+    Waiting,
+}
 
 pub struct WaitingClock<'a> {
     dialogue: Option<&'a DialogueFiles>,
