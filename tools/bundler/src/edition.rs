@@ -18,6 +18,16 @@ pub enum Edition {
 impl Edition {
     pub(crate) const ALL: [Self; 4] = [Self::E2015, Self::E2018, Self::E2021, Self::E2024];
 
+    /// The 85 of Rust 1.85, the first release that has edition 2024.
+    pub fn first_minor_version(self) -> u32 {
+        match self {
+            Self::E2015 => 0,
+            Self::E2018 => 31,
+            Self::E2021 => 56,
+            Self::E2024 => 85,
+        }
+    }
+
     /// The oldest of `offered` that is at least this one. With none on offer, any will do.
     pub(crate) fn among(self, offered: &[Self]) -> Option<Self> {
         if offered.is_empty() { Some(self) } else { offered.iter().copied().filter(|&edition| edition >= self).min() }

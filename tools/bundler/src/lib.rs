@@ -20,6 +20,7 @@ mod finding;
 mod link;
 mod load;
 mod migrate;
+mod older_rust;
 mod pipeline;
 mod program;
 mod prove;
@@ -86,6 +87,8 @@ pub struct Request<'r> {
     pub prove: bool,
     /// The judge's crates. A dependency that is among them stays an import. There are none by default.
     pub provided: Vec<Provided>,
+    /// The 89 of the judge's Rust 1.89. Code that needs a newer one gets a warning, unless `options.rustc` is set.
+    pub judge_minor_version: Option<u32>,
 }
 
 /// A bundle, and what is known about it.
@@ -125,7 +128,7 @@ pub enum Proof {
 impl<'r> Request<'r> {
     /// A request with the proof on.
     pub fn new(metadata: &'r Metadata, package: &'r Package, target: &'r Target, options: Options) -> Self {
-        Self { metadata, package, target, options, prove: true, provided: Vec::new() }
+        Self { metadata, package, target, options, prove: true, provided: Vec::new(), judge_minor_version: None }
     }
 
     /// Makes the file, and tells `progress` about each step.

@@ -1,6 +1,6 @@
 //! The crates that a judge has, which a file may import instead of holding.
 
-use cargo_metadata::{Metadata, Package};
+use cargo_metadata::{Dependency, Metadata, Package};
 use std::collections::BTreeSet;
 
 /// A crate from crates.io that the judge builds a submission with.
@@ -36,7 +36,7 @@ impl Provided {
             .as_ref()
             .is_some_and(|source| source.repr.contains("registry+") || source.repr.starts_with("sparse+"));
         let provided = all.iter().find(|provided| is_from_registry && package.name == provided.name)?;
-        if !provided.is(package) {
+        if !provided.is(package) && !provided.is_shared(all, metadata, package) {
             let (name, theirs, ours) = (&package.name, &provided.version, &package.version);
             return Some(Match::Differs(format!(
                 "`{name}` {ours} is in the file, because the judge has version {theirs}"
@@ -54,6 +54,33 @@ impl Provided {
 
     fn is(&self, package: &Package) -> bool {
         package.name == self.name && package.version.to_string() == self.version
+    }
+
+    /// Whether the judge's version stands in for the package below one of the judge's crates, and suits every other user
+    /// of it too. A second copy in the file would have traits and types that the imported crate does not know.
+    fn is_shared(&self, all: &[Self], metadata: &Metadata, package: &Package) -> bool {
+        let Ok(judges_version) = self.version.parse() else { return false };
+        let mut is_below_import = false;
+        for node in metadata.resolve.iter().flat_map(|graph| &graph.nodes) {
+            if !node.dependencies.contains(&package.id) {
+                continue;
+            }
+            let user = &metadata[&node.id];
+            let rejects_it = |used: &Dependency| {
+                used.name == self.name && used.req.matches(&package.version) && !used.req.matches(&judges_version)
+            };
+            if user.dependencies.iter().any(rejects_it) {
+                return false;
+            }
+            let is_import = |other: &Self| {
+                other.is(user)
+                    || other.name == user.name.as_str()
+                        && other.name != self.name
+                        && other.is_shared(all, metadata, user)
+            };
+            is_below_import |= all.iter().any(is_import);
+        }
+        is_below_import
     }
 
     /// Its default and listed features, those that the judge's other crates ask of it, and all that these imply.

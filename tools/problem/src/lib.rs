@@ -29,7 +29,7 @@ pub use exit::{WINDOWS_STACK_OVERFLOW, describe_exit};
 pub use grade::{Finished, Ruling};
 pub use layout::is_case_file;
 pub use misplaced::misplaced_settings;
-pub use profile::{Profile, ProvidedCrate, Stack, UnknownJudge};
+pub use profile::{Profile, ProvidedCrate, RustVersion, Stack, UnknownJudge};
 pub use rules::{Compare, Protocol, Rules};
 pub use stack::widen_stack;
 pub use table::{Manifest, ProblemTable};

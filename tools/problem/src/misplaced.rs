@@ -10,7 +10,7 @@ const JUDGES: &str = "workspace.metadata.judges";
 const PROBLEM_KEYS: &str = "title url judge judge-crates time-limit-ms memory-limit-mb compare ignore-case tolerance \
                             protocol checker interactor unsolved";
 const PROFILE_KEYS: &str =
-    "editions flags source-limit-bytes source-limit-characters compare ignore-case stack-mb crates";
+    "rustc editions flags source-limit-bytes source-limit-characters compare ignore-case stack-mb crates";
 
 /// One sentence for each misspelt or misplaced setting, in the manifest in `dir` and in its workspace's.
 ///

@@ -15,6 +15,8 @@ type Profiles = BTreeMap<String, toml::Table>;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Profile {
+    /// The version of its compiler.
+    pub rustc: Option<RustVersion>,
     /// The years of the editions that it offers. With none, any will do.
     pub editions: Vec<u16>,
     /// Its compiler flags.
@@ -32,6 +34,14 @@ pub struct Profile {
     pub stack: Stack,
     /// The crates that it provides, by name.
     pub crates: BTreeMap<String, ProvidedCrate>,
+}
+
+/// A release of Rust, written as `"1.89"` or `"1.89.0"`.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd)]
+#[serde(try_from = "toml::Value")]
+pub struct RustVersion {
+    /// The 89 of 1.89.
+    pub minor: u32,
 }
 
 /// The stack that a judge gives.
@@ -71,6 +81,7 @@ pub struct UnknownJudge(String);
 impl Default for Profile {
     fn default() -> Self {
         Self {
+            rustc: None,
             editions: Vec::new(),
             flags: vec!["-O".into()],
             source_limit_bytes: None,
@@ -132,6 +143,24 @@ impl TryFrom<toml::Value> for Stack {
     }
 }
 
+impl TryFrom<toml::Value> for RustVersion {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let parts: Vec<_> = value.as_str().unwrap_or_default().split('.').map(str::parse::<u32>).collect();
+        match parts[..] {
+            [Ok(1), Ok(minor)] | [Ok(1), Ok(minor), Ok(_)] => Ok(Self { minor }),
+            _ => Err("`rustc` must be a version in quotes, such as \"1.89\""),
+        }
+    }
+}
+
+impl fmt::Display for RustVersion {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "1.{}", self.minor)
+    }
+}
+
 impl fmt::Display for UnknownJudge {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0)
@@ -147,7 +176,7 @@ mod tests {
     #[test]
     fn a_workspace_overrides_one_key_or_adds_a_judge() {
         let root = tempfile::tempdir().unwrap();
-        let settings = "[workspace.metadata.judges]\nkattis.source-limit-bytes = 9\nours.editions = [2018]\nbad.limit = 1\nflat.stack-mb = 0";
+        let settings = "[workspace.metadata.judges]\nkattis.source-limit-bytes = 9\nours.editions = [2018]\nbad.limit = 1\nflat.stack-mb = 0\nnew.rustc = '1.100.1'\nfloat.rustc = 1.80";
         std::fs::write(root.path().join("Cargo.toml"), settings).unwrap();
         let find = |name| Profile::find(name, &root.path().join("crates/a"));
         let kattis = find("kattis").unwrap();
@@ -155,6 +184,8 @@ mod tests {
         assert_eq!(find("ours").unwrap(), Profile { editions: vec![2018], ..Profile::default() });
         assert!(format!("{:#}", find("bad").unwrap_err()).contains("unknown field `limit`"));
         assert!(format!("{:#}", find("flat").unwrap_err()).contains("`stack-mb` must be"));
-        assert!(find("nowhere").unwrap_err().to_string().contains("kattis, library-checker, luogu, ours"));
+        assert_eq!(find("new").unwrap().rustc, Some(RustVersion { minor: 100 }));
+        assert!(format!("{:#}", find("float").unwrap_err()).contains("`rustc` must be a version in quotes"));
+        assert!(find("nowhere").unwrap_err().to_string().contains("kattis, library-checker, luogu, new, ours"));
     }
 }

@@ -5,6 +5,7 @@ use super::imports::Imports;
 use super::self_test;
 use crate::compiler::aliases::Aliases;
 use crate::compiler::{diagnostics, probe};
+use crate::older_rust::Witnesses;
 use crate::prove::{self, Outcome};
 use crate::toolchain::{Compile, Report, Rustc, is_error, locations};
 use crate::{Edition, Proof, Request};
@@ -21,6 +22,8 @@ pub struct Checker<'c> {
     pub flags: &'c Flags,
     pub dir: &'c Path,
     pub imports: Imports,
+    /// They are asked about the final file, if the judge's compiler is older.
+    pub witnesses: Option<Witnesses>,
 }
 
 /// The Cargo build's code, which is read when it is first needed.

@@ -4,12 +4,14 @@ mod blame;
 mod check;
 mod flags;
 mod imports;
+mod judge_version;
 mod messages;
 mod search;
 pub mod self_test;
 
 use crate::load::{self, Described};
 use crate::migrate::Lints;
+use crate::older_rust::Witnesses;
 use crate::program::Resolver;
 use crate::prune::Evidence;
 use crate::toolchain::{Build, Cargo, Rustc, Unit};
@@ -28,17 +30,25 @@ pub fn run(request: &Request, progress: &dyn Fn(&str)) -> Result<Submission> {
     let judge = request.options.rustc.as_deref().map_or_else(|| Ok(rustc.clone()), Rustc::at)?;
     let flags = Flags::new(&request.options.flags, rustc)?;
 
+    let witnesses = match request.judge_minor_version {
+        Some(minor_version) if request.options.rustc.is_none() => Witnesses::find(rustc, minor_version),
+        _ => None,
+    };
+
     progress("building with Cargo");
     let build = build_reference(&cargo, flags.for_reference())?;
     let units: Vec<_> = build.units.iter().map(|unit| &unit.stamp).collect();
     let folder = cargo.builder.cache_dir().join("bundles").join(request.package.name.as_str());
-    let entry = cache::Entry::new(&folder, (units, &request.options, request.prove, &request.provided, &judge.version));
+    let entry = cache::Entry::new(
+        &folder,
+        (units, &request.options, request.prove, &request.provided, &judge.version, &witnesses),
+    );
     let mut submission = match entry.load() {
         Some(known) => known,
         None => {
             let dir = tempfile::tempdir()?;
             let imports = Imports::default();
-            let checker = Checker { request, rustc, judge: &judge, flags: &flags, dir: dir.path(), imports };
+            let checker = Checker { request, rustc, judge: &judge, flags: &flags, dir: dir.path(), imports, witnesses };
             entry.store(make(&cargo, &build, checker, progress)?)?
         }
     };

@@ -1,6 +1,7 @@
 //! From the most aggressive pruning to a file that compiles and is proved, one repair at a time.
 
 use super::check::{Checked, Checker, Passed, Plan, Reference};
+use super::judge_version;
 use super::messages::Messages;
 use crate::compiler::diagnostics::lint_name;
 use crate::finding::Severity;
@@ -198,15 +199,17 @@ impl<'s> Search<'s> {
             Checked::Passed(Passed { proof, texts, .. }) => {
                 let inputs = program.sources.iter().filter_map(|source| source.path.clone()).collect();
                 let bundle = Bundle {
-                    source: file.text,
+                    source: file.text.clone(),
                     edition,
-                    sizes: file.sizes,
+                    sizes: file.sizes.clone(),
                     notes,
                     inputs,
                     binary: self.checker.binary(),
                 };
                 warnings.extend(texts.iter().map(|text| self.messages.changed_text(text)));
-                Attempt::Done(Box::new(Submission { bundle, proof, warnings, reference: PathBuf::new() }))
+                let mut submission = Submission { bundle, proof, warnings, reference: PathBuf::new() };
+                judge_version::report(self.checker, &self.messages, &file, &mut submission)?;
+                Attempt::Done(Box::new(submission))
             }
         })
     }

@@ -54,8 +54,10 @@ impl Compile for Rustc {
     ) -> Result<Report> {
         fs::write(file, source)?;
         let mut command = Command::new(&self.program);
-        for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CARGO")) {
-            command.env_remove(name);
+        for (name, _) in std::env::vars_os() {
+            if name.as_encoded_bytes().starts_with(b"CARGO") || name.as_encoded_bytes().starts_with(b"CLIPPY") {
+                command.env_remove(name);
+            }
         }
         command.current_dir(file.with_file_name("")).args(flags).args(file.file_name());
         let messages = file.with_extension("json");

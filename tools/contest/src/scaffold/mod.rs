@@ -2,6 +2,7 @@
 
 mod address;
 mod draft;
+mod for_judge;
 pub mod import;
 mod names;
 pub mod own_workspace;
@@ -17,16 +18,12 @@ use crate::workspace::{Workspace, manifest};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Package;
 use contest_builder::package_dir;
-use contest_problem::{Compare, ProblemTable, Profile, Task, find_cases, read_text};
+use contest_problem::{Compare, ProblemTable, Task, find_cases, read_text};
 use fs_err as fs;
 use names::Names;
-use requirement::Requirement;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use toml_edit::{TableLike, Value};
-
-/// What a new problem gets at its judge's version, if the judge provides it.
-const USUAL_JUDGE_CRATES: [&str; 2] = ["itertools", "proconio"];
 
 pub fn ensure_possible(workspace: &Workspace) -> Result<()> {
     let manifest: toml::Value = toml::from_str(&read_text(&workspace.root().join("Cargo.toml"))?)?;
@@ -89,7 +86,7 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
             let mut metadata = draft.table.clone();
             metadata.unsolved = true;
             text = manifest::edit_metadata(&text, |table| add_missing(table, &metadata))
-                .and_then(|text| for_judge(&text, workspace, &metadata))
+                .and_then(|text| for_judge::adapt(&text, workspace, &metadata))
                 .context("in the template's Cargo.toml.in")?;
         }
         let solution = draft.solution.as_ref().filter(|_| path == Path::new("src/main.rs"));
@@ -113,33 +110,6 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
         bail!("a new crate would not be a member of the workspace\nhelp: add \"crates/*\" to its `members`");
     }
     Ok(dir)
-}
-
-/// For a judge that provides crates, turns those on, pins the usual ones, and takes that judge's edition.
-fn for_judge(manifest: &str, workspace: &Workspace, metadata: &ProblemTable) -> Result<String> {
-    let profile = metadata.judge.as_deref().map(|name| Profile::find(name, workspace.root()));
-    let Some(profile) = profile.transpose()?.filter(|profile| !profile.crates.is_empty()) else {
-        return Ok(manifest.into());
-    };
-    let manifest = manifest::edit_metadata(manifest, |table| {
-        table.entry("judge-crates").or_insert(true.into());
-    })?;
-    let mut document: toml_edit::DocumentMut = manifest.parse()?;
-    if let (Some(edition), Some(package)) = (profile.editions.iter().max(), document["package"].as_table_like_mut()) {
-        package.insert("edition", edition.to_string().into());
-        // The template's is that of a judge with an older compiler.
-        package.remove("rust-version");
-    }
-    let dependencies = document.entry("dependencies").or_insert(toml_edit::table());
-    let dependencies = dependencies.as_table_like_mut().context("`dependencies` is not a table")?;
-    for name in USUAL_JUDGE_CRATES {
-        // A version that the template itself states is the user's choice.
-        let is_stated = dependencies.get(name).is_some_and(|entry| entry.get("workspace").is_none());
-        if !is_stated && let Some(provided) = profile.crates.get(name) {
-            dependencies.insert(name, Requirement::pinned(name, provided).entry(name).into());
-        }
-    }
-    Ok(document.to_string())
 }
 
 /// Adds the samples whose input no case has. Code and cases are never touched.

@@ -35,13 +35,14 @@ pub fn make(problem: &ProblemCrate, target: &Target, arguments: &cli::Bundle) ->
 
     let mut request = Request::new(&dependencies.metadata, problem.package, target, options(task, target, arguments)?);
     request.prove = !arguments.no_proof;
+    request.judge_minor_version = task.profile.rustc.map(|version| version.minor);
     if task.table.judge_crates {
         request.provided = profile::provided(&task.profile);
         if request.provided.is_empty() {
             print::note("this judge's profile lists no `crates`, so every crate is put in the file");
         }
     }
-    let with_advice = |error: anyhow::Error| anyhow!("{error:#}{}", profile::advice_on_crates(&request, &task.profile));
+    let with_advice = |error: anyhow::Error| profile::with_advice_on_crates(&error, &request, &task.profile);
     let progress = Progress::new();
     let submission = request.bundle(&|step| progress.step(step)).map_err(with_advice)?;
     drop(progress);

@@ -1,6 +1,6 @@
 //! What a judge's profile means for a bundle.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Error, Result, anyhow, bail};
 use cargo_metadata::Package;
 use contest_bundler::{Bundle, Edition, Provided, Request};
 use contest_problem::{Profile, ProvidedCrate};
@@ -32,17 +32,21 @@ pub fn check_size(profile: &Profile, bundle: &Bundle) -> Result<()> {
     Ok(())
 }
 
-/// Points to `--judge-crates`, if it is off and the judge has a crate of this package's.
-pub fn advice_on_crates(request: &Request, profile: &Profile) -> String {
-    let is_used = |provided: &Provided| {
-        let is_there =
-            |package: &Package| package.name == provided.name && package.version.to_string() == provided.version;
-        request.package.dependencies.iter().any(|used| used.name == provided.name)
-            && request.metadata.packages.iter().any(is_there)
-    };
-    let names: Vec<String> = provided(profile).into_iter().filter(is_used).map(|provided| provided.name).collect();
-    if names.is_empty() || !request.provided.is_empty() {
-        return String::new();
+/// Points to `--judge-crates`, if it is off and the judge has one of the crates that the error is about.
+pub fn with_advice_on_crates(error: &Error, request: &Request, profile: &Profile) -> Error {
+    let text = format!("{error:#}");
+    let mut names = Vec::new();
+    for Provided { name, version, .. } in provided(profile) {
+        // A refusal quotes a crate's name, and a list of sizes ends a line with it.
+        let is_named =
+            text.contains(&format!("`{name}`")) || text.lines().any(|line| line.ends_with(&format!(" {name}")));
+        let is_that_version = |package: &Package| package.name == name && package.version.to_string() == version;
+        if is_named && request.metadata.packages.iter().any(is_that_version) {
+            names.push(name);
+        }
     }
-    format!("\nhelp: the judge provides {}; --judge-crates leaves such crates out of the file", names.join(", "))
+    if names.is_empty() || !request.provided.is_empty() {
+        return anyhow!(text);
+    }
+    anyhow!("{text}\nhelp: the judge provides {}; --judge-crates leaves such crates out of the file", names.join(", "))
 }

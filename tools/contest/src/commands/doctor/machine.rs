@@ -27,6 +27,16 @@ pub fn compiler(dir: &Path) -> Health {
     }
 }
 
+pub fn clippy() -> Health {
+    match version_of("clippy-driver".as_ref()) {
+        Some(version) => Health::Fine(version),
+        None => Health::Lacking {
+            cause: "it is missing, so `bundle` cannot tell which parts of std are too new for a judge".into(),
+            remedy: "run `rustup component add clippy`".into(),
+        },
+    }
+}
+
 /// This does not copy anything, so the clipboard keeps what it holds.
 pub fn clipboard() -> Health {
     match clipboard::usable_tool() {

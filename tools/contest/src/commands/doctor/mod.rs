@@ -37,6 +37,7 @@ pub fn doctor(invocation: &Invocation, arguments: &cli::Doctor) -> Result<ExitCo
         return Ok(ExitCode::SUCCESS);
     }
     let mut is_ready = show("compiler", machine::compiler(&invocation.here));
+    show("clippy", machine::clippy());
     show("clipboard", machine::clipboard());
     show("Python", machine::python());
     show("C++", machine::cpp());
