@@ -11,6 +11,7 @@ mod init;
 mod list;
 mod listen;
 mod new;
+mod recipe;
 mod stress;
 mod test;
 mod watch;
@@ -37,6 +38,7 @@ pub fn run(Cli { manifest_path, command }: Cli) -> Result<ExitCode> {
         Command::Completions { shell } => Ok(completions::completions(shell)),
         Command::Build(selection) => build::build(invocation, &selection),
         Command::Run(arguments) => build::run(invocation, &arguments),
+        Command::Recipe(arguments) => recipe::recipe(&arguments),
     }
 }
 

@@ -35,13 +35,14 @@ pub fn make(problem: &ProblemCrate, target: &Target, arguments: &cli::Bundle) ->
 
     let mut request = Request::new(&dependencies.metadata, problem.package, target, options(task, target, arguments)?);
     request.prove = !arguments.no_proof;
+    request.judge_minor_version = task.profile.rustc.map(|version| version.minor);
     if task.table.judge_crates {
         request.provided = profile::provided(&task.profile);
         if request.provided.is_empty() {
             print::note("this judge's profile lists no `crates`, so every crate is put in the file");
         }
     }
-    let with_advice = |error: anyhow::Error| anyhow!("{error:#}{}", profile::advice_on_crates(&request, &task.profile));
+    let with_advice = |error: anyhow::Error| profile::with_advice_on_crates(&error, &request, &task.profile);
     let progress = Progress::new();
     let submission = request.bundle(&|step| progress.step(step)).map_err(with_advice)?;
     drop(progress);
@@ -116,7 +117,7 @@ fn check_cases(problem: &ProblemCrate, all: &[Case], bundle: &Bundle) -> Result<
         print::warning("there are no cases to run, so the file's answers are not checked");
         return Ok(());
     }
-    let referee = judging::referee(problem, vec![bundle.binary.clone().into()])?;
+    let referee = judging::referee(problem, &bundle.binary)?;
     let tally = cases::run(&referee, &cases, Detail::Failures, |report| {
         if !report.passed {
             print::status(console::strip_ansi_codes(&report.text));
@@ -160,7 +161,7 @@ fn warn_about_hazards(
         Err(error) => print::warning(format_args!("skipped the overflow check: {error:#}")),
     }
     if problem.task.rules.stack == Stack::Unknown {
-        let referee = judging::referee(problem, vec![bundle.binary.clone().into()])?;
+        let referee = judging::referee(problem, &bundle.binary)?;
         for (name, case) in &inputs {
             if hazards::needs_large_stack(&referee, case, name)? {
                 break;

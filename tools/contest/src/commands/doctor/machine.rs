@@ -2,7 +2,6 @@
 
 use super::Health;
 use crate::cli::COMPANION_PORT;
-use crate::generators::outside::PYTHON;
 use crate::terminal::clipboard;
 use contest_builder::{Rustc, cpp_compiler};
 use std::ffi::OsStr;
@@ -28,6 +27,16 @@ pub fn compiler(dir: &Path) -> Health {
     }
 }
 
+pub fn clippy() -> Health {
+    match version_of("clippy-driver".as_ref()) {
+        Some(version) => Health::Fine(version),
+        None => Health::Lacking {
+            cause: "it is missing, so `bundle` cannot tell which parts of std are too new for a judge".into(),
+            remedy: "run `rustup component add clippy`".into(),
+        },
+    }
+}
+
 /// This does not copy anything, so the clipboard keeps what it holds.
 pub fn clipboard() -> Health {
     match clipboard::usable_tool() {
@@ -40,10 +49,11 @@ pub fn clipboard() -> Health {
 }
 
 pub fn python() -> Health {
-    match version_of(PYTHON.as_ref()) {
+    let python = contest_problem::programs::python();
+    match version_of(&python) {
         Some(version) => Health::Fine(version),
         None => Health::Lacking {
-            cause: format!("`{PYTHON}` does not run, so `stress` cannot use .py files"),
+            cause: format!("`{}` does not run, so .py files cannot be used", python.display()),
             remedy: "install Python 3".into(),
         },
     }
