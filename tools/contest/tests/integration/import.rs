@@ -1,17 +1,11 @@
 //! `contest import`, and the options of `contest new` that go with it.
 
+use crate::support::{Project, Ran, run};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use crate::support::{Project, Ran, run};
 
 const SUM: &str =
     "type: Batch\ntimelimit: 2s 500ms\nmatch: Lines\ncases:\n  - name: ~\n    in: |\n      2 3\n    out: |\n      5\n";
-
-fn workspace() -> Project {
-    let project = Project::empty();
-    project.contest(&["init", "."]).ok();
-    project
-}
 
 /// Adds a contest in today's format. Each solution is an alias and a source, and has the samples of `SUM`.
 fn add_contest(repository: &Project, contest: &str, dependencies: &str, solutions: &[(&str, &str)]) {
@@ -74,7 +68,7 @@ fn every_format_is_read_and_a_bad_file_skips_only_its_problem() {
     repository.write("old/suites/4/a/out/big.txt", "YES\r\n");
     let before = files(&repository);
 
-    let project = workspace();
+    let project = Project::initialised();
     import(&project, &repository, "abc1").ok().says(&["imported 2 solutions; 0 already there, 2 skipped"]);
     project.write("crates/atcoder-abc1-a/src/main.rs", "// mine");
     import(&project, &repository, "").ok().says(&[
@@ -117,7 +111,7 @@ fn pins_of_several_years_resolve_together_and_what_cannot_is_skipped() {
     add_contest(&repository, "abc1", dependencies, &[("a", first), ("b", "use remote::*;"), ("c", "use fastrand::*;")]);
     add_contest(&repository, "abc2", "proconio = '=0.4.5'", &[("a", "use proconio::input; fn main( {")]);
 
-    let project = workspace();
+    let project = Project::initialised();
     import(&project, &repository, "").ok().says(&[
         "skipped abc1/abc1-b: the dependency `remote`",
         "skipped abc1/abc1-c: Cargo cannot resolve `fastrand` =999.0.0",
@@ -152,7 +146,7 @@ fn only_accepted_solutions_join_the_workspaces_tests() {
     repository.write("library/src/lib.rs", "mod sums;\npub use sums::sum;");
     repository.write("library/src/sums/mod.rs", "pub fn sum(numbers: &[i64]) -> i64 { numbers.iter().sum() }");
 
-    let project = workspace();
+    let project = Project::initialised();
     import(&project, &repository, "abc1").ok().says(&["imported 2 solutions"]);
     drop(repository);
     let test_all = || run(project.command("cargo").args(["test", "--workspace"])).ok();
@@ -164,7 +158,7 @@ fn only_accepted_solutions_join_the_workspaces_tests() {
 
 #[test]
 fn new_takes_a_name_and_sends_a_folder_to_import() {
-    let project = workspace();
+    let project = Project::initialised();
     project.write("old/Cargo.txt", "");
     project.contest(&["new", "old"]).exits(2).says(&["`contest import old`"]);
     project.contest(&["import", "old"]).exits(1).says(&["no Cargo.toml in old lists a problem"]);

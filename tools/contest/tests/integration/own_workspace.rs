@@ -1,10 +1,10 @@
 //! `contest init` and `contest doctor`.
 
+use crate::support::{Project, checkout, run};
 use cargo_metadata::{DependencyKind, MetadataCommand};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
-use crate::support::{Project, checkout, run};
 
 fn files_below(dir: &Path) -> BTreeSet<String> {
     let entries =
@@ -94,9 +94,8 @@ fn doctor_tries_the_loop_and_leaves_nothing() {
 
     let project = Project::initialised();
     project.contest(&["doctor", "--judge", "nowhere"]).exits(2).says(&["there is no judge `nowhere`"]);
-    let users_files = || {
-        Vec::from_iter(files_below(&project.path("")).into_iter().map(|file| (project.read(&file), file)))
-    };
+    let users_files =
+        || Vec::from_iter(files_below(&project.path("")).into_iter().map(|file| (project.read(&file), file)));
     let before = users_files();
     project
         .contest(&["doctor", "--judge", "boj"])
