@@ -3,19 +3,19 @@
 use crate::Edition;
 use crate::link::Linker;
 use crate::migrate::Migration;
-use crate::program::{Conditions, Crate, Extern, ItemId, Program, Resolver, Role};
+use crate::program::{Conditions, Crate, CrateId, CrateKind, Extern, ItemId, Program, Resolver};
 use crate::prune::{Caution, Evidence, Pruner};
 use crate::render::Layout;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A solution with one library, `lib`, which has the feature `on`. The machine is a Unix.
 pub fn program(library: &str, solution: &str) -> Program {
-    program_with(Role::Own, Edition::E2021, library, solution)
+    program_with(CrateKind::Own, Edition::E2021, library, solution)
 }
 
-pub fn program_with(role: Role, edition: Edition, library: &str, solution: &str) -> Program {
+pub fn program_with(kind: CrateKind, edition: Edition, library: &str, solution: &str) -> Program {
     let dir = tempfile::tempdir().unwrap();
-    let krate = |name: &str, role, edition, text: &str| {
+    let krate = |name: &str, kind, edition, text: &str| {
         let root_file = dir.path().join(name).with_extension("rs");
         std::fs::write(&root_file, text).unwrap();
         let (by_cargo, by_compiler) = (["feature=\"on\"".into()].into(), ["unix".into()].into());
@@ -24,25 +24,28 @@ pub fn program_with(role: Role, edition: Edition, library: &str, solution: &str)
             package: name.into(),
             package_dir: dir.path().into(),
             root_file,
-            role,
+            kind,
             edition,
-            conditions: Conditions { by_cargo, by_compiler, is_for_judges_only: role == Role::ThirdParty },
+            conditions: Conditions { by_cargo, by_compiler, is_for_judges_only: kind == CrateKind::ThirdParty },
             variables: BTreeMap::new(),
             script: None,
             recorded: [].into(),
             mismatch: None,
-            externs: BTreeMap::from_iter((role == Role::Solution).then(|| ("lib".into(), Extern::Crate(0)))),
+            externs: BTreeMap::from_iter(
+                (kind == CrateKind::Solution).then(|| ("lib".into(), Extern::Crate(CrateId::new(0)))),
+            ),
             is_linked: true,
-            root: 0,
+            root: ItemId::UNLOADED,
         }
     };
-    let crates = vec![krate("lib", role, edition, library), krate("app", Role::Solution, Edition::E2021, solution)];
+    let crates =
+        vec![krate("lib", kind, edition, library), krate("app", CrateKind::Solution, Edition::E2021, solution)];
     crate::load::load(dir.path(), crates).unwrap()
 }
 
 /// The first item of that name.
 pub fn item(program: &Program, name: &str) -> ItemId {
-    (0..program.items.len()).find(|&item| program.name(item) == name).unwrap()
+    program.item_ids().find(|&item| program.name(item) == name).unwrap()
 }
 
 /// The file for a program of which nothing is known to get code, on one line.

@@ -3,7 +3,7 @@
 
 use super::paths::{Context, Rewriter};
 use crate::finding::{Finding, Severity};
-use crate::program::{ItemId, Namespace, Presence, Role};
+use crate::program::{CrateKind, ItemId, Namespace, Presence};
 use crate::syntax::{Attribute, MacroCall, Span, Token, all_tokens, comma_separated};
 
 /// The libraries that every program is linked with.
@@ -44,12 +44,12 @@ impl Rewriter<'_> {
     /// A `dbg!` costs time on the judge. One under a `cfg` or in a macro's rules is taken to be switched off there.
     pub fn check_for_dbg(&mut self, before: &[Token], call: &MacroCall, context: Context) {
         let has_attribute = matches!(before, [.., hash, _] if hash.is("#"));
-        let is_always_there = self.linker.program.items[self.item].presence != Presence::Elsewhere
+        let is_always_there = self.linker.program.items[self.item].presence != Presence::Disabled
             && !has_attribute
             && context != Context::Definition;
         if call.std_name() == Some("dbg")
             && is_always_there
-            && self.krate().role == Role::Solution
+            && self.krate().kind == CrateKind::Solution
             && self.definitions_of(call).is_empty()
         {
             let message =

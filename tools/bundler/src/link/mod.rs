@@ -9,7 +9,7 @@ mod paths;
 mod tests;
 
 use crate::finding::Finding;
-use crate::program::{CrateId, Extern, ItemId, Namespace, Program, Resolver, Role, Step};
+use crate::program::{CrateId, CrateKind, Extern, ItemId, Namespace, Program, Resolver, Step};
 use crate::syntax::{Edits, Import, Kind, Token, all_tokens, attributes, plain_text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -35,8 +35,7 @@ pub struct Linked {
 impl<'p> Linker<'p> {
     pub fn new(program: &'p Program, resolver: &'p Resolver<'p>) -> Self {
         let solution = &program.crates[program.solution()];
-        let own_items = &program.items[solution.root..];
-        let own_tokens = own_items.iter().flat_map(|item| all_tokens(&item.syntax.tokens));
+        let own_tokens = program.items_of(program.solution()).flat_map(|(_, item)| all_tokens(&item.syntax.tokens));
         let mut taken: FxHashSet<String> = own_tokens.filter_map(Token::ident).map(String::from).collect();
         let provided =
             program.crates.iter().flat_map(|krate| krate.externs.values()).filter_map(|target| match target {
@@ -48,27 +47,34 @@ impl<'p> Linker<'p> {
 
         // A library keeps the name that the solution knows it by, unless the solution's root has another use for it.
         let mut modules = vec![String::new(); program.crates.len()];
-        for (id, library) in program.crates.iter().enumerate().rev().skip(1) {
+        for (id, library) in program.all_crates().rev().skip(1) {
             let mut names =
                 solution.externs.iter().filter(|(_, target)| **target == Extern::Crate(id)).map(|(name, _)| name);
             let is_free = |name: &&String| {
                 let found = resolver.name(solution.root, name, Namespace::Type);
                 !found.is_external && found.targets.iter().all(|&target| target == library.root)
             };
-            modules[id] = names.find(is_free).cloned().unwrap_or_else(|| unused(&library.name, &mut taken));
+            modules[id.index()] = names.find(is_free).cloned().unwrap_or_else(|| unused(&library.name, &mut taken));
         }
         let mut macros = FxHashMap::default();
-        for id in (0..program.items.len()).filter(|&id| program.is_exported_macro(id)) {
+        for id in program.item_ids().filter(|&id| program.is_exported_macro(id)) {
             let (krate, name) = (program.items[id].krate, program.name(id));
-            macros.entry((krate, name)).or_insert_with(|| unused(&format!("{}_{name}", modules[krate]), &mut taken));
+            macros
+                .entry((krate, name))
+                .or_insert_with(|| unused(&format!("{}_{name}", modules[krate.index()]), &mut taken));
         }
         let is_macro = |&id: &ItemId| matches!(program.kind(id), Kind::Macro(_));
-        let leaking = (solution.root..program.items.len()).filter(is_macro).map(|id| program.name(id)).collect();
+        let leaking = program
+            .items_of(program.solution())
+            .map(|(id, _)| id)
+            .filter(is_macro)
+            .map(|id| program.name(id))
+            .collect();
         Self { program, resolver, modules, macros, leaking }
     }
 
     pub fn module_name(&self, krate: CrateId) -> &str {
-        &self.modules[krate]
+        &self.modules[krate.index()]
     }
 
     /// The edits for some tokens of an item. `krate` is the crate that compiles them, which for an exported macro is
@@ -98,10 +104,12 @@ impl<'p> Linker<'p> {
                 let is_kept_import =
                     |&item: &ItemId| is_kept(item) && matches!(self.program.kind(item), Kind::Import(_));
                 let line = match self.program.crate_of(module).externs.get(name)? {
-                    _ if self.program.bindings(module, name).iter().any(is_own_import) => return None,
-                    Extern::Crate(target) if module == solution.root && self.modules[*target] == *name => return None,
+                    _ if self.program.bindings.named(module, name).iter().any(is_own_import) => return None,
+                    Extern::Crate(target) if module == solution.root && self.modules[target.index()] == *name => {
+                        return None;
+                    }
                     // An import of a function of this name may now bring the crate along. A glob gives way to it.
-                    Extern::Crate(target) if self.program.bindings(module, name).iter().any(is_kept_import) => {
+                    Extern::Crate(target) if self.program.bindings.named(module, name).iter().any(is_kept_import) => {
                         let import = self.crate_import(*target, name);
                         format!("mod {name}_crate {{ pub(crate) use {import}; }} use self::{name}_crate::*;")
                     }
@@ -119,7 +127,7 @@ impl<'p> Linker<'p> {
                     item == definition
                         || is_kept(item) && self.resolver.import(item, Namespace::Macro).targets.contains(&definition)
                 };
-                let is_there = self.program.bindings(module, name).iter().any(is_own_import);
+                let is_there = self.program.bindings.named(module, name).iter().any(is_own_import);
                 (!is_there).then(|| (module, self.macro_import(definition, "")))
             }
         }
@@ -138,7 +146,8 @@ impl<'p> Linker<'p> {
         let (item, name) = (&self.program.items[definition], self.program.name(definition));
         let has_alternatives = self
             .program
-            .bindings(self.program.crate_of(definition).root, name)
+            .bindings
+            .named(self.program.crate_of(definition).root, name)
             .iter()
             .any(|&other| other != definition && self.program.is_exported_macro(other));
         let conditions =
@@ -161,7 +170,7 @@ impl<'p> Linker<'p> {
         let solution = &self.program.crates[self.program.solution()];
         let is_its_module = |&target: &ItemId| {
             let krate = self.program.items[target].krate;
-            self.program.crates[krate].root == target && self.modules[krate] == self.program.name(item)
+            self.program.crates[krate].root == target && self.modules[krate.index()] == self.program.name(item)
         };
         matches!(self.program.kind(item), Kind::Import(_) | Kind::ExternCrate { .. })
             && self.program.items[item].site.module == solution.root
@@ -171,19 +180,19 @@ impl<'p> Linker<'p> {
 
     /// The path of a crate's root in the bundle.
     fn root_of(&self, krate: CrateId) -> String {
-        match self.program.crates[krate].role {
-            Role::Solution => "crate".into(),
-            _ => format!("crate::{}", self.modules[krate]),
+        match self.program.crates[krate].kind {
+            CrateKind::Solution => "crate".into(),
+            _ => format!("crate::{}", self.modules[krate.index()]),
         }
     }
 
     /// What follows `use` to give a crate this name.
     fn crate_import(&self, krate: CrateId, name: &str) -> String {
-        let alias = if self.modules[krate] == name { String::new() } else { format!(" as {name}") };
+        let alias = if self.modules[krate.index()] == name { String::new() } else { format!(" as {name}") };
         // A plain import would also bring in a function or a macro of that name from the solution.
         let root = self.program.crates[self.program.solution()].root;
         let is_shared = [Namespace::Value, Namespace::Macro]
-            .map(|it| self.resolver.name(root, &self.modules[krate], it).is_found());
+            .map(|it| self.resolver.name(root, &self.modules[krate.index()], it).is_found());
         match is_shared.contains(&true) {
             true => format!("{}::{{self{alias}}}", self.root_of(krate)),
             false => self.root_of(krate) + &alias,

@@ -2,7 +2,7 @@
 
 use super::{Linked, Linker};
 use crate::Edition;
-use crate::program::{Crate, CrateId, Extern, ItemId, Role};
+use crate::program::{Crate, CrateId, CrateKind, Extern, ItemId};
 use crate::syntax::{
     Attribute, Edits, Import, Kind, MacroCall, Path, Token, UseTree, comma_separated, is_std_macro, without_fragments,
 };
@@ -47,7 +47,7 @@ impl Rewriter<'_> {
             self.shield(&call);
             self.check_for_dbg(before, &call, context);
         }
-        let is_library = self.krate().role != Role::Solution;
+        let is_library = self.krate().kind != CrateKind::Solution;
         match rest {
             [keyword, bang, _, rules, ..] if keyword.is("macro_rules") && bang.is("!") => {
                 self.tokens(rules.inner(), Context::Definition);
@@ -110,7 +110,9 @@ impl Rewriter<'_> {
         let author = &program.crates[first.span.source.krate.unwrap_or(self.krate)];
         let is_in_root = author.edition == Edition::E2015 && !matches!(name, "std" | "core");
         match self.krate().externs.get(name).or(author.externs.get(name)) {
-            Some(&Extern::Crate(target)) if !is_in_root || program.bindings(self.krate().root, name).is_empty() => {
+            Some(&Extern::Crate(target))
+                if !is_in_root || program.bindings.named(self.krate().root, name).is_empty() =>
+            {
                 Some(self.linker.root_of(target))
             }
             Some(Extern::Provided(original)) => (original != name).then(|| format!("::{original}")),
@@ -179,8 +181,8 @@ impl Rewriter<'_> {
     fn shield(&mut self, call: &MacroCall) {
         let Some(name) = call.path.as_name().filter(|name| self.linker.leaking.contains(name)) else { return };
         let program = self.linker.program;
-        let definitions = program.bindings(self.krate().root, &format!("{name}!"));
-        if self.krate().role != Role::Solution
+        let definitions = program.bindings.macro_rules(self.krate, name);
+        if self.krate().kind != CrateKind::Solution
             && definitions.iter().all(|&definition| program.is_exported_macro(definition))
         {
             let is_stds = is_std_macro(name) && self.definitions_of(call).is_empty();

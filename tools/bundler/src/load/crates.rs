@@ -1,6 +1,6 @@
 //! Which crates there are, and how Cargo compiles each of them.
 
-use crate::program::{Conditions, Crate, CrateId, Extern, Role, Script};
+use crate::program::{Conditions, Crate, CrateId, CrateKind, Extern, ItemId, Script};
 use crate::provided::{Match, Provided};
 use crate::toolchain::{Build, Cargo, Recorded, Unit, is_library};
 use anyhow::{Context, Result};
@@ -38,30 +38,32 @@ struct Graph<'g, 'b> {
 impl<'b> Graph<'_, 'b> {
     fn add(&mut self, package: &Package, target: &Target, unit: Option<&'b Unit>) -> Result<CrateId> {
         if let Some(known) = self.crates.iter().position(|known| known.krate.root_file == target.src_path) {
-            return Ok(known);
+            return Ok(CrateId::new(known));
         }
-        let role = match &package.source {
-            _ if !is_library(target) => Role::Solution,
-            _ if target.is_proc_macro() => Role::ProceduralMacro,
-            None => Role::Own,
-            Some(_) => Role::ThirdParty,
+        let kind = match &package.source {
+            _ if !is_library(target) => CrateKind::Solution,
+            _ if target.is_proc_macro() => CrateKind::ProceduralMacro,
+            None => CrateKind::Own,
+            Some(_) => CrateKind::ThirdParty,
         };
         let metadata = self.cargo.builder.metadata;
         let node = metadata.resolve.iter().flat_map(|graph| &graph.nodes).find(|node| node.id == package.id);
         let node = node.context("Cargo's metadata has no dependencies")?;
 
         let mut externs = BTreeMap::new();
-        for (name, stem) in unit.iter().flat_map(|unit| unit.externs()).filter(|_| role != Role::ProceduralMacro) {
+        for (name, stem) in unit.iter().flat_map(|unit| unit.externs()).filter(|_| kind != CrateKind::ProceduralMacro) {
             if let Some(built) = self.build.units.iter().find(|built| built.stem == stem) {
                 externs.extend(self.add_library(self.package_of(built)?, Some(built))?.map(|id| (name.into(), id)));
             }
         }
         // The judge may be another target, with dependencies of its own. A third party's are for talking to its system.
-        for dependency in node.deps.iter().filter(|_| matches!(role, Role::Solution | Role::Own) || unit.is_none()) {
+        for dependency in
+            node.deps.iter().filter(|_| matches!(kind, CrateKind::Solution | CrateKind::Own) || unit.is_none())
+        {
             let is_normal = |used: &&cargo_metadata::DepKindInfo| used.kind == DependencyKind::Normal;
             let is_elsewhere =
                 dependency.dep_kinds.iter().filter(is_normal).any(|used| used.target.is_some() || unit.is_none());
-            if is_elsewhere && role != Role::ProceduralMacro && !externs.contains_key(&dependency.name) {
+            if is_elsewhere && kind != CrateKind::ProceduralMacro && !externs.contains_key(&dependency.name) {
                 let package = &metadata[&dependency.pkg];
                 let built =
                     self.build.units.iter().find(|built| self.package_of(built).is_ok_and(|its| its.id == package.id));
@@ -81,12 +83,12 @@ impl<'b> Graph<'_, 'b> {
             package: package.name.to_string(),
             package_dir: package.manifest_path.parent().context("the manifest has no folder")?.into(),
             root_file: target.src_path.clone().into(),
-            role,
+            kind,
             edition: target.edition.as_str().parse::<u16>()?.try_into()?,
             conditions: Conditions {
                 by_cargo,
                 by_compiler: self.options.clone(),
-                is_for_judges_only: role == Role::ThirdParty,
+                is_for_judges_only: kind == CrateKind::ThirdParty,
             },
             variables: variables(package, target, script),
             script: script.map(|script| Script { links_native_code: !script.linked_libs.is_empty() }),
@@ -97,10 +99,10 @@ impl<'b> Graph<'_, 'b> {
             },
             externs,
             is_linked: unit.is_some(),
-            root: 0,
+            root: ItemId::UNLOADED,
         };
         self.crates.push(Described { krate, unit });
-        Ok(self.crates.len() - 1)
+        Ok(CrateId::new(self.crates.len() - 1))
     }
 
     fn compare(&self, package: &Package, unit: Option<&Unit>) -> Option<Match> {

@@ -3,7 +3,7 @@
 //! Conditions on the target and on `debug_assertions` stay for the judge's compiler. The inside of a macro's
 //! definition or call is left alone, since the macro may match on it.
 
-use crate::program::{Crate, Role};
+use crate::program::{Crate, CrateKind};
 use crate::syntax::grammar::governed_len;
 use crate::syntax::{Attribute, Token, attributes, comma_separated, plain_text, written};
 
@@ -51,7 +51,7 @@ pub fn strip(tokens: &[Token], krate: &Crate) -> Vec<Token> {
             rest = &governed[1..];
         }
         if let Some(leader) = run.first_mut() {
-            leader.gap = first.gap.clone();
+            leader.trivia = first.trivia.clone();
         }
         kept.extend(run);
     }
@@ -75,7 +75,7 @@ fn decide_all(run: &[Token], krate: &Crate) -> Option<Vec<Token>> {
 
 fn fate(attribute: &Attribute, krate: &Crate) -> Fate {
     let mut parts = comma_separated(attribute.arguments());
-    let is_library = krate.role != Role::Solution;
+    let is_library = krate.kind != CrateKind::Solution;
     match attribute.name() {
         "test" | "bench" => Fate::TurnsOff,
         "doc" | "warn" | "deny" | "forbid" | "expect" | "must_use" | "deprecated" | "rustfmt" | "clippy"
@@ -107,17 +107,17 @@ fn simplified(attribute: &Attribute, krate: &Crate) -> Vec<Token> {
         return attribute.tokens.into();
     }
     let mut parentheses = parentheses.with_inner([&written(&text, None), rest].concat());
-    parentheses.closing_gap = parentheses.span.end - 1;
+    parentheses.closing_trivia = parentheses.span.end - 1;
     with_content(attribute, &[name.clone(), parentheses])
 }
 
 fn with_content(attribute: &Attribute, content: &[Token]) -> Vec<Token> {
     let mut tokens = attribute.tokens.to_vec();
     let mut content = content.to_vec();
-    content[0].gap.end = content[0].gap.start;
+    content[0].trivia.end = content[0].trivia.start;
     if let Some(brackets) = tokens.last_mut() {
         *brackets = brackets.with_inner(content);
-        brackets.closing_gap = brackets.span.end - 1;
+        brackets.closing_trivia = brackets.span.end - 1;
     }
     tokens
 }

@@ -36,8 +36,8 @@ fn restore(mut output: &[Token], runs: &Runs) -> Vec<Token> {
             .map(|run| &run[..run.iter().zip(output).take_while(|(ours, theirs)| is_same(ours, theirs)).count()]);
         match common.max_by_key(|run| run.len()).filter(|run| crate::syntax::all_tokens(run).count() >= SHORTEST_RUN) {
             Some(run) => {
-                let has_comment = run[0].gap.text().contains('/');
-                restored.push(if has_comment { run[0].clone() } else { run[0].with_gap_of(first) });
+                let has_comment = run[0].trivia.text().contains('/');
+                restored.push(if has_comment { run[0].clone() } else { run[0].with_trivia_of(first) });
                 restored.extend_from_slice(&run[1..]);
                 output = &output[run.len()..];
             }

@@ -13,7 +13,7 @@ pub use crates::{Described, describe};
 pub use features::strip;
 
 use crate::program::{
-    Crate, CrateId, Expansion, Extern, Item, ItemId, Namespace, Presence, Program, Resolver, Role, Site,
+    Crate, CrateId, CrateKind, Expansion, Extern, Item, ItemId, Namespace, Presence, Program, Resolver, Site,
 };
 use crate::syntax::{
     self, Container, Kind, MacroCall, Token, UseTree, Visibility, all_tokens, attributes, comma_separated, written,
@@ -29,7 +29,7 @@ const DEEPEST_EXPANSION: usize = 200;
 /// `crates` come each after its dependencies, and `root_dir` is the root of the workspace.
 pub fn load(root_dir: &std::path::Path, crates: Vec<Crate>) -> Result<Program> {
     let mut program = Program::new(fs_err::canonicalize(root_dir)?, crates);
-    for krate in 0..program.crates.len() {
+    for krate in program.crate_ids() {
         let recorded = program.crates[krate].recorded.clone();
         let expansions = Expansions::new(&program, krate, &recorded);
         let mut loader = Loader { program: &mut program, krate, expansions, waiting: Vec::new(), open: Vec::new() };
@@ -55,19 +55,19 @@ pub fn load(root_dir: &std::path::Path, crates: Vec<Crate>) -> Result<Program> {
 
 fn unlink_unnamed_crates(program: &mut Program) {
     let mut is_named = vec![false; program.crates.len()];
-    is_named[program.solution()] = true;
+    is_named[program.solution().index()] = true;
     let mut words: FxHashSet<&str> = FxHashSet::default();
-    for (id, krate) in program.crates.iter().enumerate().rev() {
-        if !is_named[id] || !krate.is_linked || krate.externs.is_empty() {
+    for (id, krate) in program.all_crates().rev() {
+        if !is_named[id.index()] || !krate.is_linked || krate.externs.is_empty() {
             continue;
         }
-        let items = program.items[krate.root..].iter().take_while(|item| item.krate == id);
+        let items = program.items_of(id).map(|(_, item)| item);
         let tokens = items.filter(|item| !matches!(item.syntax.kind, Kind::Module));
         words.clear();
         words.extend(tokens.flat_map(|item| all_tokens(&item.syntax.tokens)).filter_map(Token::ident));
         for (name, target) in &krate.externs {
             if let Extern::Crate(target) = *target {
-                is_named[target] |= words.contains(name.as_str());
+                is_named[target.index()] |= words.contains(name.as_str());
             }
         }
     }
@@ -79,14 +79,14 @@ struct Loader<'l> {
     krate: CrateId,
     expansions: Expansions<'l>,
     /// The macro calls that could not be expanded so far.
-    waiting: Vec<(ItemId, Place)>,
+    waiting: Vec<(ItemId, Position)>,
     /// The files that are being read.
     open: Vec<std::path::PathBuf>,
 }
 
 /// Where the next item goes.
 #[derive(Clone)]
-struct Place {
+struct Position {
     parent: Option<ItemId>,
     site: Site,
     owner: Option<ItemId>,
@@ -103,16 +103,16 @@ impl Loader<'_> {
         Expander { expansions: &self.expansions, krate: self.krate(), id: self.krate, sources: &self.program.sources }
     }
 
-    fn push(&mut self, syntax: syntax::Item, place: &Place) -> ItemId {
-        let id = self.program.items.len();
+    fn push(&mut self, syntax: syntax::Item, place: &Position) -> ItemId {
+        let id = self.program.next_item_id();
         let inherited = place.parent.map_or(Presence::Always, |parent| self.program.items[parent].presence);
         let presence = self.krate().conditions.presence(&syntax.tokens).max(inherited);
         if let Some(parent) = place.parent {
             self.program.items[parent].children.push(id);
         }
-        let Place { parent, site, owner, container, .. } = *place;
+        let Position { parent, site, owner, container, .. } = *place;
         let (children, inner_attributes, krate) = (Vec::new(), Vec::new(), self.krate);
-        let (expansion, closing_gap) = (None, None);
+        let (expansion, closing_trivia) = (None, None);
         self.program.items.push(Item {
             syntax,
             krate,
@@ -125,30 +125,30 @@ impl Loader<'_> {
             expansion,
             is_generated: false,
             inner_attributes,
-            closing_gap,
+            closing_trivia,
         });
         id
     }
 
     /// Adds the items among tokens whose features are decided.
-    fn items(&mut self, tokens: &[Token], place: &mut Place) -> Result<()> {
+    fn items(&mut self, tokens: &[Token], place: &mut Position) -> Result<()> {
         for item in syntax::parse_items(tokens, place.container) {
             match item.kind {
                 Kind::Module => self.module(item, place)?,
                 Kind::Macro(_) => self.macro_definition(item, place),
-                _ if self.krate().role == Role::Solution => self.item(item, place)?,
+                _ if self.krate().kind == CrateKind::Solution => self.item(item, place)?,
                 _ => self.item(as_block(item), place)?,
             }
         }
         Ok(())
     }
 
-    fn item(&mut self, item: syntax::Item, place: &mut Place) -> Result<()> {
+    fn item(&mut self, item: syntax::Item, place: &mut Position) -> Result<()> {
         let (id, module) = (self.push(item.clone(), place), place.site.module);
         if let Some(name) = item.name.as_deref().filter(|_| place.owner.is_none()) {
-            self.program.bind(module, name, id);
+            self.program.bindings.add(module, name, id);
         }
-        let inside = |owner, container| Place { parent: Some(id), owner, container, ..place.clone() };
+        let inside = |owner, container| Position { parent: Some(id), owner, container, ..place.clone() };
         let body = item.body().cloned();
         match (&item.kind, body) {
             (Kind::Use, _) => self.imports(&item, &inside(None, Container::Module)),
@@ -166,22 +166,22 @@ impl Loader<'_> {
     }
 
     /// Adds the members in these braces to the place's parent.
-    fn body(&mut self, braces: &Token, place: &mut Place) -> Result<()> {
-        self.contents(braces.inner(), braces.span.with(braces.closing_gap..braces.span.end - 1), place)
+    fn body(&mut self, braces: &Token, place: &mut Position) -> Result<()> {
+        self.contents(braces.inner(), braces.span.with(braces.closing_trivia..braces.span.end - 1), place)
     }
 
-    fn contents(&mut self, tokens: &[Token], closing_gap: syntax::Span, place: &mut Place) -> Result<()> {
+    fn contents(&mut self, tokens: &[Token], closing_trivia: syntax::Span, place: &mut Position) -> Result<()> {
         let inner = attributes(tokens).take_while(|attribute| attribute.is_inner);
         let (attributes, items) = tokens.split_at(inner.map(|attribute| attribute.tokens.len()).sum());
         let presence = self.krate().conditions.presence(attributes);
         if let Some(parent) = place.parent.map(|parent| &mut self.program.items[parent]) {
-            (parent.inner_attributes, parent.closing_gap) = (attributes.into(), Some(closing_gap));
+            (parent.inner_attributes, parent.closing_trivia) = (attributes.into(), Some(closing_trivia));
             parent.presence = parent.presence.max(presence);
         }
         self.items(items, place)
     }
 
-    fn imports(&mut self, item: &syntax::Item, place: &Place) {
+    fn imports(&mut self, item: &syntax::Item, place: &Position) {
         let tokens = item.core();
         let start = tokens.iter().position(|token| token.is("use")).map_or(0, |keyword| keyword + 1);
         for import in UseTree::parse(&tokens[start..tokens.len() - 1]).imports().into_iter().flatten() {
@@ -195,24 +195,24 @@ impl Loader<'_> {
             };
             let (id, module) = (self.push(leaf, place), place.site.module);
             match name {
-                None => self.program.bind_glob(module, id),
-                Some(name) if name == original => self.program.bind(module, &name, id),
+                None => self.program.bindings.add_glob(module, id),
+                Some(name) if name == original => self.program.bindings.add(module, &name, id),
                 Some(name) => {
-                    self.program.bind(module, &name, id);
-                    self.program.bind(module, &Program::anonymous(&original), id);
+                    self.program.bindings.add(module, &name, id);
+                    self.program.bindings.add_renamed(module, &original, id);
                 }
             }
         }
     }
 
-    fn variants(&mut self, id: ItemId, body: &Token, place: &Place) {
+    fn variants(&mut self, id: ItemId, body: &Token, place: &Position) {
         for tokens in comma_separated(body.inner()) {
             let mut variant =
                 syntax::Item { kind: Kind::Variant, name: None, visibility: Visibility::Public, tokens: tokens.into() };
             if let Some(name) = variant.core().first().and_then(Token::ident).map(String::from) {
                 variant.name = Some(name.clone());
                 let variant = self.push(variant, place);
-                self.program.bind(id, &name, variant);
+                self.program.bindings.add(id, &name, variant);
             }
         }
     }
@@ -224,7 +224,7 @@ impl Loader<'_> {
             return;
         }
         if self.program.items[id].syntax.attribute("macro_use").is_some() {
-            self.program.bind(root, "#[macro_use]", id);
+            self.program.bindings.add_macro_use(self.krate, id);
         }
         let target = match self.krate().externs.get(original) {
             _ if original == "self" => Extern::Crate(self.krate),
@@ -236,7 +236,7 @@ impl Loader<'_> {
         }
     }
 
-    fn macro_definition(&mut self, mut item: syntax::Item, place: &mut Place) {
+    fn macro_definition(&mut self, mut item: syntax::Item, place: &mut Position) {
         let export = item.attribute("macro_export").map(|attribute| attribute.arguments().len());
         if export.is_some_and(|options| options > 0) {
             let last = item.tokens.iter().rposition(Token::is_group).unwrap_or_default();
@@ -245,18 +245,18 @@ impl Loader<'_> {
         }
         let (name, root) = (item.name.clone().unwrap_or_default(), self.krate().root);
         let id = self.push(item, place);
-        self.program.bind(root, &format!("{name}!"), id);
+        self.program.bindings.add_macro_rules(self.krate, &name, id);
         if export.is_some() {
-            self.program.bind(root, &name, id);
+            self.program.bindings.add(root, &name, id);
         }
         place.site.last_macro = Some(id);
     }
 
     /// A macro that a function exports belongs to the whole crate.
-    fn exports_in_function(&mut self, body: &Token, place: &Place) {
+    fn exports_in_function(&mut self, body: &Token, place: &Position) {
         let is_export =
             |token: &Token| token.is("[") && token.inner().first().is_some_and(|name| name.is("macro_export"));
-        if self.krate().role != Role::Solution && body.inner().iter().any(is_export) {
+        if self.krate().kind != CrateKind::Solution && body.inner().iter().any(is_export) {
             for item in syntax::parse_items(body.inner(), Container::Module) {
                 if matches!(item.kind, Kind::Macro(_)) && item.attribute("macro_export").is_some() {
                     self.macro_definition(item, &mut place.clone());
@@ -265,7 +265,7 @@ impl Loader<'_> {
         }
     }
 
-    fn expand(&mut self, id: ItemId, place: &mut Place) -> Result<()> {
+    fn expand(&mut self, id: ItemId, place: &mut Position) -> Result<()> {
         let tokens = syntax::without_fragments(self.program.items[id].syntax.core());
         let Some(call) = MacroCall::parse(&tokens) else { return Ok(()) };
         let definitions = Resolver::new(self.program).path(place.site, &call.path, Namespace::Macro).targets;
@@ -283,7 +283,7 @@ impl Loader<'_> {
             return Ok(());
         };
         self.program.items[id].expansion = Some(expansion);
-        let mut inside = Place { parent: Some(id), ..place.clone() };
+        let mut inside = Position { parent: Some(id), ..place.clone() };
         let tokens = self.with_included_expressions(&tokens)?;
         let generated = self.expander().expand(&tokens);
         self.program.items[id].is_generated = generated.is_some();
@@ -301,7 +301,7 @@ impl Loader<'_> {
                 pair[0].text(),
                 "static" | "ref" | "const" | "fn" | "struct" | "enum" | "type" | "trait" | "mod"
             ) {
-                self.program.bind(module, pair[1].ident().unwrap_or_default(), call);
+                self.program.bindings.add(module, pair[1].ident().unwrap_or_default(), call);
             }
         }
     }
@@ -324,7 +324,7 @@ fn with_local_calls(tokens: &[Token], krate: CrateId) -> Vec<Token> {
         let is_bare = qualified.last().is_none_or(|before| !before.is("::") && !before.is("$"));
         if is_bare && MacroCall::parse(&tokens[index..]).is_some_and(|call| call.path.as_name().is_some()) {
             let prefix = written("$crate::", Some(krate));
-            qualified.extend([prefix[0].with_gap_of(token), prefix[1].clone(), token.with_gap_of(&prefix[1])]);
+            qualified.extend([prefix[0].with_trivia_of(token), prefix[1].clone(), token.with_trivia_of(&prefix[1])]);
         } else if token.is_group() {
             qualified.push(token.with_inner(with_local_calls(token.inner(), krate)));
         } else {

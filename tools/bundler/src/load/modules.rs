@@ -1,7 +1,7 @@
 //! Finding and reading the files of modules and of `include!`.
 
-use super::{Loader, Place, strip};
-use crate::program::{Role, Site};
+use super::{Loader, Position, strip};
+use crate::program::{CrateKind, Site};
 use crate::syntax::{
     self, Container, Kind, MacroCall, Source, Span, Token, Visibility, all_tokens, attributes, comma_separated, lex,
     plain_text, written,
@@ -31,24 +31,24 @@ fn folder_of(file: &Path) -> PathBuf {
 
 impl Loader<'_> {
     pub(super) fn root(&mut self) -> Result<()> {
-        let (root, file) = (self.program.items.len(), self.krate().root_file.clone());
+        let (root, file) = (self.program.next_item_id(), self.krate().root_file.clone());
         self.program.crates[self.krate].root = root;
         let folders = Folders { by_name: folder_of(&file), by_path: folder_of(&file) };
         let site = Site { module: root, last_macro: None };
-        let mut place = Place { parent: None, site, owner: None, container: Container::Module, folders };
+        let mut place = Position { parent: None, site, owner: None, container: Container::Module, folders };
         self.push(
             syntax::Item { kind: Kind::Module, name: None, visibility: Visibility::Public, tokens: Vec::new() },
             &place,
         );
         place.parent = Some(root);
-        match self.krate().role {
-            Role::ProceduralMacro => self.entry_points(&file, &place),
+        match self.krate().kind {
+            CrateKind::ProceduralMacro => self.entry_points(&file, &place),
             _ => self.file_contents(&file, &mut place),
         }
     }
 
     /// Adds the macros that a crate of procedural macros defines.
-    fn entry_points(&mut self, file: &Path, place: &Place) -> Result<()> {
+    fn entry_points(&mut self, file: &Path, place: &Position) -> Result<()> {
         let (tokens, _) = self.read(file)?;
         let start =
             attributes(&tokens).take_while(|attribute| attribute.is_inner).map(|inner| inner.tokens.len()).sum();
@@ -60,13 +60,13 @@ impl Loader<'_> {
             let name = entry.arguments().first().and_then(Token::ident).map(String::from).or(function.name.clone());
             let id =
                 self.push(syntax::Item { kind: Kind::ProceduralMacro, name: name.clone(), ..function.clone() }, place);
-            self.program.bind(place.site.module, &name.unwrap_or_default(), id);
+            self.program.bindings.add(place.site.module, &name.unwrap_or_default(), id);
         }
         Ok(())
     }
 
     /// Adds a module, or one for each file that a target may choose for it.
-    pub(super) fn module(&mut self, item: syntax::Item, place: &mut Place) -> Result<()> {
+    pub(super) fn module(&mut self, item: syntax::Item, place: &mut Position) -> Result<()> {
         let name = item.name.clone().unwrap_or_default();
         let (choices, bare) = path_choices(&item.tokens);
         let mut earlier: Vec<&str> = Vec::new();
@@ -79,10 +79,10 @@ impl Loader<'_> {
                 earlier.push(condition);
             }
             let id = self.push(syntax::Item { tokens, ..item.clone() }, place);
-            self.program.bind(place.site.module, &name, id);
+            self.program.bindings.add(place.site.module, &name, id);
             let by_name = place.folders.by_name.join(&name);
             let path = choice.path.as_ref().map(|path| place.folders.by_path.join(path));
-            let mut inside = Place { parent: Some(id), site: Site { module: id, ..place.site }, ..place.clone() };
+            let mut inside = Position { parent: Some(id), site: Site { module: id, ..place.site }, ..place.clone() };
             if let Some(body) = item.body() {
                 let folder = path.unwrap_or(by_name);
                 inside.folders = Folders { by_name: folder.clone(), by_path: folder };
@@ -106,12 +106,12 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn file_contents(&mut self, path: &Path, place: &mut Place) -> Result<()> {
-        let (tokens, closing_gap) = self.read(path)?;
+    fn file_contents(&mut self, path: &Path, place: &mut Position) -> Result<()> {
+        let (tokens, closing_trivia) = self.read(path)?;
         self.open.push(fs_err::canonicalize(path)?);
-        let may_include = closing_gap.source.text.contains("include");
+        let may_include = closing_trivia.source.text.contains("include");
         let tokens = if may_include { self.with_included_expressions(&tokens)? } else { tokens };
-        self.contents(&self.expander().expand(&tokens).unwrap_or(tokens), closing_gap, place)?;
+        self.contents(&self.expander().expand(&tokens).unwrap_or(tokens), closing_trivia, place)?;
         self.open.pop();
         Ok(())
     }
@@ -159,7 +159,7 @@ impl Loader<'_> {
                 && let Some(file) = self.included(&call)?.filter(|file| !is_item(file))
             {
                 let file = self.with_included_expressions(&file)?;
-                replaced.push(written("()", None)[0].with_inner(file).with_gap_of(first));
+                replaced.push(written("()", None)[0].with_inner(file).with_trivia_of(first));
                 tokens = &tokens[call.len..];
                 continue;
             }

@@ -64,7 +64,7 @@ impl Expander<'_> {
             is_changed |= made.is_some();
             let mut made = made.unwrap_or_else(|| vec![first.clone()]);
             if let Some(leader) = made.first_mut() {
-                leader.gap = first.gap.clone();
+                leader.trivia = first.trivia.clone();
             }
             result.extend(made);
             tokens = &tokens[len..];
@@ -105,7 +105,7 @@ impl Expander<'_> {
         let start = item.iter().position(|token| std::ptr::eq(token, &list.tokens[0]))?;
         let mut shorter = written(&list_text, Some(self.id));
         if let Some(hash) = shorter.first_mut() {
-            hash.gap = item[start].gap.clone();
+            hash.trivia = item[start].trivia.clone();
         }
         let item_without_macro = [&item[..start], &shorter, &item[start + list.tokens.len()..]].concat();
 
@@ -114,7 +114,7 @@ impl Expander<'_> {
         let helpers = definition.arguments().last().map_or(&[][..], Token::inner);
         let mut added = self.output(call, item)?;
         if let Some(first) = added.first_mut() {
-            first.gap = written("\n\nitem", None)[0].gap.clone();
+            first.trivia = written("\n\nitem", None)[0].trivia.clone();
         }
         Some([without_attributes(&item_without_macro, helpers), under(conditions, added)].concat())
     }

@@ -1,5 +1,5 @@
 use crate::Edition;
-use crate::program::{Presence, Role};
+use crate::program::{CrateKind, Presence};
 use crate::syntax::plain_text;
 use crate::testing::{item, program, program_with};
 
@@ -13,13 +13,13 @@ fn features_are_decided_and_targets_are_not() {
     let texts: Vec<String> =
         program.items[0].children.iter().map(|&it| plain_text(&program.items[it].syntax.tokens)).collect();
     assert_eq!(texts, ["#[derive(Clone)] struct S { b: u8 }", "#[cfg(windows)] fn elsewhere() {}"]);
-    assert_eq!(program.items[item(&program, "elsewhere")].presence, Presence::Elsewhere);
+    assert_eq!(program.items[item(&program, "elsewhere")].presence, Presence::Disabled);
 }
 
 #[test]
 fn a_third_party_loses_its_code_for_systems_that_no_judge_runs() {
     let library = "#[cfg(target_os = \"haiku\")] fn a() {} #[cfg(target_os = \"windows\")] fn b() {}";
-    assert_eq!(program_with(Role::ThirdParty, Edition::E2021, library, "").items[0].children.len(), 1);
+    assert_eq!(program_with(CrateKind::ThirdParty, Edition::E2021, library, "").items[0].children.len(), 1);
     assert_eq!(program(library, "").items[0].children.len(), 2);
 }
 

@@ -35,7 +35,7 @@ impl<'p> Migration<'p> {
         for lints in lints {
             lints.diagnostics.iter().for_each(|diagnostic| migration.apply(lints, diagnostic));
         }
-        for (id, item) in program.items.iter().enumerate() {
+        for (id, item) in program.all_items() {
             if matches!(item.syntax.kind, Kind::Macro(_))
                 && migration.crosses(item.krate, Edition::E2021)
                 && program.is_exported_macro(id)

@@ -1,13 +1,14 @@
 //! Tracing a refusal in someone else's crate back to what the user can change: a dependency, and maybe a feature.
 
-use crate::program::{CrateId, Extern, Program, Role};
+use crate::program::{CrateId, CrateKind, Extern, Program};
 use cargo_metadata::{Metadata, Package};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// The lines of help for a refusal in `origin`. The user's own code needs none.
 pub fn blame(program: &Program, metadata: &Metadata, origin: CrateId) -> String {
     let chain = chain(program, origin);
-    let Some(first) = chain.iter().position(|&krate| !matches!(program.crates[krate].role, Role::Solution | Role::Own))
+    let Some(first) =
+        chain.iter().position(|&krate| !matches!(program.crates[krate].kind, CrateKind::Solution | CrateKind::Own))
     else {
         return String::new();
     };

@@ -112,7 +112,7 @@ impl Messages<'_> {
             places.iter().take(LISTED).map(|place| format!("\n  {}", self.function(place))).collect();
         list.extend((places.len() > LISTED).then(|| format!("\n  and {} more", places.len() - LISTED)));
         // An older crate's macro brings that crate's edition along.
-        let exporters = (0..self.program.items.len()).filter(|&item| self.program.is_exported_macro(item));
+        let exporters = self.program.item_ids().filter(|&item| self.program.is_exported_macro(item));
         let mut suspects = places
             .iter()
             .filter_map(|place| Some(&self.program.crates[self.crate_at(place)?]))

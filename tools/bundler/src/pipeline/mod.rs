@@ -78,7 +78,7 @@ fn make(cargo: &Cargo, build: &Build, mut checker: Checker, progress: &dyn Fn(&s
         (program, evidence.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
     let program = program?;
-    let built = || units.iter().enumerate().filter_map(|(krate, unit)| Some((krate, unit.filter(with_code)?)));
+    let built = || program.crate_ids().zip(&units).filter_map(|(krate, unit)| Some((krate, unit.filter(with_code)?)));
     let lints: Vec<Lints> = built()
         .map(|(krate, unit)| Lints { krate, dir: &unit.working_dir, diagnostics: unit.diagnostics().collect() })
         .collect();

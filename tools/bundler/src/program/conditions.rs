@@ -41,7 +41,7 @@ impl Conditions {
         let conditions = attributes(tokens).filter(|attribute| attribute.name() == "cfg");
         let presences = conditions.map(|attribute| {
             let predicate = comma_separated(attribute.arguments()).next().unwrap_or_default();
-            if evaluate(predicate, &here) == Some(false) { Presence::Elsewhere } else { Presence::Here }
+            if evaluate(predicate, &here) == Some(false) { Presence::Disabled } else { Presence::Enabled }
         });
         presences.max().unwrap_or(Presence::Always)
     }

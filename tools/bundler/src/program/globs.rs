@@ -27,7 +27,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn globs(&self, module: ItemId, viewer: ItemId) -> impl Iterator<Item = ItemId> {
-        let globs = self.program.globs.get(&module).into_iter().flatten().copied();
+        let globs = self.program.bindings.globs(module).iter().copied();
         globs.filter(move |&glob| self.is_visible(glob, module, viewer))
     }
 

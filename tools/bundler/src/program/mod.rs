@@ -1,24 +1,25 @@
 //! The crates and their items, as every stage sees them. `load` builds this, and no later stage changes it.
 
+mod bindings;
 mod conditions;
 mod globs;
+mod ids;
 mod resolve;
 #[cfg(test)]
 mod tests;
 
+pub use crate::syntax::CrateId;
+pub use bindings::{Binding, Bindings};
 pub use conditions::Conditions;
+pub use ids::ItemId;
 pub use resolve::{Namespace, Resolution, Resolver, Site, Step};
 
 use crate::Edition;
 use crate::syntax::{self, Container, Kind, Span, Token};
 use crate::toolchain::Recorded;
-use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
-
-pub type CrateId = usize;
-pub type ItemId = usize;
 
 #[derive(Default)]
 pub struct Program {
@@ -30,14 +31,11 @@ pub struct Program {
     pub items: Vec<Item>,
     /// Every file that was read.
     pub sources: Vec<Rc<syntax::Source>>,
-    /// For each name, the modules and enums that define or import it, with the items that do.
-    bindings: FxHashMap<String, FxHashMap<ItemId, Vec<ItemId>>>,
-    /// The glob imports of each module.
-    globs: FxHashMap<ItemId, Vec<ItemId>>,
+    pub bindings: Bindings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum CrateKind {
     Solution,
     /// A library of the user's, which keeps its ordinary comments.
     Own,
@@ -52,7 +50,7 @@ pub struct Crate {
     pub package: String,
     pub package_dir: PathBuf,
     pub root_file: PathBuf,
-    pub role: Role,
+    pub kind: CrateKind,
     pub edition: Edition,
     pub conditions: Conditions,
     /// What Cargo and the build script give to `env!`.
@@ -104,7 +102,7 @@ pub struct Item {
     /// The attributes at the start of its body.
     pub inner_attributes: Vec<Token>,
     /// The blanks and comments at the end of its body.
-    pub closing_gap: Option<Span>,
+    pub closing_trivia: Option<Span>,
 }
 
 /// Whether an item is there for the judge's compiler.
@@ -112,9 +110,9 @@ pub struct Item {
 pub enum Presence {
     Always,
     /// It depends on the target or on a flag, and is there on this machine.
-    Here,
-    /// It is there only for another target or with other flags.
-    Elsewhere,
+    Enabled,
+    /// A `cfg` disables it on this machine. It is there for another target or with other flags.
+    Disabled,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -132,7 +130,7 @@ impl Program {
     }
 
     pub fn solution(&self) -> CrateId {
-        self.crates.len() - 1
+        CrateId::new(self.crates.len() - 1)
     }
 
     pub fn crate_of(&self, item: ItemId) -> &Crate {
@@ -162,7 +160,9 @@ impl Program {
     pub fn descendants(&self, item: ItemId) -> Vec<ItemId> {
         let (mut found, mut waiting) = (Vec::new(), vec![item]);
         while let Some(next) = waiting.pop() {
-            found.extend((next != item).then_some(next));
+            if next != item {
+                found.push(next);
+            }
             waiting.extend(self.items[next].children.iter().rev());
         }
         found
@@ -177,26 +177,8 @@ impl Program {
 
     /// Whether a name stands only for procedural macros or their crate, of which nothing is left in the file.
     pub fn is_procedural(&self, found: &Resolution) -> bool {
-        let is_procedural = |&target: &ItemId| self.crate_of(target).role == Role::ProceduralMacro;
+        let is_procedural = |&target: &ItemId| self.crate_of(target).kind == CrateKind::ProceduralMacro;
         !found.is_external && !found.targets.is_empty() && found.targets.iter().all(is_procedural)
-    }
-
-    /// The items that give `name` a meaning in the module itself.
-    pub fn bindings(&self, module: ItemId, name: &str) -> &[ItemId] {
-        self.bindings.get(name).and_then(|modules| modules.get(&module)).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn bind(&mut self, module: ItemId, name: &str, item: ItemId) {
-        self.bindings.entry(name.into()).or_default().entry(module).or_default().push(item);
-    }
-
-    pub fn bind_glob(&mut self, module: ItemId, glob: ItemId) {
-        self.globs.entry(module).or_default().push(glob);
-    }
-
-    /// The name under which an import of a trait is also bound, whatever it calls the trait.
-    pub fn anonymous(name: &str) -> String {
-        format!("{name} as _")
     }
 }
 

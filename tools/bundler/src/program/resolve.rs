@@ -3,7 +3,7 @@
 //! It finds every alternative that a `cfg` leaves open. Where it is unsure it finds more, and the proof has the last
 //! word.
 
-use super::{Extern, ItemId, Presence, Program};
+use super::{Binding, Extern, ItemId, Presence, Program};
 use crate::Edition;
 use crate::syntax::{Import, Kind, Path, is_std_macro};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -51,9 +51,9 @@ pub struct Resolver<'p> {
     imports: RefCell<FxHashMap<(ItemId, Namespace), Rc<Resolution>>>,
     /// The imports that are being resolved.
     open: RefCell<Vec<ItemId>>,
-    /// The lowest place in `open` that a circle has run into.
-    circle: Cell<usize>,
-    /// The imports that failed in a circle. They are not tried again until the outermost import is finished.
+    /// The lowest place in `open` that a cycle has run into.
+    cycle: Cell<usize>,
+    /// The imports that failed in a cycle. They are not tried again until the outermost import is finished.
     failed: RefCell<FxHashSet<(ItemId, Namespace)>>,
 }
 
@@ -88,7 +88,7 @@ impl Resolution {
 impl<'p> Resolver<'p> {
     pub fn new(program: &'p Program) -> Self {
         let (imports, open, failed) = Default::default();
-        Self { program, imports, open, circle: Cell::new(usize::MAX), failed }
+        Self { program, imports, open, cycle: Cell::new(usize::MAX), failed }
     }
 
     /// Resolves a path in an expression, a type, a pattern or a macro call.
@@ -109,7 +109,7 @@ impl<'p> Resolver<'p> {
         self.follow(site, &import.path, namespace, |name, namespace| {
             let prelude = self.prelude(site.module, name, namespace);
             let found = match prelude.is_found() {
-                true => self.own(site.module, name, namespace, site.module).0,
+                true => self.own(site.module, name, Binding::Name, namespace, site.module).0,
                 false => self.name(site.module, name, namespace),
             };
             if found.is_found() { found } else { prelude }
@@ -118,13 +118,17 @@ impl<'p> Resolver<'p> {
 
     /// What a module's own items and its globs make of a name.
     pub fn name(&self, module: ItemId, name: &str, namespace: Namespace) -> Resolution {
+        self.bound(module, name, Binding::Name, namespace)
+    }
+
+    fn bound(&self, module: ItemId, name: &str, binding: Binding, namespace: Namespace) -> Resolution {
         let mut found = Resolution::default();
-        if self.program.bindings.contains_key(name) {
+        if self.program.bindings.is_bound_anywhere(name, binding) {
             self.search(
                 module,
                 |visited, viewer| {
-                    let (own, is_final) = self.own(visited, name, namespace, viewer);
-                    (own, !is_final || name.ends_with(" as _"))
+                    let (own, is_final) = self.own(visited, name, binding, namespace, viewer);
+                    (own, !is_final || binding == Binding::Renamed)
                 },
                 &mut found,
             );
@@ -135,7 +139,7 @@ impl<'p> Resolver<'p> {
     /// What brings a trait of this name into a module's scope, for calling its methods.
     pub fn trait_in_scope(&self, module: ItemId, name: &str) -> Resolution {
         let mut found = self.name(module, name, Namespace::Type);
-        found.add(&self.name(module, &Program::anonymous(name), Namespace::Type));
+        found.add(&self.bound(module, name, Binding::Renamed, Namespace::Type));
         found
     }
 
@@ -163,15 +167,15 @@ impl<'p> Resolver<'p> {
         }
         let depth = self.open.borrow().len();
         if let Some(place) = self.open.borrow().iter().position(|&open| open == item) {
-            self.circle.set(self.circle.get().min(place));
+            self.cycle.set(self.cycle.get().min(place));
             return Rc::default();
         }
         if self.failed.borrow().contains(&(item, namespace)) {
-            self.circle.set(0);
+            self.cycle.set(0);
             return Rc::default();
         }
         self.open.borrow_mut().push(item);
-        let outer_circle = self.circle.replace(usize::MAX);
+        let outer_cycle = self.cycle.replace(usize::MAX);
         let mut found = match self.program.kind(item) {
             Kind::Import(import) => self.import_path(self.program.items[item].site, import, namespace),
             Kind::ExternCrate { original } if namespace == Namespace::Type => self.extern_crate(item, original),
@@ -181,7 +185,7 @@ impl<'p> Resolver<'p> {
         found.steps.push(Step::Item(item));
         let found = Rc::new(found);
         // A failure may be due only to an import further out that is not finished.
-        if found.is_found() || self.circle.get() >= depth {
+        if found.is_found() || self.cycle.get() >= depth {
             self.imports.borrow_mut().insert((item, namespace), found.clone());
         } else {
             self.failed.borrow_mut().insert((item, namespace));
@@ -189,7 +193,7 @@ impl<'p> Resolver<'p> {
         if depth == 0 {
             self.failed.take();
         }
-        self.circle.set(self.circle.get().min(outer_circle));
+        self.cycle.set(self.cycle.get().min(outer_cycle));
         found
     }
 
@@ -239,7 +243,7 @@ impl<'p> Resolver<'p> {
                         _ if namespace_at(index) == Namespace::Type => found.add(&self.external_globs(holder)),
                         _ => {}
                     },
-                    _ => found.add(&self.own(holder, segment, namespace_at(index), holder).0),
+                    _ => found.add(&self.own(holder, segment, Binding::Name, namespace_at(index), holder).0),
                 }
             }
             let is_type = |&holder: &ItemId| !matches!(self.program.kind(holder), Kind::Module);
@@ -278,12 +282,13 @@ impl<'p> Resolver<'p> {
             (Namespace::Value, _) => Resolution::default(),
             (Namespace::Macro, _) => {
                 // Of two crates with one macro name, the later wins.
-                let offers = self.program.bindings(krate.root, "#[macro_use]").iter().rev().filter(|&&item| {
-                    let listed = self.program.items[item].syntax.attribute("macro_use");
-                    listed.is_some_and(|list| {
-                        list.arguments().is_empty() || list.arguments().iter().any(|it| it.is(name))
-                    })
-                });
+                let offers =
+                    self.program.bindings.macro_uses(self.program.items[module].krate).iter().rev().filter(|&&item| {
+                        let listed = self.program.items[item].syntax.attribute("macro_use");
+                        listed.is_some_and(|list| {
+                            list.arguments().is_empty() || list.arguments().iter().any(|it| it.is(name))
+                        })
+                    });
                 let roots = offers.flat_map(|&item| self.import(item, Namespace::Type).targets.clone());
                 let mut found = roots.map(|root| self.name(root, name, namespace).targets);
                 self.without_import(module, found.find(|targets| !targets.is_empty()).unwrap_or_default())
@@ -306,8 +311,7 @@ impl<'p> Resolver<'p> {
                 return found;
             }
             // A macro that was expanded late may have defined it.
-            let root = self.program.crate_of(site.module).root;
-            definitions.extend(self.program.bindings(root, &format!("{name}!")));
+            definitions.extend(self.program.bindings.macro_rules(self.program.items[site.module].krate, name));
         }
         self.without_import(site.module, definitions)
     }
@@ -319,9 +323,16 @@ impl<'p> Resolver<'p> {
     }
 
     /// What the module's own items make of a name for `viewer`, and whether they hide its globs.
-    fn own(&self, module: ItemId, name: &str, namespace: Namespace, viewer: ItemId) -> (Resolution, bool) {
+    fn own(
+        &self,
+        module: ItemId,
+        name: &str,
+        binding: Binding,
+        namespace: Namespace,
+        viewer: ItemId,
+    ) -> (Resolution, bool) {
         let (mut found, mut is_final) = (Resolution::default(), false);
-        for &item in self.program.bindings(module, name) {
+        for &item in self.program.bindings.get(module, name, binding) {
             let meaning = match (self.program.kind(item), namespace) {
                 (Kind::Import(_) | Kind::ExternCrate { .. }, _) => self.import(item, namespace),
                 (Kind::Macro(_) | Kind::ProceduralMacro, Namespace::Macro)

@@ -22,13 +22,14 @@ fn an_item_hides_a_glob_in_its_own_namespace_only() {
 fn every_route_that_a_target_may_take_is_found() {
     let program =
         program("mod a { pub fn f() {} } #[cfg(windows)] use a::*; #[cfg(unix)] use self::a::*; fn here() {}", "");
-    let found = Resolver::new(&program).name(0, "f", Namespace::Value);
-    let is_glob = |step: &&Step| step.item().is_some_and(|item| program.name(item).is_empty() && item != 0);
+    let root = program.crates[0].root;
+    let found = Resolver::new(&program).name(root, "f", Namespace::Value);
+    let is_glob = |step: &&Step| step.item().is_some_and(|item| program.name(item).is_empty() && item != root);
     assert_eq!(found.steps.iter().filter(is_glob).count(), 2);
 }
 
 #[test]
-fn circles_of_globs_end() {
+fn cycles_of_globs_end() {
     let module = |n: usize| {
         format!(
             "pub use m{n}::*; pub mod m{n} {{ pub use crate::*; pub use inner{}::*; pub mod inner{n} {{ pub fn f{n}() {{}} }} }}",

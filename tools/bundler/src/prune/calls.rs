@@ -15,10 +15,12 @@ impl Pruner<'_> {
             _ => None,
         };
         let kept: Vec<ItemId> =
-            (0..program.items.len()).filter(|&item| self.keeps(item) && rule_of(item).is_some()).collect();
+            program.item_ids().filter(|&item| self.keeps(item) && rule_of(item).is_some()).collect();
         let mut sharing: FxHashMap<(ItemId, usize), usize> = FxHashMap::default();
         for &call in kept.iter().filter(|&&call| self.is_all_kept(call)) {
-            *sharing.entry(rule_of(call).unwrap_or_default()).or_default() += 1;
+            if let Some(rule) = rule_of(call) {
+                *sharing.entry(rule).or_default() += 1;
+            }
         }
         for call in kept {
             let made = program.descendants(call);
@@ -106,7 +108,7 @@ impl Pruner<'_> {
                 self.follow(&definitions);
                 self.use_macro(definition, Some(rule), item.krate);
                 if definitions.targets.len() > 1 {
-                    self.scan_as(id, item.syntax.core(), Presence::Elsewhere);
+                    self.scan_as(id, item.syntax.core(), Presence::Disabled);
                 }
             }
             (_, Kind::Import(_)) => {
@@ -122,6 +124,6 @@ impl Pruner<'_> {
 /// About how many bytes the tokens take in the file.
 fn size(tokens: &[Token]) -> usize {
     all_tokens(tokens)
-        .map(|token| token.text().len() + usize::from(token.is_group()) + token.gap.text().len().min(2))
+        .map(|token| token.text().len() + usize::from(token.is_group()) + token.trivia.text().len().min(2))
         .sum()
 }

@@ -4,7 +4,7 @@ use super::Caution;
 use super::index::{Impl, resolved};
 use super::reach::Pruner;
 use super::uses::{Demand, Receiver};
-use crate::program::{ItemId, Presence, Role};
+use crate::program::{CrateKind, ItemId, Presence};
 use crate::syntax::{Kind, Path, Shape, all_tokens, attributes, comma_separated};
 
 /// Having one of these changes a program without any call of it in the source.
@@ -51,11 +51,11 @@ impl Pruner<'_> {
         }
         self.keep_traits_in_scope();
         // A call that could not be expanded may make any impl.
-        for (id, item) in self.program.items.iter().enumerate() {
+        for (id, item) in self.program.all_items() {
             let is_unexpanded = matches!(item.syntax.kind, Kind::MacroCall) && item.expansion.is_none();
             if self.caution != Caution::Aggressive
                 && is_unexpanded
-                && item.presence != Presence::Elsewhere
+                && item.presence != Presence::Disabled
                 && self.keeps(self.program.crates[item.krate].root)
             {
                 self.keep(id);
@@ -74,7 +74,7 @@ impl Pruner<'_> {
         };
         let is_function = |&member: &ItemId| matches!(self.program.kind(member), Kind::Function { .. });
         let is_in_use = !block.types.is_empty() || !block.is_opaque && self.live.has_type(&block.for_type);
-        let is_own = self.program.crate_of(block.id).role != Role::ThirdParty;
+        let is_own = self.program.crate_of(block.id).kind != CrateKind::ThirdParty;
         let is_called = (is_in_use || is_own)
             && members
                 .iter()
@@ -122,7 +122,7 @@ impl Pruner<'_> {
                 .iter()
                 .all(|other| !is_function(other) || self.program.name(*other) == name);
             let is_aggressive =
-                self.caution == Caution::Aggressive && self.program.crate_of(member).role == Role::ThirdParty;
+                self.caution == Caution::Aggressive && self.program.crate_of(member).kind == CrateKind::ThirdParty;
             let provides_all = block.trait_name() == Some("ExactSizeIterator");
             !is_function(&member)
                 || !is_aggressive
@@ -149,7 +149,8 @@ impl Pruner<'_> {
         let is_of_a_stand_in =
             block.is_some_and(|block| block.own_types.iter().any(|own| self.seen.stand_ins.contains(own)));
         let uses = self.seen.members.get(self.program.name(member)).into_iter().flatten();
-        let mut uses = uses.filter(|used| self.index.visible[used.by].contains(&self.program.items[member].krate));
+        let mut uses =
+            uses.filter(|used| self.index.visible[used.by.index()].contains(&self.program.items[member].krate));
         uses.any(|used| match (inherent, used.of) {
             (Some(block), Receiver::Type(named)) => {
                 block.own_types.contains(&named) && (is_of_a_stand_in || self.could_be_meant(member, used.demand))

@@ -38,15 +38,15 @@ pub struct Impl {
 impl<'p> Index<'p> {
     pub fn new(program: &'p Program, resolver: &Resolver) -> Self {
         let mut index = Self::default();
-        for (id, krate) in program.crates.iter().enumerate() {
+        for (id, krate) in program.all_crates() {
             let below = krate.externs.values().flat_map(|target| match target {
-                Extern::Crate(target) if *target < id => index.visible[*target].iter().copied().collect(),
+                Extern::Crate(target) if *target < id => index.visible[target.index()].iter().copied().collect(),
                 _ => Vec::new(),
             });
             let visible = below.chain([id]).collect();
             index.visible.push(visible);
         }
-        for (id, item) in program.items.iter().enumerate() {
+        for (id, item) in program.all_items() {
             if let Some(owner) = item.owner.filter(|_| item.expansion.is_none()) {
                 index.members.entry(owner).or_default().push(id);
                 if matches!(program.kind(owner), Kind::Trait { .. }) {

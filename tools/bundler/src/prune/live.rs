@@ -57,7 +57,7 @@ impl<'e> Live<'e> {
             // Another target may have its own version of a method.
             let is_counterpart = |&item: &ItemId| {
                 let block = program.items[item].owner.and_then(|owner| index.impl_of(owner));
-                program.items[item].presence == Presence::Elsewhere
+                program.items[item].presence == Presence::Disabled
                     && program.name(item) == function.name
                     && found.iter().any(|&here| program.items[here].krate == program.items[item].krate)
                     && block
@@ -95,7 +95,7 @@ fn tuple_length(shape: &Shape) -> Option<usize> {
 /// For each name, the functions that have it, and the items that have such a function inside.
 fn functions_by_name(program: &Program) -> FxHashMap<&str, Vec<ItemId>> {
     let mut holders: FxHashMap<&str, Vec<ItemId>> = FxHashMap::default();
-    for (id, item) in program.items.iter().enumerate() {
+    for (id, item) in program.all_items() {
         let is_leaf = matches!(item.syntax.kind, Kind::Function { .. } | Kind::Value | Kind::Unknown | Kind::MacroCall);
         if is_leaf && item.expansion.is_none() {
             let mut follows_keyword = false;

@@ -82,7 +82,7 @@ impl Scan<'_> {
         let (mut index, mut hidden_until) = (0, 0);
         while index < tokens.len() {
             let (before, rest) = tokens.split_at(index);
-            if rest[0].is("#") && self.krate.conditions.presence(rest) == Presence::Elsewhere {
+            if rest[0].is("#") && self.krate.conditions.presence(rest) == Presence::Disabled {
                 hidden_until = hidden_until.max(index + governed_len(rest).unwrap_or(rest.len()));
             }
             index +=
@@ -215,7 +215,7 @@ impl Scan<'_> {
         let resolution = resolutions.rfind(Resolution::is_found).unwrap_or_default();
         let mut rules = Vec::new();
         for &definition in &resolution.targets {
-            let is_hidden = context.is_hidden || self.program.items[definition].presence == Presence::Elsewhere;
+            let is_hidden = context.is_hidden || self.program.items[definition].presence == Presence::Disabled;
             rules.push((definition, self.call_of(definition, arguments, Context { is_hidden, ..context })));
         }
         if resolution.targets.is_empty() {

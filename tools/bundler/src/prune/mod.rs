@@ -58,6 +58,6 @@ pub struct MacroUse {
 
 impl Selection {
     pub fn keeps(&self, item: ItemId) -> bool {
-        self.kept[item]
+        self.kept[item.index()]
     }
 }

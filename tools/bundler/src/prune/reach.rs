@@ -4,7 +4,7 @@ use super::index::Index;
 use super::live::Live;
 use super::uses::MemberUse;
 use super::{Caution, Evidence, Selection};
-use crate::program::{ItemId, Namespace, Presence, Program, Resolution, Resolver, Role, Step};
+use crate::program::{CrateKind, ItemId, Namespace, Presence, Program, Resolution, Resolver, Step};
 use crate::syntax::{Kind, MacroCall, Token, all_tokens, attributes};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -62,11 +62,11 @@ impl<'p> Pruner<'p> {
         self.seen = Seen::default();
         (self.caution, self.selection) =
             (caution, Selection { kept: vec![false; self.program.items.len()], ..Selection::default() });
-        for (id, item) in self.program.items.iter().enumerate() {
+        for (id, item) in self.program.all_items() {
             let is_exported =
                 attributes(&item.syntax.tokens).any(|attribute| EXPORTING_ATTRIBUTES.contains(&attribute.name()));
             let is_assembly = MacroCall::parse(item.syntax.core()).is_some_and(|call| call.path.last() == "global_asm");
-            let is_linked = self.program.crates[item.krate].is_linked && item.presence != Presence::Elsewhere;
+            let is_linked = self.program.crates[item.krate].is_linked && item.presence != Presence::Disabled;
             if item.krate == self.program.solution()
                 || self.live.items.contains(&id)
                 || (is_exported || is_assembly) && is_linked
@@ -104,31 +104,31 @@ impl<'p> Pruner<'p> {
 
     /// Code for another target may call a generic function with other types than any that it has here.
     fn reread_generics(&mut self) {
-        for (id, item) in self.program.items.iter().enumerate() {
+        for (id, item) in self.program.all_items() {
             let is_generic = |tokens: &[Token]| {
                 all_tokens(&tokens[..tokens.len() - 1]).any(|token| token.is("<") || token.is("impl"))
             };
             if self.keeps(id)
                 && matches!(item.syntax.kind, Kind::Function { .. })
-                && self.program.crates[item.krate].role != Role::ThirdParty
+                && self.program.crates[item.krate].kind != CrateKind::ThirdParty
                 && self.seen.called_elsewhere.contains(self.program.name(id))
                 && is_generic(&item.syntax.tokens)
                 && self.seen.reread.insert(id)
             {
-                self.scan_as(id, &item.syntax.tokens, Presence::Elsewhere);
+                self.scan_as(id, &item.syntax.tokens, Presence::Disabled);
             }
         }
     }
 
     /// Returns whether the item is new.
     pub(super) fn keep(&mut self, item: ItemId) -> bool {
-        let is_new = !std::mem::replace(&mut self.selection.kept[item], true);
+        let is_new = !std::mem::replace(&mut self.selection.kept[item.index()], true);
         self.seen.waiting.extend(is_new.then_some(item));
         is_new
     }
 
     pub(super) fn keeps(&self, item: ItemId) -> bool {
-        self.selection.kept[item]
+        self.selection.kept[item.index()]
     }
 
     pub(super) fn follow(&mut self, resolution: &Resolution) {

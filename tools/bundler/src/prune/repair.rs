@@ -4,7 +4,7 @@ use super::index::Impl;
 use super::mentions::implied_methods;
 use super::reach::Pruner;
 use crate::compiler::diagnostics::{self, MissingImpl};
-use crate::program::{ItemId, Namespace, Role};
+use crate::program::{CrateKind, ItemId, Namespace};
 use crate::syntax::{Kind, Path, Shape, Span, Token, all_tokens};
 use cargo_metadata::diagnostic::Diagnostic;
 use rustc_hash::FxHashSet;
@@ -52,7 +52,7 @@ impl<'p> Pruner<'p> {
     /// Keeps what the errors ask for, and returns whether that is anything new. Each error gets the narrowest
     /// remedy that has something to add.
     pub fn repair(&mut self, complaints: &[Complaint]) -> bool {
-        let items = self.program.items.as_slice();
+        let items = &self.program.items;
         let around = |complaint: &Complaint| {
             complaint.item.into_iter().flat_map(|item| items[item].owner.into_iter().chain([item]))
         };
@@ -103,17 +103,16 @@ impl<'p> Pruner<'p> {
             self.keeps(item) && program.items[item].children.is_empty() && program.items[item].syntax.covers(file, line)
         };
         let tokens =
-            (0..program.items.len()).filter(is_there).flat_map(|item| all_tokens(&program.items[item].syntax.tokens));
+            program.item_ids().filter(is_there).flat_map(|item| all_tokens(&program.items[item].syntax.tokens));
         let names: FxHashSet<&str> = tokens.filter_map(Token::ident).collect();
-        let is_related = |block: &&Impl| {
-            let members = index.members(block.id).iter().map(|&member| program.name(member));
-            block
-                .traits
-                .iter()
-                .any(|&definition| self.keeps(definition) || program.crate_of(definition).role != Role::ThirdParty)
-                && self.has_its_types(block)
-                && members.chain(block.for_type.name()).any(|name| names.contains(name))
-        };
+        let is_related =
+            |block: &&Impl| {
+                let members = index.members(block.id).iter().map(|&member| program.name(member));
+                block.traits.iter().any(|&definition| {
+                    self.keeps(definition) || program.crate_of(definition).kind != CrateKind::ThirdParty
+                }) && self.has_its_types(block)
+                    && members.chain(block.for_type.name()).any(|name| names.contains(name))
+            };
         let related: Vec<ItemId> = index.impls.iter().filter(is_related).map(|block| block.id).collect();
         related.into_iter().filter(|&block| self.keep(block)).count() > 0
     }
@@ -230,7 +229,7 @@ impl<'p> Pruner<'p> {
     fn quoted_names(&self, complaint: &Complaint) -> Vec<ItemId> {
         let (program, shapes) = (self.program, complaint.shapes());
         let Some(at) = complaint.item.filter(|_| complaint.missing.is_empty()) else { return Vec::new() };
-        let (module, visible) = (program.items[at].site.module, &self.index.visible[program.items[at].krate]);
+        let (module, visible) = (program.items[at].site.module, &self.index.visible[program.items[at].krate.index()]);
         let in_module = complaint.words().flat_map(|name| {
             let found =
                 [self.resolver.trait_in_scope(module, name), self.resolver.name(module, name, Namespace::Value)];
@@ -249,7 +248,8 @@ impl<'p> Pruner<'p> {
         else {
             return in_module;
         };
-        let namesakes = (0..program.items.len())
+        let namesakes = program
+            .item_ids()
             .filter(|&item| program.name(item) == name && visible.contains(&program.items[item].krate));
         let is_for_quoted_type = |block: &Impl| {
             let mut parts = shapes.iter().skip(1).flat_map(Shape::parts).filter(|shape| shape.name().is_some());

@@ -3,7 +3,7 @@
 
 use super::Caution;
 use super::reach::Pruner;
-use crate::program::{ItemId, Presence, Role};
+use crate::program::{CrateKind, ItemId, Presence};
 use crate::syntax::{Kind, Token, all_tokens, written};
 
 impl Pruner<'_> {
@@ -11,8 +11,8 @@ impl Pruner<'_> {
     pub(super) fn read_shortened(&mut self, id: ItemId) -> bool {
         let item = &self.program.items[id];
         let may_shorten = self.caution == Caution::Aggressive
-            && self.program.crate_of(id).role == Role::ThirdParty
-            && item.presence != Presence::Elsewhere
+            && self.program.crate_of(id).kind == CrateKind::ThirdParty
+            && item.presence != Presence::Disabled
             && !self.live.items.contains(&id)
             && !self.seen.bounds.contains(&id);
         let is_in_trait = item.owner.is_some_and(|owner| matches!(self.program.kind(owner), Kind::Trait { .. }));
@@ -74,7 +74,7 @@ impl Pruner<'_> {
 
 fn without_body(function: &[Token], first: &Token) -> Vec<Token> {
     let mut tokens = [&function[..function.len() - 1], &written(";", None)].concat();
-    tokens[0] = tokens[0].with_gap_of(first);
+    tokens[0] = tokens[0].with_trivia_of(first);
     // A function without a body takes no patterns.
     if let Some(parameters) = tokens.iter_mut().find(|token| token.is("(")) {
         let is_pattern =

@@ -3,7 +3,7 @@
 use super::Caution;
 use super::mentions::{Mention, Mentioned, mentions};
 use super::reach::Pruner;
-use crate::program::{CrateId, ItemId, Namespace, Presence, Role};
+use crate::program::{CrateId, CrateKind, ItemId, Namespace, Presence};
 use crate::syntax::{Container, Import, Kind, Path, Span, Token, all_tokens};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +40,7 @@ impl Pruner<'_> {
     }
 
     pub(super) fn scan_as(&mut self, item: ItemId, tokens: &[Token], presence: Presence) {
-        for mention in mentions(self.program, self.resolver, item, tokens, presence == Presence::Elsewhere) {
+        for mention in mentions(self.program, self.resolver, item, tokens, presence == Presence::Disabled) {
             self.enter_module(self.program.items[item].site.module, &mention);
             self.mention(item, &mention);
         }
@@ -67,7 +67,7 @@ impl Pruner<'_> {
 
     fn mention(&mut self, item: ItemId, mention: &Mention) {
         let (site, krate) = (self.program.items[item].site, self.program.items[item].krate);
-        if mention.is_hidden && self.program.crates[krate].role != Role::ThirdParty {
+        if mention.is_hidden && self.program.crates[krate].kind != CrateKind::ThirdParty {
             match &mention.what {
                 Mentioned::Path { path, is_called: true, .. } => {
                     self.seen.called_elsewhere.extend([path.last().into()])
@@ -86,7 +86,7 @@ impl Pruner<'_> {
                 }
             }
             Mentioned::Implied(name) => {
-                let is_own = self.program.crates[krate].role != Role::ThirdParty;
+                let is_own = self.program.crates[krate].kind != CrateKind::ThirdParty;
                 let demand = match (mention.is_hidden, self.live.items.contains(&item)) {
                     (true, _) if is_own => Demand::Impls,
                     (false, true) if self.caution == Caution::Aggressive => Demand::Constants,
@@ -184,10 +184,10 @@ impl Pruner<'_> {
         let has_namesake = self.live.names.contains_key(name);
         let is_compiled =
             !mention.is_hidden && has_namesake && places.iter().any(|place| self.evidence.has_call_at(place));
-        match self.program.crates[krate].role {
+        match self.program.crates[krate].kind {
             _ if self.caution != Caution::Aggressive => Demand::Impls,
             _ if is_compiled => Demand::Constants,
-            Role::ThirdParty => match (mention.is_hidden, has_namesake) {
+            CrateKind::ThirdParty => match (mention.is_hidden, has_namesake) {
                 (true, true) => Demand::Constants,
                 (false, true) => Demand::OwnFunction,
                 (false, false) => Demand::Declarations,

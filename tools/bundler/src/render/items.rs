@@ -2,7 +2,7 @@
 
 use super::Layout;
 use crate::finding::Finding;
-use crate::program::{CrateId, ItemId, Role};
+use crate::program::{CrateId, CrateKind, ItemId};
 use crate::syntax::{Attribute, Kind, Overlap, Printer, Style, Token, UseTree, attributes, written};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -73,8 +73,8 @@ impl<'w> Writer<'w> {
     fn add_imports(&mut self, module: ItemId) {
         // In the solution, they line up with the author's first item.
         let first = self.layout.program.items[module].children.first().filter(|_| self.printer.style == Style::AsTyped);
-        let gap = first.map_or("", |&first| self.layout.program.items[first].syntax.tokens[0].gap.text());
-        let indent = gap.rsplit_once('\n').map_or("", |(_, last)| &last[..last.len() - last.trim_start().len()]);
+        let trivia = first.map_or("", |&first| self.layout.program.items[first].syntax.tokens[0].trivia.text());
+        let indent = trivia.rsplit_once('\n').map_or("", |(_, last)| &last[..last.len() - last.trim_start().len()]);
         self.imports
             .remove(&module)
             .into_iter()
@@ -97,7 +97,7 @@ impl<'w> Writer<'w> {
             // An item from a macro or from the top of a file may have no line break before it.
             let is_made = program.items[parent].expansion.is_some();
             let tokens = self.kept_tokens(id);
-            let is_on_new_line = tokens.first().is_none_or(|first| first.gap.text().contains('\n'));
+            let is_on_new_line = tokens.first().is_none_or(|first| first.trivia.text().contains('\n'));
             if !conditions.is_empty() || !is_on_new_line && (is_made || self.printer.style != Style::AsTyped) {
                 self.printer.start_line();
             }
@@ -151,7 +151,7 @@ impl<'w> Writer<'w> {
         self.add_imports(id);
         self.children(id, &[])?;
         self.printer.depth = outer;
-        if program.crate_of(id).role == Role::Solution {
+        if program.crate_of(id).kind == CrateKind::Solution {
             self.close(id);
         }
         if self.printer.text.len() > start && (is_from_file || self.printer.style != Style::AsTyped) {
@@ -165,7 +165,7 @@ impl<'w> Writer<'w> {
     }
 
     fn close(&mut self, container: ItemId) {
-        self.layout.program.items[container].closing_gap.iter().for_each(|gap| self.printer.gap(gap, 0));
+        self.layout.program.items[container].closing_trivia.iter().for_each(|trivia| self.printer.trivia(trivia, 0));
     }
 
     /// The item's tokens without the imports and the rules that are not kept.
@@ -199,7 +199,7 @@ impl<'w> Writer<'w> {
                     .flat_map(|attribute: Attribute| attribute.tokens.to_vec())
                     .chain(item.syntax.core().to_vec())
                     .collect();
-                tokens[0] = tokens[0].with_gap_of(&item.syntax.tokens[0]);
+                tokens[0] = tokens[0].with_trivia_of(&item.syntax.tokens[0]);
             }
             _ => {}
         }

@@ -9,7 +9,7 @@ mod tests;
 use crate::Edition;
 use crate::finding::Finding;
 use crate::link::Linker;
-use crate::program::{CrateId, ItemId, Namespace, Program, Resolver, Role};
+use crate::program::{CrateId, CrateKind, ItemId, Namespace, Program, Resolver};
 use crate::prune::Selection;
 use crate::syntax::{Edits, Kind, Overlap, Span, Style, attributes};
 use cargo_metadata::Metadata;
@@ -57,7 +57,8 @@ impl Layout<'_> {
     pub fn render(&self, metadata: Option<&Metadata>) -> Result<Rendered, Overlap> {
         let (program, solution) = (self.program, &self.program.crates[self.program.solution()]);
         let mut writer = Writer::new(self);
-        let in_kept_crates = (0..solution.root).filter(|&item| self.selection.keeps(program.crate_of(item).root));
+        let in_libraries = program.item_ids().take_while(|&item| item < solution.root);
+        let in_kept_crates = in_libraries.filter(|&item| self.selection.keeps(program.crate_of(item).root));
         writer
             .imports
             .entry(solution.root)
@@ -89,7 +90,7 @@ impl Layout<'_> {
                 }
                 None => writer.printer.text += &comment(&krate.package),
             }
-            writer.printer.style = if krate.role == Role::ThirdParty { Style::Bare } else { Style::Indented };
+            writer.printer.style = if krate.kind == CrateKind::ThirdParty { Style::Bare } else { Style::Indented };
             let visibility = if self.is_reexported(id) { "pub " } else { "" };
             writer.printer.text += &format!("#[allow(warnings)]\n{visibility}mod {} {{", self.linker.module_name(id));
             writer.library(krate.root)?;
@@ -109,8 +110,9 @@ impl Layout<'_> {
 
     /// Each comes before those that it depends on.
     fn libraries(&self) -> impl Iterator<Item = CrateId> {
-        (0..self.program.solution()).rev().filter(|&id| {
-            self.selection.keeps(self.program.crates[id].root) && self.program.crates[id].role != Role::ProceduralMacro
+        self.program.crate_ids().rev().skip(1).filter(|&id| {
+            self.selection.keeps(self.program.crates[id].root)
+                && self.program.crates[id].kind != CrateKind::ProceduralMacro
         })
     }
 
@@ -130,7 +132,7 @@ impl Layout<'_> {
 
     /// Whether a `pub use` passes the library on as a whole, which only a public module allows.
     fn is_reexported(&self, library: CrateId) -> bool {
-        self.program.items.iter().enumerate().any(|(id, item)| {
+        self.program.all_items().any(|(id, item)| {
             self.selection.keeps(id)
                 && item.syntax.visibility == crate::syntax::Visibility::Public
                 && matches!(item.syntax.kind, Kind::Import(_) | Kind::ExternCrate { .. })

@@ -79,7 +79,7 @@ impl UseTree {
         let is_alone = matches!(&kept[..], [only] if !only[0].is("self"));
         let mut list: Vec<Token> = Vec::new();
         for mut branch in kept {
-            branch[0] = branch[0].with_gap_of(if list.is_empty() { tight } else { spaced });
+            branch[0] = branch[0].with_trivia_of(if list.is_empty() { tight } else { spaced });
             list.extend((!list.is_empty()).then(|| comma.clone()));
             list.extend(branch);
         }
@@ -88,7 +88,7 @@ impl UseTree {
         }
         if !is_alone {
             let mut braces = braces.with_inner(list);
-            braces.closing_gap = braces.span.end - 1;
+            braces.closing_trivia = braces.span.end - 1;
             list = vec![braces];
         }
         Some([self.head.clone(), list].concat())

@@ -96,7 +96,7 @@ fn without_item_fragments(tokens: &[Token]) -> Vec<Token> {
                 let start = plain.len();
                 plain.extend(without_item_fragments(token.inner()));
                 if let Some(first) = plain.get_mut(start) {
-                    first.gap = token.gap.clone();
+                    first.trivia = token.trivia.clone();
                 }
             }
             TokenKind::Fragment(Fragment::Visibility | Fragment::Block) => {

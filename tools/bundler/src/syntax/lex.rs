@@ -1,6 +1,6 @@
 //! Text to token trees.
 
-use super::{Delimiter, Source, Span, Token, TokenKind};
+use super::{CrateId, Delimiter, Source, Span, Token, TokenKind};
 use proc_macro2::{LineColumn, TokenStream, TokenTree};
 use std::rc::Rc;
 
@@ -25,8 +25,8 @@ pub fn lex(source: &Rc<Source>) -> Result<Vec<Token>, Span> {
     tokens
 }
 
-/// The tokens of a text that the bundler wrote, for the crate with this index.
-pub fn written(text: &str, krate: Option<usize>) -> Vec<Token> {
+/// The tokens of a text that the bundler wrote, for this crate.
+pub fn written(text: &str, krate: Option<CrateId>) -> Vec<Token> {
     lex(&Source::new(text.into(), krate)).expect("the bundler writes whole tokens")
 }
 
@@ -87,9 +87,9 @@ impl Lexer {
             tokens.push(Token {
                 kind,
                 span: self.whole.with(start..end),
-                gap: self.whole.with(previous_end..start),
+                trivia: self.whole.with(previous_end..start),
                 remark_end: self.remark_end(end),
-                closing_gap: inner.as_ref().and_then(|inner| inner.last()).map_or(start + 1, |last| last.remark_end),
+                closing_trivia: inner.as_ref().and_then(|inner| inner.last()).map_or(start + 1, |last| last.remark_end),
                 inner: inner.map(Rc::from),
             });
         }

@@ -26,7 +26,7 @@ pub use lex::{lex, written};
 pub use path::{MacroCall, Path};
 pub use print::{Printer, Style, plain_text};
 pub use shape::Shape;
-pub use source::{Source, Span};
+pub use source::{CrateId, Source, Span};
 pub use token::{Delimiter, Token, TokenKind, all_tokens, comma_separated, without_fragments};
 
 /// Whether std's prelude has a macro of this name.

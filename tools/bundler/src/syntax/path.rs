@@ -1,6 +1,6 @@
 //! Paths and macro calls, wherever they stand among tokens.
 
-use super::{Token, TokenKind};
+use super::{CrateId, Token, TokenKind};
 
 const CRATE_ALIAS: &str = "__crate_";
 
@@ -11,7 +11,7 @@ pub struct Path {
     pub is_global: bool,
     pub segments: Vec<String>,
     /// The crate that wrote its first segment. The rules of that crate's edition apply.
-    pub author: Option<usize>,
+    pub author: Option<CrateId>,
 }
 
 pub struct MacroCall<'t> {
@@ -24,7 +24,7 @@ pub struct MacroCall<'t> {
 
 /// An identifier that stands for a `$crate`, and says which crate that is.
 pub(super) fn crate_alias(token: &Token) -> String {
-    format!("{CRATE_ALIAS}{}", token.span.source.krate.unwrap_or_default())
+    format!("{CRATE_ALIAS}{}", token.span.source.krate.map_or(0, CrateId::index))
 }
 
 pub(super) fn segment(token: &Token) -> Option<String> {
@@ -63,8 +63,8 @@ impl Path {
     }
 
     /// The index of the crate whose `$crate` it starts with.
-    pub fn dollar_crate(&self) -> Option<usize> {
-        self.segments.first()?.strip_prefix(CRATE_ALIAS)?.parse().ok()
+    pub fn dollar_crate(&self) -> Option<CrateId> {
+        self.segments.first()?.strip_prefix(CRATE_ALIAS)?.parse().ok().map(CrateId::new)
     }
 
     /// Whether a `::` after these tokens continues something, as in `<T>::new`, instead of starting a path.
@@ -72,11 +72,11 @@ impl Path {
         match before {
             // This is the separator of a macro's repetition, as in `$($part)::+`.
             [.., dollar, repeated] if dollar.is("$") && repeated.is("(") => true,
-            [.., dollar, repeated, _] if dollar.is("$") && repeated.is("(") => colons.gap.text().is_empty(),
-            [.., dollar, _] if dollar.is("$") => colons.gap.text().is_empty(),
+            [.., dollar, repeated, _] if dollar.is("$") && repeated.is("(") => colons.trivia.text().is_empty(),
+            [.., dollar, _] if dollar.is("$") => colons.trivia.text().is_empty(),
             // `<T>::name` continues a path, where `impl<T> ::name::Trait` starts one.
             [.., last] if last.is(">") || last.is(">>") || matches!(last.kind, TokenKind::Fragment(_)) => {
-                colons.gap.text().is_empty()
+                colons.trivia.text().is_empty()
             }
             [.., last] => last.kind == TokenKind::Ident && !last.is_keyword(),
             [] => false,

@@ -61,8 +61,10 @@ impl Printer {
     /// Opens a body whose items are printed one by one. A module from a file has no braces of its own.
     pub fn open(&mut self, braces: Option<&Token>) {
         match braces {
-            Some(braces) if self.style == Style::AsTyped || self.is_in_comment => self.gap(&braces.gap, self.depth),
-            Some(braces) if braces.gap.text().contains('\n') => self.start_line(),
+            Some(braces) if self.style == Style::AsTyped || self.is_in_comment => {
+                self.trivia(&braces.trivia, self.depth)
+            }
+            Some(braces) if braces.trivia.text().contains('\n') => self.start_line(),
             _ => self.text.push(' '),
         }
         self.text.push('{');
@@ -80,16 +82,16 @@ impl Printer {
         self.run(tokens, edits, None)
     }
 
-    /// Prints tokens of one group. The first takes `first_gap`, if there is one.
-    fn run(&mut self, tokens: &[Token], edits: &[&Edits], mut first_gap: Option<&Span>) -> Result<(), Overlap> {
+    /// Prints tokens of one group. The first takes `first_trivia`, if there is one.
+    fn run(&mut self, tokens: &[Token], edits: &[&Edits], mut first_trivia: Option<&Span>) -> Result<(), Overlap> {
         let mut is_in_where_clause = false;
         for (index, token) in tokens.iter().enumerate() {
             let before = tokens[..index].last();
             is_in_where_clause &= !token.is("{") && !before.is_some_and(|before| before.is(";"));
             let is_continuation = is_in_where_clause || before.is_some_and(|before| continues_line(before, token));
-            let gap = first_gap.take().unwrap_or(&token.gap);
+            let trivia = first_trivia.take().unwrap_or(&token.trivia);
             if !self.is_replaced(&token.span.with(token.span.start..token.span.start + 1)) {
-                self.gap(gap, self.depth + usize::from(is_continuation));
+                self.trivia(trivia, self.depth + usize::from(is_continuation));
             }
             is_in_where_clause |= token.is("where");
             match token.kind {
@@ -117,7 +119,7 @@ impl Printer {
         self.depth = outer;
         let closing = group.span.with(end - 1..end);
         if !self.is_replaced(&closing) {
-            self.gap(&group.span.with(group.closing_gap..end - 1), opening_indent);
+            self.trivia(&group.span.with(group.closing_trivia..end - 1), opening_indent);
         }
         self.piece(&closing, edits)
     }
@@ -172,8 +174,8 @@ impl Printer {
     }
 
     /// Prints the blanks and comments between two tokens. A new line gets this indentation.
-    pub fn gap(&mut self, gap: &Span, indent: usize) {
-        let text = gap.text();
+    pub fn trivia(&mut self, trivia: &Span, indent: usize) {
+        let text = trivia.text();
         if self.is_in_comment && !text.trim_start_matches([' ', '\t']).starts_with('\n') {
             self.start_line();
         }

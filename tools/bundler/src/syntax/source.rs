@@ -6,12 +6,26 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+/// A crate's place among the program's crates, where each comes after its dependencies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct CrateId(usize);
+
+impl CrateId {
+    pub fn new(index: usize) -> Self {
+        Self(index)
+    }
+
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
 #[derive(Debug)]
 pub struct Source {
     /// Text that the bundler wrote has no path.
     pub path: Option<PathBuf>,
-    /// The index of the crate that it belongs to, which its `$crate` stands for.
-    pub krate: Option<usize>,
+    /// The crate that it belongs to, which its `$crate` stands for.
+    pub krate: Option<CrateId>,
     pub edition: Edition,
     pub text: String,
     line_starts: OnceCell<Vec<usize>>,
@@ -26,12 +40,12 @@ pub struct Span {
 }
 
 impl Source {
-    pub fn new(text: String, krate: Option<usize>) -> Rc<Self> {
+    pub fn new(text: String, krate: Option<CrateId>) -> Rc<Self> {
         Rc::new(Self { path: None, krate, edition: Edition::E2021, text, line_starts: OnceCell::new() })
     }
 
     /// Reads a file as rustc does: without a byte order mark or a `#!` line, and with `\n` for `\r\n`.
-    pub fn read(path: &Path, krate: usize, edition: Edition) -> std::io::Result<Rc<Self>> {
+    pub fn read(path: &Path, krate: CrateId, edition: Edition) -> std::io::Result<Rc<Self>> {
         let mut text = std::fs::read_to_string(path)?.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
         if text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {
             text.drain(..text.find('\n').unwrap_or(text.len()));

@@ -32,11 +32,11 @@ pub struct Token {
     /// For a group, this includes both delimiters. For a fragment, it is the place of the variable.
     pub span: Span,
     /// The blanks and comments before it.
-    pub gap: Span,
+    pub trivia: Span,
     /// Where the comment that follows it on its line ends, or else `span.end`.
     pub remark_end: usize,
-    /// Where the gap before a group's closing delimiter starts.
-    pub closing_gap: usize,
+    /// Where the trivia before a group's closing delimiter starts.
+    pub closing_trivia: usize,
     pub(super) inner: Option<Rc<[Token]>>,
 }
 
@@ -118,8 +118,8 @@ impl Token {
         Self { inner: Some(inner.into()), ..self.clone() }
     }
 
-    pub fn with_gap_of(&self, other: &Self) -> Self {
-        Self { gap: other.gap.clone(), ..self.clone() }
+    pub fn with_trivia_of(&self, other: &Self) -> Self {
+        Self { trivia: other.trivia.clone(), ..self.clone() }
     }
 }
 
@@ -149,7 +149,7 @@ pub fn without_fragments(tokens: &[Token]) -> Vec<Token> {
             let start = plain.len();
             plain.extend(without_fragments(token.inner()));
             if let Some(first) = plain.get_mut(start) {
-                first.gap = token.gap.clone();
+                first.trivia = token.trivia.clone();
             }
         } else {
             plain.push(token.clone());

@@ -129,7 +129,7 @@ fn with_single_angles(tokens: &[Token]) -> Option<Vec<Token>> {
         let (start, end) = (token.span.start, token.span.end);
         let (mut first, mut second) = (token.clone(), token.clone());
         (first.span.end, first.remark_end) = (start + 1, start + 1);
-        (second.span, second.gap) = (token.span.with(start + 1..end), token.span.with(start..start));
+        (second.span, second.trivia) = (token.span.with(start + 1..end), token.span.with(start..start));
         vec![first, second]
     };
     let split = tokens.iter().flat_map(|token| if token.is(">>") { halves(token) } else { vec![token.clone()] });
@@ -144,7 +144,7 @@ fn with_docs_as_attributes(tokens: &[Token]) -> Vec<Token> {
         if token.kind == TokenKind::Doc {
             let (bang, text) = (if token.text()[2..].starts_with('!') { "!" } else { "" }, &token.text()[3..]);
             let mut attribute = written(&format!("#{bang}[doc = {text:?}]"), None);
-            attribute[0].gap = token.gap.clone();
+            attribute[0].trivia = token.trivia.clone();
             plain.extend(attribute);
         } else if token.is_group() && has_docs(token) {
             plain.push(token.with_inner(with_docs_as_attributes(token.inner())));

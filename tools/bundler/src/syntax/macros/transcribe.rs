@@ -20,7 +20,7 @@ fn append(pieces: &[Piece], scope: &Scope, tokens: &mut Vec<Token>) -> Option<()
                 let mut inner = Vec::new();
                 append(pieces, scope, &mut inner)?;
                 if let ([Piece::Variable { dollar, .. }], Some(only)) = (&pieces[..], inner.first_mut()) {
-                    only.gap = dollar.gap.clone();
+                    only.trivia = dollar.trivia.clone();
                 }
                 tokens.push(group.with_inner(inner));
             }
@@ -30,7 +30,7 @@ fn append(pieces: &[Piece], scope: &Scope, tokens: &mut Vec<Token>) -> Option<()
                 Some((_, Binding::Repeated(_))) => return None,
                 Some((_, Binding::Tokens(value, None))) => {
                     // `$($token)*` copies a run of tokens as it was typed.
-                    tokens.push(if pieces.len() == 1 { value[0].clone() } else { value[0].with_gap_of(dollar) });
+                    tokens.push(if pieces.len() == 1 { value[0].clone() } else { value[0].with_trivia_of(dollar) });
                 }
                 Some((_, Binding::Tokens(value, Some(fragment)))) => {
                     let mut token = dollar.with_inner(value.to_vec());
@@ -46,7 +46,7 @@ fn append(pieces: &[Piece], scope: &Scope, tokens: &mut Vec<Token>) -> Option<()
                     append(body, scope, tokens)?;
                 }
                 if let Some(first) = tokens.get_mut(start) {
-                    first.gap = dollar.gap.clone();
+                    first.trivia = dollar.trivia.clone();
                 }
             }
         }
