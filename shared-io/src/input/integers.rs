@@ -66,9 +66,12 @@ fn any_integer<T: TryFrom<i64> + FromStr + Display>(input: &mut Input, min: T, m
     let token = input.token()?;
     (input.scan)(input);
     let text = String::from_utf8_lossy(&input.bytes[token.clone()]).replace('\u{2212}', "-");
-    text.parse().map_err(|_| {
-        let digits = text.strip_prefix(['+', '-']).unwrap_or(&text);
-        let is_integer = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-        input.unexpected(token, "an integer", if is_integer { format!(" in {min}..={max}") } else { String::new() })
-    })
+    let parsed = text.parse();
+    if let Ok(value) = parsed {
+        return Ok(value);
+    }
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(&text);
+    let is_integer = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let limits = if is_integer { format!(" in {min}..={max}") } else { String::new() };
+    Err(input.unexpected(token, "an integer", limits))
 }

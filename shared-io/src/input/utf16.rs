@@ -18,6 +18,7 @@ impl<R: Read> Read for Utf16<R> {
                 _ => 0xFFFD,
             });
         }
-        String::from_utf16_lossy(&units).as_bytes().read(space)
+        let text = String::from_utf16_lossy(&units);
+        text.as_bytes().read(space)
     }
 }
