@@ -87,6 +87,8 @@ pub struct Request<'r> {
     pub prove: bool,
     /// The judge's crates. A dependency that is among them stays an import. There are none by default.
     pub provided: Vec<Provided>,
+    /// The most bytes that the judge accepts. Modules are not indented if that would pass it. There is none by default.
+    pub size_limit: Option<usize>,
     /// The 89 of the judge's Rust 1.89. Code that needs a newer one gets a warning, unless `options.rustc` is set.
     pub judge_minor_version: Option<u32>,
 }
@@ -116,8 +118,18 @@ pub enum Proof {
         functions: usize,
         /// How many constants and statics were.
         constants: usize,
-        /// How many of the functions differ by edition, in a way that is harmless.
+        /// How many of the functions differ by edition, in a way that is proved harmless.
         harmless: usize,
+    },
+    /// They are the same, except that a newer edition runs some of std's destructors at another moment. That is not
+    /// proved harmless, and each place has a warning.
+    DestructorsMoved {
+        /// How many functions were compared.
+        functions: usize,
+        /// How many constants and statics were.
+        constants: usize,
+        /// At how many places a destructor moves.
+        places: usize,
     },
     /// Nothing is proved, because the compiler's output could not be read or understood, for this reason.
     Unreadable(String),
@@ -128,7 +140,16 @@ pub enum Proof {
 impl<'r> Request<'r> {
     /// A request with the proof on.
     pub fn new(metadata: &'r Metadata, package: &'r Package, target: &'r Target, options: Options) -> Self {
-        Self { metadata, package, target, options, prove: true, provided: Vec::new(), judge_minor_version: None }
+        Self {
+            metadata,
+            package,
+            target,
+            options,
+            prove: true,
+            provided: Vec::new(),
+            size_limit: None,
+            judge_minor_version: None,
+        }
     }
 
     /// Makes the file, and tells `progress` about each step.

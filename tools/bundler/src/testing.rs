@@ -50,6 +50,11 @@ pub fn item(program: &Program, name: &str) -> ItemId {
 
 /// The file for a program of which nothing is known to get code, on one line.
 pub fn bundled(program: &Program, caution: Caution) -> String {
+    rendered(program, caution, None).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// That file as it is laid out for a judge with this limit.
+pub fn rendered(program: &Program, caution: Caution, size_limit: Option<usize>) -> String {
     let (resolver, evidence) = (Resolver::new(program), Evidence::default());
     let mut pruner = Pruner::new(program, &resolver, &evidence);
     pruner.restart(caution);
@@ -58,10 +63,10 @@ pub fn bundled(program: &Program, caution: Caution) -> String {
         resolver: &resolver,
         linker: &Linker::new(program, &resolver),
         selection: pruner.select(),
-        migration: &Migration::new(program, &[], Edition::E2021).edits,
+        migration: &Migration::new(program, &[], Edition::E2021),
         header: &[],
         edition: Edition::E2021,
         allowed: &BTreeSet::new(),
     };
-    layout.render(None).unwrap().text.split_whitespace().collect::<Vec<_>>().join(" ")
+    layout.render(None, size_limit).unwrap().text
 }

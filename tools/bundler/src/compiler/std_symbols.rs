@@ -233,6 +233,8 @@ fn mentions_any(symbol: Symbol<'_>, words: &[&str]) -> bool {
 pub enum Effect {
     FreesMemory,
     CountsDown,
+    /// It does more, such as to flush or to unlock, but runs only std's `Drop` impls.
+    StaysInStd,
     Unknown,
 }
 
@@ -240,12 +242,14 @@ pub enum Effect {
 pub fn effect_of_impl(function: Symbol<'_>) -> Effect {
     let name = function.name().trim_start_matches('<');
     let is_for = |owner: &&str| name.strip_prefix(owner).is_some_and(|rest| !rest.starts_with(is_identifier_part));
-    if CONTAINERS.iter().any(is_for) {
+    if function.user_place().is_some() || !is_std_path(name) {
+        Effect::Unknown
+    } else if CONTAINERS.iter().any(is_for) {
         Effect::FreesMemory
     } else if COUNTERS.iter().any(is_for) {
         Effect::CountsDown
     } else {
-        Effect::Unknown
+        Effect::StaysInStd
     }
 }
 
@@ -256,9 +260,28 @@ pub fn effect_of_type(function: Symbol<'_>) -> Effect {
     let effects = types.map(|path| match path {
         _ if CONTAINERS.contains(&path) || WRAPPERS.contains(&path) => Effect::FreesMemory,
         _ if COUNTERS.contains(&path) => Effect::CountsDown,
+        _ if is_std_path(path) => Effect::StaysInStd,
         _ => Effect::Unknown,
     });
     effects.max().unwrap_or(Effect::Unknown)
+}
+
+/// The first trait of each trait object in the function's name: `a::B` for `drop_in_place::<Box<dyn a::B + c::D>>`.
+pub fn object_traits(function: Symbol<'_>) -> Vec<&str> {
+    function.name().split("dyn ").skip(1).filter_map(|object| paths_in(object).next()).collect()
+}
+
+/// Whether a vtable with these entries can be for that trait.
+///
+/// Most of std's traits have a method that shows in each of their vtables. Markers have none, a closure's is named
+/// after the closure, and a trait of the user's may be of either kind.
+pub fn may_be_vtable_of(object_trait: &str, entries: &[Symbol<'_>]) -> bool {
+    let is_unnamed = ["core::marker::", "core::panic::", "core::ops::"].iter().any(|it| object_trait.starts_with(it));
+    if is_unnamed || !is_std_path(object_trait) {
+        return true;
+    }
+    let method = format!(" as {object_trait}");
+    entries.iter().any(|entry| entry.name().contains(&method))
 }
 
 pub fn is_drop_glue(function: Symbol<'_>) -> bool {

@@ -1,6 +1,6 @@
 //! Making a procedural macro's output fit to read. It arrives as one run of tokens, without comments.
 
-use crate::syntax::{Token, without_fragments};
+use crate::syntax::{Token, TokenKind, without_fragments};
 use rustc_hash::FxHashMap;
 
 /// A run of tokens this long, counting those inside groups, is taken to be the author's and no coincidence.
@@ -15,7 +15,21 @@ pub fn formatted(output: &str) -> String {
 pub fn with_authors_tokens(output: &[Token], input: &[Token]) -> Vec<Token> {
     let mut runs = FxHashMap::default();
     index(input, &mut runs);
-    restore(output, &runs)
+    restore(&without_commas_in_generics(output), &runs)
+}
+
+/// The formatter ends generic arguments with a comma when it breaks their line. That would cut the author's run short.
+fn without_commas_in_generics(tokens: &[Token]) -> Vec<Token> {
+    let mut kept = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let ends_generics = |next: &Token| next.is(">") && next.trivia.text().contains('\n');
+        if token.is_group() {
+            kept.push(token.with_inner(without_commas_in_generics(token.inner())));
+        } else if !token.is(",") || !tokens.get(at + 1).is_some_and(ends_generics) {
+            kept.push(token.clone());
+        }
+    }
+    kept
 }
 
 /// For each outline of a token, the rest of the author's group from each token that has it.
@@ -59,19 +73,41 @@ fn outline(token: &Token) -> String {
     [token.text(), without_fragments(token.inner()).first().map_or("", Token::text)].concat()
 }
 
-/// Formatting adds and removes the comma at the end of a list, and after a block in a `match`.
 fn is_same(ours: &Token, theirs: &Token) -> bool {
-    let essential = |group: &Token| {
-        let tokens = without_fragments(group.inner());
-        let is_tuple_of_one = group.is("(") && tokens.iter().filter(|token| token.is(",")).count() == 1;
-        let is_optional = |at: usize| {
-            tokens[at].is(",") && (at + 1 == tokens.len() && !is_tuple_of_one || at > 0 && tokens[at - 1].is("{"))
+    ours.kind == theirs.kind && ours.text() == theirs.text() && essence(ours) == essence(theirs)
+}
+
+/// What a group holds, as text, without what formatting adds or removes: the comma that ends a list or an arm, the
+/// braces around the body of a closure or an arm, and the blank between two `>`.
+fn essence(group: &Token) -> String {
+    let tokens = without_fragments(group.inner());
+    let has_arms = tokens.iter().any(|token| token.is("=>"));
+    let is_tuple_of_one = group.is("(") && tokens.iter().filter(|token| token.is(",")).count() == 1;
+    let mut text = String::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let previous = tokens[..at].last().map_or("", Token::text);
+        let ends_list = match tokens.get(at + 1) {
+            Some(next) => next.text().starts_with('>'),
+            None => !is_tuple_of_one || is_broken(group),
         };
-        (0..tokens.len()).filter(|&at| !is_optional(at)).map(|at| tokens[at].clone()).collect::<Vec<_>>()
-    };
-    if ours.kind != theirs.kind || ours.text() != theirs.text() {
-        return false;
+        if token.is(",") && (has_arms || ends_list) {
+            continue;
+        }
+        if token.is("{") && matches!(previous, "|" | "||" | "=>") {
+            text += essence(token).trim_end_matches(';');
+        } else if token.is_group() {
+            text += &format!("{}{})", token.text(), essence(token));
+        } else if token.kind == TokenKind::Punct {
+            text += token.text();
+        } else {
+            text += &format!(" {}", token.text());
+        }
     }
-    let (ours, theirs) = (essential(ours), essential(theirs));
-    ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(ours, theirs)| is_same(ours, theirs))
+    text
+}
+
+/// Whether the group closes on a new line. A call's only argument then gets a comma, which makes no tuple.
+fn is_broken(parentheses: &Token) -> bool {
+    let end = parentheses.span.end;
+    parentheses.span.source.text[parentheses.closing_trivia..end].contains('\n')
 }

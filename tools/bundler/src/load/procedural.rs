@@ -1,6 +1,7 @@
 //! Putting in place what procedural macros wrote during the reference build.
 
 use super::{formatting, strip};
+use crate::Edition;
 use crate::program::{Crate, CrateId, Program};
 use crate::syntax::grammar::{Fragment, fragment_len};
 use crate::syntax::{
@@ -19,6 +20,8 @@ struct Call<'e> {
     recorded: &'e Recorded,
     /// The attribute that defines the macro.
     definition: Vec<Token>,
+    /// The edition of the macro's crate, which the code that it writes has too.
+    edition: Edition,
 }
 
 /// One crate's expansions, with what is needed to apply them.
@@ -41,9 +44,13 @@ impl<'e> Expansions<'e> {
             let item = namesakes.find(|item| program.crates[item.krate].package_dir == recorded.package_dir);
             let definition =
                 item.and_then(|item| attributes(&item.syntax.tokens).find(|it| it.name().starts_with("proc_macro")));
-            if let (Some(definition), Ok(input)) = (definition, lex(&Source::new(recorded.input.clone(), None))) {
+            if let Some(item) = item
+                && let Some(definition) = definition
+                && let Ok(input) = lex(&Source::new(recorded.input.clone(), None))
+            {
+                let edition = program.crates[item.krate].edition;
                 let key = key(&strip(&input, &program.crates[krate]));
-                by_input.entry(key).or_default().push(Call { recorded, definition: definition.tokens.into() });
+                by_input.entry(key).or_default().push(Call { recorded, definition: definition.tokens.into(), edition });
             }
         }
         Self { by_input }
@@ -146,7 +153,8 @@ impl Expander<'_> {
     }
 
     fn output(&self, call: &Call, input: &[Token]) -> Option<Vec<Token>> {
-        let tokens = lex(&Source::new(formatting::formatted(&call.recorded.output), Some(self.id))).ok()?;
+        let text = formatting::formatted(&call.recorded.output);
+        let tokens = lex(&Source::generated(text, Some(self.id), call.edition)).ok()?;
         Some(formatting::with_authors_tokens(&strip(&tokens, self.krate), input))
     }
 }

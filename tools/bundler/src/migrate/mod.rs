@@ -3,16 +3,20 @@
 //! The reference build runs rustc's own compatibility lints, which give the fixes, as they do for `cargo fix
 //! --edition`. The proof decides whether those were enough.
 
+mod captures;
 mod closures;
 mod panics;
 #[cfg(test)]
 mod tests;
+mod variables;
 
 use crate::Edition;
 use crate::compiler::lints::{self, Fix};
-use crate::program::{CrateId, Program};
-use crate::syntax::{Edits, Kind, Span, Token, TokenKind};
+use crate::program::{CrateId, ItemId, Program};
+use crate::syntax::{Edits, Kind, Span, Token, TokenKind, all_tokens};
+use captures::Naming;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// What the compiler said about one crate.
@@ -26,12 +30,23 @@ pub struct Lints<'l> {
 pub struct Migration<'p> {
     program: &'p Program,
     pub edition: Edition,
-    pub edits: Edits,
+    /// The fixes that the lints gave.
+    edits: Edits,
+    /// The items that differed, whose closures are edited.
+    namings: BTreeMap<ItemId, Naming>,
+    /// Each item has its own, because a macro's rules and its expansion share tokens but not their variables' names.
+    closure_edits: BTreeMap<ItemId, Edits>,
 }
 
 impl<'p> Migration<'p> {
     pub fn new(program: &'p Program, lints: &[Lints], edition: Edition) -> Self {
-        let mut migration = Self { program, edition, edits: Edits::default() };
+        let mut migration = Self {
+            program,
+            edition,
+            edits: Edits::default(),
+            namings: BTreeMap::new(),
+            closure_edits: BTreeMap::new(),
+        };
         for lints in lints {
             lints.diagnostics.iter().for_each(|diagnostic| migration.apply(lints, diagnostic));
         }
@@ -51,23 +66,48 @@ impl<'p> Migration<'p> {
         self.program.crates[krate].edition < edition && edition <= self.edition
     }
 
-    /// Makes the closures around this line capture whole variables, as they did before 2021, and keep the types that
-    /// they returned before 2024. Returns whether that changed anything.
-    pub fn capture_whole_variables(&mut self, file: &Path, line: usize) -> bool {
-        let known = self.edits.len();
-        for item in &self.program.items {
-            let is_leaf = item.children.is_empty() && !matches!(item.syntax.kind, Kind::MacroCall);
-            if !is_leaf || !item.syntax.covers(file, line) {
-                continue;
+    /// The edits to make when this item is printed.
+    pub fn edits_for(&self, item: ItemId) -> Vec<&Edits> {
+        let mut edits = vec![&self.edits];
+        edits.extend(self.closure_edits.get(&item));
+        edits
+    }
+
+    /// Makes the closures of these items capture whole variables, as they did before 2021, and keep the types that they
+    /// returned before 2024. Each further call for an item names more variables. Returns whether anything changed.
+    pub fn restore_closures(&mut self, items: &[ItemId]) -> bool {
+        for naming in [Naming::Needed, Naming::All, Naming::AllInEveryClosure] {
+            for &item in items {
+                let known = self.namings.entry(item).or_insert(naming);
+                *known = naming.max(*known);
             }
-            if self.crosses(item.krate, Edition::E2021) {
-                closures::capture_whole_variables(&item.syntax.tokens, &mut self.edits);
-            }
-            if self.crosses(item.krate, Edition::E2024) {
-                closures::return_unit(&item.syntax.tokens, &mut self.edits);
+            let edits = self.edit_closures();
+            if edits != self.closure_edits {
+                self.closure_edits = edits;
+                return true;
             }
         }
-        self.edits.len() > known
+        false
+    }
+
+    fn edit_closures(&self) -> BTreeMap<ItemId, Edits> {
+        let mut all: BTreeMap<ItemId, Edits> = BTreeMap::new();
+        for (&id, &naming) in &self.namings {
+            let item = &self.program.items[id];
+            // The file may have the macro call that made the item, with the closure among its arguments.
+            for printed in [id].into_iter().chain(self.program.calls_around(id)) {
+                let edits = all.entry(printed).or_default();
+                if self.edition >= Edition::E2021 {
+                    let printed = &self.program.items[printed].syntax.tokens;
+                    captures::capture_whole_variables(&item.syntax.tokens, printed, naming, edits);
+                }
+                if self.crosses(item.krate, Edition::E2024) {
+                    closures::return_unit(&item.syntax.tokens, edits);
+                }
+            }
+        }
+        all.retain(|_, edits| *edits != Edits::default());
+        all
     }
 
     fn apply(&mut self, lints: &Lints, diagnostic: &Diagnostic) {
@@ -132,6 +172,26 @@ impl<'p> Migration<'p> {
         }
         Some(Span { source: source.clone(), start: end - text.len(), end })
     }
+}
+
+/// The functions and macros that hold this line, where the compiler says that `function` is written.
+pub fn items_at(program: &Program, file: &Path, line: usize, function: &str) -> Vec<ItemId> {
+    let Ok(file) = &file.canonicalize() else { return Vec::new() };
+    let mut items = Vec::new();
+    for (id, item) in program.all_items() {
+        if !item.children.is_empty() || matches!(item.syntax.kind, Kind::MacroCall) {
+            continue;
+        }
+        // What a procedural macro wrote is at the line of its call, which the item no longer has.
+        let is_named = item.syntax.name.as_deref().is_some_and(|name| function.split("::").any(|part| part == name));
+        let is_rewritten = is_named
+            && all_tokens(&item.syntax.tokens).any(|token| token.span.source.path.is_none())
+            && all_tokens(&item.syntax.tokens).any(|token| token.span.source.path.as_ref() == Some(file));
+        if is_rewritten || item.syntax.covers(file, line) {
+            items.push(id);
+        }
+    }
+    items
 }
 
 /// No lint sees an exported macro that only other crates call. Before 2021, `[...].into_iter()` gave references.

@@ -6,7 +6,8 @@ use super::self_test;
 use crate::compiler::aliases::Aliases;
 use crate::compiler::{diagnostics, probe};
 use crate::older_rust::Witnesses;
-use crate::prove::{self, Outcome};
+use crate::prove::{self, Outcome, Safety};
+use crate::syntax::{Source, all_tokens, lex};
 use crate::toolchain::{Compile, Report, Rustc, is_error, locations};
 use crate::{Edition, Proof, Request};
 use anyhow::Result;
@@ -50,6 +51,8 @@ pub struct Passed {
     pub proof: Proof,
     /// The type names and positions that stdout may show.
     pub texts: Vec<prove::ChangedText>,
+    /// Where one of std's destructors moves without a proof.
+    pub moved_drops: Vec<prove::Place>,
     /// What the judge's compiler said.
     pub warnings: Vec<Diagnostic>,
 }
@@ -71,7 +74,16 @@ impl Checked {
 
 impl Passed {
     fn with(proof: Proof) -> Self {
-        Self { proof, texts: Vec::new(), warnings: Vec::new() }
+        Self { proof, texts: Vec::new(), moved_drops: Vec::new(), warnings: Vec::new() }
+    }
+
+    fn compared(summary: prove::Summary) -> Self {
+        let prove::Summary { functions, constants, harmless, moved_drops, texts } = summary;
+        let proof = match moved_drops.len() {
+            0 => Proof::Equal { functions, constants, harmless },
+            places => Proof::DestructorsMoved { functions, constants, places },
+        };
+        Self { proof, texts, moved_drops, warnings: Vec::new() }
     }
 }
 
@@ -139,16 +151,24 @@ impl Checker<'_> {
         };
         let reference = reference.program.get_or_init(|| read_all(reference.files));
         let outcome = match (reference, &read("Main.ll")) {
-            (Ok(reference), Ok(bundle)) => prove::compare(reference, bundle, &shifted),
+            (Ok(reference), Ok(bundle)) => prove::compare(reference, bundle, safety(text), &shifted),
             (Err(error), _) | (_, Err(error)) => Outcome::Unreadable(error.to_string()),
         };
         Ok(match outcome {
-            Outcome::Equal(prove::Summary { functions, constants, harmless, texts }) => {
-                Checked::Passed(Passed { texts, ..Passed::with(Proof::Equal { functions, constants, harmless }) })
-            }
+            Outcome::Equal(summary) => Checked::Passed(Passed::compared(summary)),
             Outcome::Different(places) => Checked::Differs(places),
             Outcome::Unreadable(reason) => Checked::Passed(Passed::with(Proof::Unreadable(reason))),
         })
+    }
+}
+
+fn safety(text: &str) -> Safety {
+    if !text.contains("unsafe") {
+        return Safety::OnlySafeCode;
+    }
+    match lex(&Source::new(text.to_owned(), None)) {
+        Ok(tokens) if !all_tokens(&tokens).any(|token| token.is("unsafe")) => Safety::OnlySafeCode,
+        _ => Safety::HasUnsafeCode,
     }
 }
 

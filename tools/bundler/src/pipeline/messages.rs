@@ -1,8 +1,10 @@
 //! What the user is told: each message names the place, the cause and what to do.
 
+use super::advice::{self, Difference};
 use super::blame::blame;
 use crate::Edition;
-use crate::program::{Crate, CrateId, Item, Program};
+use crate::migrate::items_at;
+use crate::program::{Crate, CrateId, CrateKind, Item, Program};
 use crate::prove::{ChangedText, Place, TextKind};
 use crate::render::Rendered;
 use crate::syntax::{Kind, Overlap, Span};
@@ -59,7 +61,13 @@ impl Messages<'_> {
 
     pub fn overlap(&self, Overlap(place): &Overlap) -> Error {
         let cause = "linking and the change of edition both need to rewrite this code";
-        self.refusal(place, cause, "move that crate to the bundle's edition with `cargo fix --edition`")
+        let help = match place.source.krate {
+            Some(krate) if self.program.crates[krate].kind == CrateKind::ThirdParty => {
+                "use a version of that crate with the bundle's edition"
+            }
+            _ => "move that crate to the bundle's edition with `cargo fix --edition`",
+        };
+        self.refusal(place, cause, help)
     }
 
     pub fn edition_too_new(&self, krate: &Crate) -> Error {
@@ -111,19 +119,16 @@ impl Messages<'_> {
         let mut list: String =
             places.iter().take(LISTED).map(|place| format!("\n  {}", self.function(place))).collect();
         list.extend((places.len() > LISTED).then(|| format!("\n  and {} more", places.len() - LISTED)));
-        // An older crate's macro brings that crate's edition along.
-        let exporters = self.program.item_ids().filter(|&item| self.program.is_exported_macro(item));
-        let mut suspects = places
-            .iter()
-            .filter_map(|place| Some(&self.program.crates[self.crate_at(place)?]))
-            .chain(exporters.map(|item| self.program.crate_of(item)));
-        let help = match suspects.find(|krate| krate.edition < edition) {
-            Some(Crate { package, edition: own, .. }) => format!(
-                "`{package}` is in edition {own} and the bundle in {edition}, which can change what its code does. \
-                 Move the crate to that edition with `cargo fix --edition`"
-            ),
-            None => "look in those functions for a macro, a path or a `cfg` whose meaning depends on its crate".into(),
-        };
+        let mut differences = Vec::new();
+        for place in places {
+            if let Some(krate) = self.crate_at(place) {
+                differences.push(Difference {
+                    krate,
+                    items: items_at(self.program, &place.file, place.line, &place.function),
+                });
+            }
+        }
+        let help = advice::for_differences(self.program, &differences, edition);
         anyhow!(
             "the bundle would not be the same program as the Cargo build. These functions differ:{list}\n\
              help: {help}{}\nhelp: --no-proof writes the file anyway",
@@ -160,6 +165,21 @@ impl Messages<'_> {
             TextKind::SourcePosition => "a position in the source",
         };
         format!("{} uses {what}, which is different in the bundle and may reach stdout", self.function(&text.place))
+    }
+
+    pub fn moved_drop(&self, place: &Place, edition: Edition) -> String {
+        let warning = format!(
+            "{} has a temporary value that edition {edition} drops earlier than the Cargo build does. Only std's \
+             destructors run for it, so this matters only if the code relies on its lock, borrow or buffer, or on a \
+             pointer into it",
+            self.function(place)
+        );
+        match self.crate_at(place) {
+            Some(krate) if self.program.crates[krate].kind == CrateKind::ThirdParty => {
+                warning + &self.blame(Some(krate))
+            }
+            _ => warning + "\nhelp: give the value a name with `let`, and both editions drop it at the same moment",
+        }
     }
 
     pub fn kept_whole_crates(failure: &Error) -> String {

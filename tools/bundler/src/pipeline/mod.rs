@@ -1,5 +1,6 @@
 //! Running the stages in order, and again with more kept until the file is proved.
 
+mod advice;
 mod blame;
 mod check;
 mod flags;
@@ -41,7 +42,7 @@ pub fn run(request: &Request, progress: &dyn Fn(&str)) -> Result<Submission> {
     let folder = cargo.builder.cache_dir().join("bundles").join(request.package.name.as_str());
     let entry = cache::Entry::new(
         &folder,
-        (units, &request.options, request.prove, &request.provided, &judge.version, &witnesses),
+        (units, &request.options, request.prove, request.size_limit, &request.provided, &judge.version, &witnesses),
     );
     let mut submission = match entry.load() {
         Some(known) => known,

@@ -6,7 +6,7 @@ use super::messages::Messages;
 use crate::compiler::diagnostics::lint_name;
 use crate::finding::Severity;
 use crate::link::Linker;
-use crate::migrate::{Lints, Migration};
+use crate::migrate::{Lints, Migration, items_at};
 use crate::program::{Program, Resolver};
 use crate::prove::Place;
 use crate::prune::{Caution, Complaint, Evidence, Pruner};
@@ -168,9 +168,10 @@ impl<'s> Search<'s> {
             self.migration.insert(migration.unwrap_or_else(|| Migration::new(program, self.lints, edition)));
 
         let (resolver, linker, header, allowed) = (self.resolver, &self.linker, &request.options.header, &self.allowed);
-        let layout =
-            Layout { program, resolver, linker, selection, migration: &migration.edits, header, edition, allowed };
-        let file = layout.render(Some(request.metadata)).map_err(|overlap| self.messages.overlap(&overlap))?;
+        let layout = Layout { program, resolver, linker, selection, migration, header, edition, allowed };
+        let file = layout
+            .render(Some(request.metadata), request.size_limit)
+            .map_err(|overlap| self.messages.overlap(&overlap))?;
         let mut notes: Vec<String> =
             kept().filter(|krate| krate.script.is_some()).map(Messages::build_script).collect();
         notes.extend(kept().filter_map(|krate| krate.mismatch.clone()));
@@ -195,8 +196,12 @@ impl<'s> Search<'s> {
         Ok(match checked {
             Checked::DoesNotCompile(report) => self.after_errors(&file, &report, edition),
             Checked::Differs(places) => self.after_differences(&places, edition),
+            // Only a change of edition is a reason for a destructor to move.
+            Checked::Passed(passed) if !passed.moved_drops.is_empty() && self.oldest_edition() >= edition => {
+                self.after_differences(&passed.moved_drops, edition)
+            }
             Checked::Passed(passed) if self.allow_lints(&file, &passed.warnings) => Attempt::Again,
-            Checked::Passed(Passed { proof, texts, .. }) => {
+            Checked::Passed(Passed { proof, texts, moved_drops, .. }) => {
                 let inputs = program.sources.iter().filter_map(|source| source.path.clone()).collect();
                 let bundle = Bundle {
                     source: file.text.clone(),
@@ -206,6 +211,7 @@ impl<'s> Search<'s> {
                     inputs,
                     binary: self.checker.binary(),
                 };
+                warnings.extend(moved_drops.iter().map(|place| self.messages.moved_drop(place, edition)));
                 warnings.extend(texts.iter().map(|text| self.messages.changed_text(text)));
                 let mut submission = Submission { bundle, proof, warnings, reference: PathBuf::new() };
                 judge_version::report(self.checker, &self.messages, &file, &mut submission)?;
@@ -236,11 +242,11 @@ impl<'s> Search<'s> {
     fn after_differences(&mut self, places: &[Place], edition: Edition) -> Attempt {
         let lines: Vec<(PathBuf, usize)> =
             places.iter().filter_map(|place| Some((place.file.canonicalize().ok()?, place.line))).collect();
-        let mut is_changed = false;
-        for (file, line) in &lines {
-            is_changed |=
-                self.migration.as_mut().is_some_and(|migration| migration.capture_whole_variables(file, *line));
+        let mut items = Vec::new();
+        for place in places {
+            items.extend(items_at(self.program, &place.file, place.line, &place.function));
         }
+        let mut is_changed = self.migration.as_mut().is_some_and(|migration| migration.restore_closures(&items));
         if !is_changed {
             lines.iter().for_each(|(file, line)| is_changed |= self.pruner.distrust(file, *line));
         }
@@ -254,8 +260,12 @@ impl<'s> Search<'s> {
         Attempt::Again
     }
 
+    fn oldest_edition(&self) -> Edition {
+        self.program.crates.iter().map(|krate| krate.edition).min().unwrap_or(Edition::E2015)
+    }
+
     fn misunderstanding(&mut self, edition: Edition) -> Option<String> {
-        let oldest = self.program.crates.iter().map(|krate| krate.edition).min().unwrap_or(edition);
+        let oldest = self.oldest_edition();
         let test = || self.checker.misunderstanding(&self.reference, oldest, edition);
         self.misunderstandings.entry(edition).or_insert_with(test).clone()
     }

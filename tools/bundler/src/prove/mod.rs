@@ -2,7 +2,8 @@
 //!
 //! 1. `compiler::llvm` reads LLVM's text, and takes out names, metadata and linkage.
 //! 2. `walk` goes through both programs in step from their `roots`, and `matching` compares each pair of symbols.
-//! 3. `normal` simplifies two bodies that differ, by steps that cannot change stdout or the exit status.
+//! 3. `normal` simplifies two bodies that differ, by steps that cannot change stdout or the exit status. If they are
+//!    equal only without std's destructors, that is reported as not proved.
 //! 4. `shift` explains differences that come from `line!()` and its relatives.
 //! 5. `text` finds out which changed type names and source positions can reach stdout.
 //!
@@ -29,14 +30,19 @@ use walk::Walk;
 ///
 /// `shifted` is called at most once, and only for a difference in operands: it compiles the same bundle a few lines
 /// lower, under another file name and crate name.
-pub fn compare(reference: &Program, bundle: &Program, shifted: &dyn Fn() -> Option<Program>) -> Outcome {
+pub fn compare(
+    reference: &Program,
+    bundle: &Program,
+    safety: Safety,
+    shifted: &dyn Fn() -> Option<Program>,
+) -> Outcome {
     if let Some(reason) = reference.defect().or_else(|| bundle.defect()) {
         return Outcome::Unreadable(reason);
     }
     let routes = StdoutRoutes::new(reference);
-    let mut walk = Walk::run(reference, bundle, PanicMessages::Unread);
+    let mut walk = Walk::run(reference, bundle, PanicMessages::Unread, safety);
     if walk.panic_readers.iter().any(|&reader| !routes.users_of(reader).is_empty()) {
-        walk = Walk::run(reference, bundle, PanicMessages::Read);
+        walk = Walk::run(reference, bundle, PanicMessages::Read, safety);
     }
     if let Some(reason) = walk.unreadable {
         return Outcome::Unreadable(reason);
@@ -55,8 +61,18 @@ pub fn compare(reference: &Program, bundle: &Program, shifted: &dyn Fn() -> Opti
         functions: walk.functions,
         constants: walk.constants,
         harmless: walk.harmless,
+        moved_drops: walk.places_of_moved_drops(),
         texts: text::changed_texts(&walk, &moved, &routes),
     })
+}
+
+/// Whether the bundle has code that the borrow checker does not vouch for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Safety {
+    /// Nothing in it can use memory after it is freed.
+    OnlySafeCode,
+    /// It has the keyword `unsafe`.
+    HasUnsafeCode,
 }
 
 /// The result of a comparison.
@@ -77,8 +93,10 @@ pub struct Summary {
     pub functions: usize,
     /// The number of pairs of constants and statics.
     pub constants: usize,
-    /// The number of functions accepted with a harmless edition difference.
+    /// The number of functions with an edition difference that is proved harmless.
     pub harmless: usize,
+    /// Where one of std's destructors runs at another moment, and that is not proved harmless.
+    pub moved_drops: Vec<Place>,
     /// The changed texts that may reach stdout.
     pub texts: Vec<ChangedText>,
 }

@@ -10,15 +10,15 @@ use crate::compiler::llvm::{Program, Symbol, Token};
 
 /// Whether any difference is in operands alone. Without one, the shifted bundle need not be compiled.
 pub fn may_be_positions(walk: &Walk) -> bool {
-    let mut simplifier = Simplifier::new(walk.panics);
+    let mut simplifier = walk.simplifier();
     // The reference stands in for a shifted bundle in which every operand that differs has moved.
     walk.differences.iter().any(|&pair| explains(pair, pair.reference, &mut simplifier))
 }
 
 /// Removes from the walk each difference that only such operands cause, and returns the reference's side of them.
 pub fn take_position_differences<'a>(walk: &mut Walk<'a>, bundle: &Program, shifted: &Program) -> Vec<Symbol<'a>> {
-    let moves = Walk::run(bundle, shifted, walk.panics);
-    let mut simplifier = Simplifier::new(walk.panics);
+    let moves = Walk::run(bundle, shifted, walk.panics, walk.safety);
+    let mut simplifier = walk.simplifier();
     let mut moved = Vec::new();
     walk.differences.retain(|&pair| {
         let mut copies = moves.pairs.iter().filter(|copy| copy.reference == pair.bundle);
@@ -41,7 +41,7 @@ fn explains<'a>(pair: Pair<'a>, shifted: Symbol<'a>, simplifier: &mut Simplifier
     if ![pair.reference, pair.bundle, shifted].into_iter().all(Symbol::is_function) {
         return only_positions_differ(&reference, &bundle, &copy);
     }
-    [Form::Strict, Form::Tidy, Form::EditionFree].into_iter().any(|form| {
+    [Form::Strict, Form::Tidy, Form::EditionFree, Form::SharedTails].into_iter().any(|form| {
         let [reference, bundle, copy] = [&reference, &bundle, &copy].map(|body| simplifier.simplify(body, form));
         only_positions_differ(&reference, &bundle, &copy)
     })

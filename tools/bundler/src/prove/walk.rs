@@ -3,7 +3,7 @@
 use super::flow::PanicMessages;
 use super::matching::{self, Pair};
 use super::normal::{Form, Simplifier};
-use super::{Place, roots, text};
+use super::{Place, Safety, roots, text};
 use crate::compiler::llvm::{Program, Symbol};
 use crate::compiler::{names, std_symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,7 +12,9 @@ use std::hash::Hash;
 /// The findings of a walk. Every lone symbol in it belongs to the reference.
 pub struct Walk<'a> {
     reference: &'a Program,
+    bundle: &'a Program,
     pub panics: PanicMessages,
+    pub safety: Safety,
     /// Every pair that was reached, in order.
     pub pairs: Vec<Pair<'a>>,
     /// The pairs that mention each pair.
@@ -23,6 +25,8 @@ pub struct Walk<'a> {
     pub functions: usize,
     pub constants: usize,
     pub harmless: usize,
+    /// The functions that are equal only without std's destructors.
+    pub moved_drops: Vec<Pair<'a>>,
     /// The functions that hold a type's name which is not the same in the bundle.
     pub changed_type_names: Vec<Symbol<'a>>,
     /// The functions through which the user's code gets a source position.
@@ -33,11 +37,13 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn run(reference: &'a Program, bundle: &'a Program, panics: PanicMessages) -> Self {
+    pub fn run(reference: &'a Program, bundle: &'a Program, panics: PanicMessages, safety: Safety) -> Self {
         let roots = roots::pair(reference, bundle);
         let mut walk = Self {
             reference,
+            bundle,
             panics,
+            safety,
             parents: roots.pairs.iter().map(|&root| (root, Vec::new())).collect(),
             pairs: roots.pairs,
             differences: Vec::new(),
@@ -46,13 +52,14 @@ impl<'a> Walk<'a> {
             functions: 0,
             constants: 0,
             harmless: 0,
+            moved_drops: Vec::new(),
             changed_type_names: Vec::new(),
             position_sources: Vec::new(),
             panic_readers: Vec::new(),
             statics: Bijection::new(),
             type_ids: Bijection::new(),
         };
-        let mut simplifier = Simplifier::new(panics);
+        let mut simplifier = walk.simplifier();
         let mut next = 0;
         while let Some(&pair) = walk.pairs.get(next) {
             next += 1;
@@ -63,6 +70,10 @@ impl<'a> Walk<'a> {
             }
         }
         walk
+    }
+
+    pub fn simplifier(&self) -> Simplifier<'a> {
+        Simplifier::new(self.bundle, self.panics, self.safety)
     }
 
     /// Says whether the pair agrees, provided that the pairs which it adds to the walk do.
@@ -90,7 +101,11 @@ impl<'a> Walk<'a> {
         }
 
         let found = matching::definitions(pair, simplifier)?;
-        self.harmless += usize::from(found.form == Some(Form::EditionFree));
+        match found.form {
+            Some(Form::EditionFree | Form::SharedTails) => self.harmless += 1,
+            Some(Form::WithoutStdDestructors) => self.moved_drops.push(pair),
+            _ => {}
+        }
         for child in found.children {
             let parents = self.parents.entry(child).or_insert_with(|| {
                 self.pairs.push(child);
@@ -107,11 +122,10 @@ impl<'a> Walk<'a> {
 
     /// The user's functions that differ, and then those that use other things that differ.
     pub fn places_of_differences(&self) -> Vec<Place> {
-        let main = self.reference.rust_main().and_then(Symbol::place);
-        let main = main.unwrap_or_else(|| Place { function: "main".to_owned(), file: Default::default(), line: 0 });
+        let main = self.place_of_main();
         let mut places: Vec<_> = self.differences.iter().filter_map(|pair| pair.reference.user_place()).collect();
         places.extend(self.unpaired_roots.iter().map(|root| root.user_place().unwrap_or_else(|| main.clone())));
-        places.extend(self.nearest_users());
+        places.extend(self.nearest_users(&self.differences));
         if places.is_empty() {
             places.push(main);
         }
@@ -120,11 +134,37 @@ impl<'a> Walk<'a> {
         places
     }
 
-    /// The first function of the user's on each route back from a difference.
-    fn nearest_users(&self) -> Vec<Place> {
+    /// The lines of the user's whose values one of std's destructors drops at another moment. Each is listed once.
+    pub fn places_of_moved_drops(&self) -> Vec<Place> {
+        let mut simplifier = self.simplifier();
+        let mut places = Vec::new();
+        for &pair in &self.moved_drops {
+            let lines = simplifier.lines_of_moved_drops(pair);
+            match pair.reference.user_place() {
+                Some(function) if !lines.is_empty() => {
+                    places.extend(lines.into_iter().map(|line| Place { line, ..function.clone() }));
+                }
+                _ => places.extend(self.nearest_users(&[pair])),
+            }
+        }
+        if places.is_empty() && !self.moved_drops.is_empty() {
+            places.push(self.place_of_main());
+        }
+        let mut seen = FxHashSet::default();
+        places.retain(|place| seen.insert((place.file.clone(), place.line)));
+        places
+    }
+
+    fn place_of_main(&self) -> Place {
+        let main = self.reference.rust_main().and_then(Symbol::place);
+        main.unwrap_or_else(|| Place { function: "main".to_owned(), file: Default::default(), line: 0 })
+    }
+
+    /// The first function of the user's on each route back from these pairs.
+    fn nearest_users(&self, pairs: &[Pair<'a>]) -> Vec<Place> {
         let mut places = Vec::new();
         let mut seen = FxHashSet::default();
-        let mut pending: Vec<_> = self.differences.iter().rev().copied().collect();
+        let mut pending: Vec<_> = pairs.iter().rev().copied().collect();
         while let Some(pair) = pending.pop() {
             if !seen.insert(pair) {
                 continue;

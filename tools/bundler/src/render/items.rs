@@ -1,13 +1,17 @@
 //! Printing the items that are kept.
 
-use super::Layout;
+use super::{Layout, Modules};
 use crate::finding::Finding;
 use crate::program::{CrateId, CrateKind, ItemId};
 use crate::syntax::{Attribute, Kind, Overlap, Printer, Style, Token, UseTree, attributes, written};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// The blanks that a module file of the solution is moved right by, as rustfmt would.
+const SOLUTION_INDENT: usize = 4;
+
 pub struct Writer<'w> {
     layout: &'w Layout<'w>,
+    modules: Modules,
     pub printer: Printer,
     pub findings: Vec<Finding>,
     /// Where each item starts.
@@ -17,7 +21,7 @@ pub struct Writer<'w> {
 }
 
 impl<'w> Writer<'w> {
-    pub fn new(layout: &'w Layout<'w>) -> Self {
+    pub fn new(layout: &'w Layout<'w>, modules: Modules) -> Self {
         let Layout { program, linker, selection, .. } = layout;
         let mut imports: BTreeMap<ItemId, BTreeSet<String>> = BTreeMap::new();
         let needed = selection.steps.iter().filter_map(|step| linker.import_for(step, &|item| selection.keeps(item)));
@@ -27,7 +31,14 @@ impl<'w> Writer<'w> {
         for (module, line) in needed.chain(reexports) {
             imports.entry(module).or_default().insert(line);
         }
-        Self { layout, printer: Printer::new(Style::AsTyped), findings: Vec::new(), items: Vec::new(), imports }
+        Self {
+            layout,
+            modules,
+            printer: Printer::new(Style::AsTyped),
+            findings: Vec::new(),
+            items: Vec::new(),
+            imports,
+        }
     }
 
     /// Writes the solution's root, with `added` after its own attributes.
@@ -59,6 +70,7 @@ impl<'w> Writer<'w> {
 
     /// Writes what a library's module holds, and closes it. Most attributes of a crate mean nothing on a module.
     pub fn library(&mut self, root: ItemId) -> Result<(), Overlap> {
+        self.printer.depth = usize::from(self.modules == Modules::Indented);
         for attribute in attributes(&self.layout.program.items[root].inner_attributes) {
             if matches!(attribute.name(), "cfg" | "feature" | "no_implicit_prelude") {
                 self.print(root, attribute.tokens)?;
@@ -66,6 +78,7 @@ impl<'w> Writer<'w> {
         }
         self.add_imports(root);
         self.children(root, &[])?;
+        self.printer.depth = 0;
         self.printer.line("}\n");
         Ok(())
     }
@@ -140,20 +153,31 @@ impl<'w> Writer<'w> {
         }
         self.print_as(id, &tokens[..tokens.len() - 1], tokens)?;
         self.printer.open(item.syntax.body());
-        let (outer, start) = (self.printer.depth, self.printer.text.len());
-        // Modules are not indented, which saves bytes.
-        self.printer.depth += usize::from(!matches!(item.syntax.kind, Kind::Module));
+        let start = self.printer.text.len();
+        let outer_depth = self.printer.depth;
+        let outer_margin = self.printer.margin;
         let is_from_file = item.syntax.body().is_none();
+        if !matches!(item.syntax.kind, Kind::Module) {
+            self.printer.depth += 1;
+        } else if self.modules == Modules::Indented {
+            match self.printer.style {
+                Style::AsTyped if is_from_file => self.printer.margin += SOLUTION_INDENT,
+                // The author has indented it.
+                Style::AsTyped => {}
+                Style::Indented | Style::Bare => self.printer.depth += 1,
+            }
+        }
         if is_from_file {
             self.printer.start_line();
         }
         self.print(id, &item.inner_attributes)?;
         self.add_imports(id);
         self.children(id, &[])?;
-        self.printer.depth = outer;
+        self.printer.depth = outer_depth;
         if program.crate_of(id).kind == CrateKind::Solution {
             self.close(id);
         }
+        self.printer.margin = outer_margin;
         if self.printer.text.len() > start && (is_from_file || self.printer.style != Style::AsTyped) {
             self.printer.start_line();
         }
@@ -216,7 +240,9 @@ impl<'w> Writer<'w> {
         head.extend(whole.get(tokens.len()).map(|body| body.with_inner(Vec::new())));
         let linked = self.layout.linker.link(item, &head, self.compiling_crate(item));
         self.findings.extend(linked.findings);
-        self.printer.tokens(tokens, &[&linked.edits, self.layout.migration])
+        let mut edits = vec![&linked.edits];
+        edits.extend(self.layout.migration.edits_for(item));
+        self.printer.tokens(tokens, &edits)
     }
 
     /// An exported macro's `crate` and features are those of its caller. If it has several, the proof compares them.

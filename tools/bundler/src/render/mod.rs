@@ -9,20 +9,32 @@ mod tests;
 use crate::Edition;
 use crate::finding::Finding;
 use crate::link::Linker;
+use crate::migrate::Migration;
 use crate::program::{CrateId, CrateKind, ItemId, Namespace, Program, Resolver};
 use crate::prune::Selection;
-use crate::syntax::{Edits, Kind, Overlap, Span, Style, attributes};
+use crate::syntax::{Kind, Overlap, Span, Style, attributes};
 use cargo_metadata::Metadata;
 use items::Writer;
 use notice::Notice;
 use std::collections::BTreeSet;
+
+/// A larger file is not read by anyone, and is near the limit of many judges.
+const LARGEST_INDENTED: usize = 64 * 1024;
+
+/// How the items of a module are laid out.
+#[derive(Clone, Copy, PartialEq)]
+enum Modules {
+    Indented,
+    /// They start at the margin, which saves bytes.
+    Flat,
+}
 
 pub struct Layout<'l> {
     pub program: &'l Program,
     pub resolver: &'l Resolver<'l>,
     pub linker: &'l Linker<'l>,
     pub selection: &'l Selection,
-    pub migration: &'l Edits,
+    pub migration: &'l Migration<'l>,
     pub header: &'l [String],
     pub edition: Edition,
     /// The lints to switch off for the whole file.
@@ -54,9 +66,18 @@ impl Rendered {
 }
 
 impl Layout<'_> {
-    pub fn render(&self, metadata: Option<&Metadata>) -> Result<Rendered, Overlap> {
+    /// Modules are indented, unless the file would then have more than `size_limit` bytes, or be very large.
+    pub fn render(&self, metadata: Option<&Metadata>, size_limit: Option<usize>) -> Result<Rendered, Overlap> {
+        let indented = self.render_with(metadata, Modules::Indented)?;
+        if indented.text.len() <= size_limit.unwrap_or(usize::MAX).min(LARGEST_INDENTED) {
+            return Ok(indented);
+        }
+        self.render_with(metadata, Modules::Flat)
+    }
+
+    fn render_with(&self, metadata: Option<&Metadata>, modules: Modules) -> Result<Rendered, Overlap> {
         let (program, solution) = (self.program, &self.program.crates[self.program.solution()]);
-        let mut writer = Writer::new(self);
+        let mut writer = Writer::new(self, modules);
         let in_libraries = program.item_ids().take_while(|&item| item < solution.root);
         let in_kept_crates = in_libraries.filter(|&item| self.selection.keeps(program.crate_of(item).root));
         writer

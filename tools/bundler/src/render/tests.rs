@@ -1,5 +1,5 @@
 use crate::prune::Caution;
-use crate::testing::{bundled, program};
+use crate::testing::{bundled, program, rendered};
 
 #[test]
 fn the_solution_comes_first_with_its_comments_and_without_its_tests() {
@@ -12,4 +12,25 @@ fn the_solution_comes_first_with_its_comments_and_without_its_tests() {
          //! The idea. #![deny(unsafe_code)] #![recursion_limit = \"999\"] fn main() { lib::f() } // Why. // The end. \
          // ---- Library ---- // lib #[allow(warnings)] mod lib { // An aside. pub fn f() {} }"
     );
+}
+
+const NESTED: &str = "pub mod a {\npub mod b {\npub fn f() -> &'static str {\n\"one\n  two\"\n}\n}\n}";
+
+#[test]
+fn modules_are_indented_and_a_string_keeps_its_lines() {
+    let file = rendered(&program(NESTED, "fn main() { lib::a::b::f(); }"), Caution::Aggressive, None);
+    let expected = "mod lib {\n\tpub mod a {\n\t\tpub mod b {\n\t\t\tpub fn f() -> &'static str {\n\
+                    \t\t\t\t\"one\n  two\"\n\t\t\t}\n\t\t}\n\t}\n}\n";
+    assert!(file.ends_with(expected), "{file}");
+}
+
+#[test]
+fn modules_are_flat_when_indenting_them_passes_a_limit() {
+    let small = program(NESTED, "fn main() { lib::a::b::f(); }");
+    let indented = rendered(&small, Caution::Aggressive, None);
+    assert_eq!(rendered(&small, Caution::Aggressive, Some(indented.len())), indented);
+    assert!(rendered(&small, Caution::Aggressive, Some(indented.len() - 1)).contains("\npub mod b"));
+
+    let large = program(NESTED, &format!("// {}\nfn main() {{ lib::a::b::f(); }}", "x".repeat(64 * 1024)));
+    assert!(rendered(&large, Caution::Aggressive, Some(1 << 20)).contains("\npub mod b"));
 }

@@ -4,7 +4,7 @@ use super::{Source, Span, Token};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Edits {
     /// Each by its source, its start and its end. An insertion is empty.
     changes: BTreeMap<(*const Source, usize, usize), Vec<String>>,
@@ -36,10 +36,6 @@ impl Edits {
         for token in tokens {
             self.replace(&token.span, std::mem::take(&mut text));
         }
-    }
-
-    pub fn len(&self) -> usize {
-        self.changes.len()
     }
 
     pub fn append(&mut self, token: &Token, text: impl Into<String>) {

@@ -20,6 +20,8 @@ pub struct Printer {
     pub style: Style,
     /// The indentation of a line that starts an item or a statement here.
     pub depth: usize,
+    /// The blanks that go before each line, besides its own indentation.
+    pub margin: usize,
     line_indent: usize,
     /// Whether the line ends in a `//` comment.
     is_in_comment: bool,
@@ -38,7 +40,17 @@ pub fn plain_text(tokens: &[Token]) -> String {
 impl Printer {
     pub fn new(style: Style) -> Self {
         let (text, origins) = Default::default();
-        Self { text, origins, style, depth: 0, line_indent: 0, is_in_comment: false, previous: None, replaced: None }
+        Self {
+            text,
+            origins,
+            style,
+            depth: 0,
+            margin: 0,
+            line_indent: 0,
+            is_in_comment: false,
+            previous: None,
+            replaced: None,
+        }
     }
 
     /// Writes text of the bundler's own, on a new line.
@@ -54,6 +66,7 @@ impl Printer {
         if !self.text.is_empty() && !self.text.ends_with('\n') {
             self.text.push('\n');
         }
+        self.text.extend(std::iter::repeat_n(' ', self.margin));
         self.text.extend(std::iter::repeat_n('\t', self.depth));
         (self.line_indent, self.is_in_comment) = (self.depth, false);
     }
@@ -181,13 +194,26 @@ impl Printer {
         }
         let is_line_empty = self.text.trim_end_matches('\t').ends_with('\n');
         match text.split_once('\n') {
-            _ if self.style == Style::AsTyped => self.text += text,
+            _ if self.style == Style::AsTyped => self.as_typed(text),
             Some((first, rest)) => self.new_lines(first, rest, indent),
             None if self.style == Style::Indented && !text.trim().is_empty() => self.text += text,
             None if !text.is_empty() && !is_line_empty && !self.text.ends_with(' ') => self.text.push(' '),
             None => {}
         }
         self.is_in_comment = false;
+    }
+
+    fn as_typed(&mut self, trivia: &str) {
+        for (number, line) in trivia.split('\n').enumerate() {
+            if number > 0 {
+                if self.margin > 0 {
+                    self.text.truncate(self.text.trim_end_matches(' ').len());
+                }
+                self.text.push('\n');
+                self.text.extend(std::iter::repeat_n(' ', self.margin));
+            }
+            self.text += line;
+        }
     }
 
     fn new_lines(&mut self, first: &str, rest: &str, indent: usize) {

@@ -41,7 +41,12 @@ pub struct Span {
 
 impl Source {
     pub fn new(text: String, krate: Option<CrateId>) -> Rc<Self> {
-        Rc::new(Self { path: None, krate, edition: Edition::E2021, text, line_starts: OnceCell::new() })
+        Self::generated(text, krate, Edition::E2021)
+    }
+
+    /// What a procedural macro of that edition wrote.
+    pub fn generated(text: String, krate: Option<CrateId>, edition: Edition) -> Rc<Self> {
+        Rc::new(Self { path: None, krate, edition, text, line_starts: OnceCell::new() })
     }
 
     /// Reads a file as rustc does: without a byte order mark or a `#!` line, and with `\n` for `\r\n`.

@@ -35,6 +35,7 @@ pub fn make(problem: &ProblemCrate, target: &Target, arguments: &cli::Bundle) ->
 
     let mut request = Request::new(&dependencies.metadata, problem.package, target, options(task, target, arguments)?);
     request.prove = !arguments.no_proof;
+    request.size_limit = profile::size_limit(&task.profile);
     request.judge_minor_version = task.profile.rustc.map(|version| version.minor);
     if task.table.judge_crates {
         request.provided = profile::provided(&task.profile);
@@ -75,6 +76,14 @@ fn report(proof: &Proof) {
                 _ => format!(", with a harmless edition difference in {}", print::count(*harmless, "function")),
             };
             print::status(format_args!("proved the same as the Cargo build: {functions} and {constants}{editions}"));
+        }
+        Proof::DestructorsMoved { functions, constants, places } => {
+            let (functions, constants) = (print::count(*functions, "function"), print::count(*constants, "constant"));
+            print::status(format_args!(
+                "matches the Cargo build in {functions} and {constants}, except for when std's destructors run at {}, \
+                 which is not proved harmless",
+                print::count(*places, "place")
+            ));
         }
         Proof::Unreadable(reason) => {
             print::warning(format_args!(

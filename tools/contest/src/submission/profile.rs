@@ -18,6 +18,11 @@ pub fn provided(profile: &Profile) -> Vec<Provided> {
     provided.collect()
 }
 
+/// A size in bytes that is within both of the judge's limits.
+pub fn size_limit(profile: &Profile) -> Option<usize> {
+    [profile.source_limit_bytes, profile.source_limit_characters].into_iter().flatten().min()
+}
+
 pub fn check_size(profile: &Profile, bundle: &Bundle) -> Result<()> {
     let sizes = [
         (bundle.source.len(), profile.source_limit_bytes, "bytes"),

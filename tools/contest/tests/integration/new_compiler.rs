@@ -77,13 +77,22 @@ fn renamed_destructors_are_learnt_and_a_real_difference_is_still_refused() {
 }
 
 #[test]
-fn a_name_that_cannot_be_learnt_gives_one_warning() {
+fn an_unknown_destructor_of_std_gives_one_warning() {
     let ran = bundle(
         &project(LIBRARY),
         "",
         "s/9BorrowRef/9LoanGuard/g; s/$LT$core..cell..BorrowRef/$LT$core..cell..LoanGuard/g",
     );
-    assert_written_unproved(ran, &["`lib::width`", "temporary values"]);
+    let ran = ran.ok().says(&["`lib::width`", "has a temporary value", "not proved"]);
+    assert_eq!(ran.stderr.matches("warning:").count(), 1, "{}", ran.stderr);
+}
+
+#[test]
+fn a_name_that_cannot_be_learnt_gives_one_warning() {
+    let project = project(&LIBRARY.replace("    let list", "    assert!(text.0 > 0, \"empty\");\n    let list"));
+    project.write("lib/Cargo.toml", "[package]\nname = 'lib'\nversion = '0.1.0'\nedition = '2018'");
+    let ran = bundle(&project, "", "s/11begin_panic/11start_panic/g");
+    assert_written_unproved(ran, &["`lib::width`", "panics in editions"]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn submission_holds(project: &Project, root: &Path, name: &str) -> usize {
     let bundled = run(project.command(CONTEST).args(bundle).current_dir(root)).ok();
     assert!(!bundled.stderr.contains("note:"), "{}", bundled.stderr);
     let source = bundled.stdout;
-    assert!(source.len() <= 39_000, "{} bytes", source.len());
+    assert!(source.len() <= 45_000, "{} bytes", source.len());
     let solution = source.find("fn solve").expect("the bundle has no `solve`");
     let library = source.find("mod shared_io").expect("the bundle has no `shared_io`");
     assert!(solution < library && !source.contains("#[test]"), "{source}");
@@ -59,8 +59,10 @@ fn a_plus_b_from_the_template_is_small_and_safe_until_one_line_changes() {
     project.write(&format!("crates/{name}/cases/1.out"), "-2\n");
 
     project.write(&main, format!("{head}{body}"));
-    let small = project.contest(&["bundle", &name, "-o", "-"]).ok().says(&["passes 1 case"]).stdout;
-    assert!(small.len() <= 12_000 && !small.contains("unsafe"), "{} bytes:\n{small}", small.len());
+    let ran = project.contest(&["bundle", &name, "-o", "-"]).ok().says(&["proved the same", "passes 1 case"]);
+    assert!(!ran.stderr.contains("edition difference"), "{}", ran.stderr);
+    let small = ran.stdout;
+    assert!(small.len() <= 15_000 && !small.contains("unsafe"), "{} bytes:\n{small}", small.len());
 
     project.write(&main, format!("{}{body}", head.replace("run_small(solve)", "run(solve)")));
     let fast = project.contest(&["bundle", &name, "-o", "-"]).ok().says(&["passes 1 case"]).stdout;

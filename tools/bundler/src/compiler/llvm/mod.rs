@@ -16,6 +16,7 @@ use module::{Entry, Kind, Module};
 use rustc_hash::FxHashMap;
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
+use tokens::Line;
 
 /// The LLVM modules of a binary and its libraries. Bodies are parsed only when they are reached.
 #[derive(Default)]
@@ -34,7 +35,7 @@ pub struct Place {
     pub function: String,
     /// The source file.
     pub file: PathBuf,
-    /// The line where the function or closure begins.
+    /// The line where the function or closure begins, or a line inside it.
     pub line: usize,
 }
 
@@ -228,6 +229,23 @@ impl<'a> Symbol<'a> {
             // The second line of an `invoke` has its position.
             if line.contains(" call ") || line.contains(" unwind label ") {
                 positions.extend(self.module().position_of(line));
+            }
+        }
+        positions
+    }
+
+    /// Where each part that `Instruction::split` gives is written.
+    pub fn instruction_positions(self) -> Vec<Option<Position<'a>>> {
+        let mut positions = vec![self.position()];
+        for line in self.source().lines().skip(1) {
+            let position = self.module().position_of(line);
+            match Line::of(line) {
+                Line::Remark => {}
+                Line::Label | Line::Instruction => positions.push(position),
+                Line::Continuation => {
+                    positions.pop();
+                    positions.push(position);
+                }
             }
         }
         positions

@@ -4,7 +4,7 @@ use super::{Symbol, debug_info};
 use rustc_hash::FxHashMap;
 
 /// One piece of a definition.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Token<'a> {
     /// A keyword, a number, a string or a punctuation mark.
     Word(&'a str),
@@ -57,6 +57,32 @@ pub fn read(symbol: Symbol<'_>) -> Result<Vec<Token<'_>>, String> {
     Ok(reader.tokens)
 }
 
+/// What a line of a function's body is.
+pub enum Line {
+    /// A blank line, a comment or debug information.
+    Remark,
+    Label,
+    Instruction,
+    /// More of the instruction before it.
+    Continuation,
+}
+
+impl Line {
+    pub fn of(line: &str) -> Self {
+        let code = line.trim_ascii_start();
+        let indent = line.len() - code.len();
+        if code.is_empty() || code.starts_with(';') || code.starts_with("#dbg_") {
+            Self::Remark
+        } else if indent == 0 {
+            Self::Label
+        } else if indent > 2 || code.starts_with(']') {
+            Self::Continuation
+        } else {
+            Self::Instruction
+        }
+    }
+}
+
 struct Reader<'a> {
     symbol: Symbol<'a>,
     locals: FxHashMap<&'a str, usize>,
@@ -77,18 +103,15 @@ impl<'a> Reader<'a> {
 
     fn body_line(&mut self, line: &'a str) -> Result<(), String> {
         let code = line.trim_ascii_start();
-        if code.is_empty() || code.starts_with(';') || code.starts_with("#dbg_") {
-            return Ok(());
-        }
-        let indent = line.len() - code.len();
-        if indent == 0 {
-            let label = self.number(&line[..name_length(line)]);
-            self.tokens.extend([Token::End, Token::Label(label)]);
-            return Ok(());
-        }
-        let continues_instruction = indent > 2 || code.starts_with(']');
-        if !continues_instruction {
-            self.tokens.push(Token::End);
+        match Line::of(line) {
+            Line::Remark => return Ok(()),
+            Line::Label => {
+                let label = self.number(&line[..name_length(line)]);
+                self.tokens.extend([Token::End, Token::Label(label)]);
+                return Ok(());
+            }
+            Line::Instruction => self.tokens.push(Token::End),
+            Line::Continuation => {}
         }
         let start = self.tokens.len();
         self.scan(code)?;

@@ -1,6 +1,6 @@
 //! Writes a graph as tokens, in an order and with a numbering that depend only on its structure.
 
-use super::destructors::COUNTER_DROP;
+use super::destructors::COMMUTING_DROP;
 use super::graph::Graph;
 use crate::compiler::llvm::{Instruction, Token};
 use rustc_hash::FxHashMap;
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 /// Prints blocks in depth-first order, and then the stack slots in order of first use.
 ///
 /// Branches name their targets, so the order of blocks means nothing; nor does the order in which slots are reserved.
-/// Neighbouring drops of counters are sorted, because they commute.
+/// Neighbouring drops that commute are sorted.
 pub fn tokens(mut graph: Graph<'_>) -> Vec<Token<'_>> {
     let mut printer = Printer::default();
     let mut slots = Vec::new();
@@ -17,7 +17,7 @@ pub fn tokens(mut graph: Graph<'_>) -> Vec<Token<'_>> {
         let mut block = graph.blocks.remove(&label).unwrap_or_default();
         slots.extend(block.extract_if(.., |instruction| instruction.opcode() == "alloca"));
         printer.print(&Instruction::new(vec![Token::Label(label)]));
-        for run in block.chunk_by_mut(|first, second| [first.opcode(), second.opcode()] == [COUNTER_DROP; 2]) {
+        for run in block.chunk_by_mut(|first, second| [first.opcode(), second.opcode()] == [COMMUTING_DROP; 2]) {
             run.sort_by_key(|drop| printer.number_if_seen(drop.locals().next()));
             for instruction in run {
                 printer.print(instruction);

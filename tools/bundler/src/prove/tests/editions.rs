@@ -98,7 +98,7 @@ fn memory_and_counters_may_be_released_earlier() {
 }
 
 #[test]
-fn destructors_that_can_be_observed_keep_their_order() {
+fn the_users_own_destructors_keep_their_order() {
     if newest_edition() != "2024" {
         return;
     }
@@ -108,13 +108,70 @@ fn destructors_that_can_be_observed_keep_their_order() {
         fn nested(n: usize) -> usize {{ let _first = vec![Loud(1)]; vec![Loud(n)].len() }}
         fn boxed(n: usize) -> Box<dyn Send> {{ Box::new(Loud(n)) }}
         fn dynamic(n: usize) -> usize {{ let _first = boxed(1); vec![boxed(n)].len() }}
-        fn borrowed(cell: &std::cell::RefCell<Option<u8>>) {{
-            if let Some(_) = *cell.borrow() {{}} else {{ cell.replace(None); }}
-        }}
-        pub fn run(n: usize) {{ tail(n); nested(n); dynamic(n); borrowed(&Default::default()); }}"
+        fn shown(n: usize) -> Box<dyn std::fmt::Debug> {{ Box::new(Shown(Loud(n))) }}
+        struct Shown(Loud);
+        impl std::fmt::Debug for Shown {{ fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result {{ Ok(()) }} }}
+        fn object(n: usize) -> usize {{ let _first = shown(1); [shown(n)].len() }}
+        pub fn run(n: usize) {{ tail(n); nested(n); dynamic(n); object(n); }}"
     );
     let found = different(Reference::new("2021", &library, CALL_RUN).compare("2024", &library));
-    assert_eq!(found, ["lib::tail", "lib::nested", "lib::dynamic", "lib::borrowed"]);
+    assert_eq!(found, ["lib::tail", "lib::nested", "lib::dynamic", "lib::object"]);
+}
+
+#[test]
+fn a_question_mark_in_the_last_expression_moves_nothing() {
+    let library = format!(
+        "{LOUD} use std::io::*;
+        fn write(n: usize) -> Result<()> {{
+            let (_first, maybe) = (Loud(n), Loud(1));
+            if n > 4 {{ drop(maybe); }}
+            let mut sink = BufWriter::new(stdout());
+            sink.write_all(b\"text\")?;
+            Ok(sink.flush()?)
+        }}
+        pub fn run(n: usize) {{ write(n).unwrap(); }}"
+    );
+    let reference = Reference::new("2021", &library, CALL_RUN);
+    equal(reference.compare(newest_edition(), &library));
+    let swapped = library.replace("(_first, maybe) = (Loud(n), Loud(1))", "(maybe, _first) = (Loud(1), Loud(n))");
+    different(reference.compare(newest_edition(), &swapped));
+}
+
+#[test]
+fn a_destructor_of_std_that_moves_is_reported_at_its_line() {
+    if newest_edition() != "2024" {
+        return;
+    }
+    let library = format!(
+        "fn borrowed(cell: &std::cell::RefCell<Option<u8>>) {{
+            if let Some(_) = *cell.borrow() {{}} else {{ cell.replace(None); }}
+        }}
+        fn locked(lock: &std::sync::Mutex<usize>) -> usize {{
+            let _file = std::io::BufWriter::new(std::io::stdout());
+            *lock.lock().unwrap()
+        }}
+        fn failed(n: usize) -> bool {{
+            let _own: Box<dyn Send> = Box::new(Loud(n));
+            std::fs::metadata(\"absent\").is_ok()
+        }}
+        pub fn run(n: usize) {{ borrowed(&Default::default()); locked(&n.into()); failed(n); }} {LOUD}"
+    );
+    assert_eq!(moved_lines(Reference::new("2021", &library, CALL_RUN).compare("2024", &library)), [2, 6, 10]);
+}
+
+#[test]
+fn unsafe_code_may_notice_memory_that_is_freed_earlier() {
+    if newest_edition() != "2024" {
+        return;
+    }
+    let library = "fn first(start: *const u8) -> u8 { unsafe { *start } }
+        fn dangles(n: usize) -> u8 {
+            let byte = first({ n.to_string().as_ptr() });
+            byte
+        }
+        fn only_changes_places(n: usize) -> usize { let text = n.to_string(); text.repeat(2).len() }
+        pub fn run(n: usize) { dangles(n); only_changes_places(n); }";
+    assert_eq!(moved_lines(Reference::new("2021", library, CALL_RUN).compare("2024", library)), [3]);
 }
 
 #[test]

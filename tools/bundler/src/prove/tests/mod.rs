@@ -3,10 +3,11 @@
 mod editions;
 mod mutation;
 mod new_compilers;
+mod shared_io;
 mod strict;
 mod texts;
 
-use super::{Outcome, Program, Summary, compare};
+use super::{Outcome, Program, Safety, Summary, compare};
 use crate::compiler::aliases::Aliases;
 use crate::compiler::flags::PROOF;
 use crate::compiler::probe;
@@ -40,7 +41,8 @@ impl Reference {
         let source = format!("{}\npub mod lib {{\n{library}\n}}\n", self.binary);
         let build =
             |name: &str, source: &str| read(&[compile(self.folder.path(), name, source, edition, &[]).unwrap()]);
-        compare(&self.program, &build("Main", &source), &|| Some(build("Shifted", &format!("\n\n\n{source}"))))
+        let safety = if source.contains("unsafe") { Safety::HasUnsafeCode } else { Safety::OnlySafeCode };
+        compare(&self.program, &build("Main", &source), safety, &|| Some(build("Shifted", &format!("\n\n\n{source}"))))
     }
 }
 
@@ -78,9 +80,18 @@ const CALL_RUN: &str = "fn main() { lib::run(std::env::args().count()); }";
 #[track_caller]
 fn equal(outcome: Outcome) -> Summary {
     match outcome {
-        Outcome::Equal(summary) => summary,
+        Outcome::Equal(summary) if summary.moved_drops.is_empty() => summary,
         other => panic!("expected equal programs: {other:#?}"),
     }
+}
+
+/// The lines where one of std's destructors moves, in programs that are otherwise equal.
+#[track_caller]
+fn moved_lines(outcome: Outcome) -> Vec<usize> {
+    let Outcome::Equal(summary) = outcome else { panic!("expected only std's destructors to move: {outcome:#?}") };
+    let mut lines: Vec<usize> = summary.moved_drops.iter().map(|place| place.line).collect();
+    lines.sort();
+    lines
 }
 
 /// The names of the functions that differ.

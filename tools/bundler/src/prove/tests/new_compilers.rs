@@ -22,8 +22,8 @@ fn assembly_may_be_written_over_several_lines() {
     let block = "module asm(target_features: \"+sse2\", target_cpu: \"x86-64\")\n    \"nop\"\n    \"ret\"";
     let bitcode = "module asm\n    \".section .llvmbc\"\n    \".ascii data\"";
     let reference = with_assembly(&format!("{block}\n{bitcode}"));
-    equal(compare(&reference, &with_assembly(block), &|| None));
+    equal(compare(&reference, &with_assembly(block), Safety::OnlySafeCode, &|| None));
     for (old, new) in [("ret", "hlt"), ("+sse2", "+avx2")] {
-        different(compare(&reference, &with_assembly(&block.replace(old, new)), &|| None));
+        different(compare(&reference, &with_assembly(&block.replace(old, new)), Safety::OnlySafeCode, &|| None));
     }
 }

@@ -25,7 +25,10 @@ fn an_equal_program_needs_no_shifted_bundle() {
     let source = "fn main() { let n = std::env::args().next().unwrap().len(); assert!(9 / n < [4, 5][n]); dbg!(n); }";
     let build = |name: &str, source: &str| Program::read(&[compile(folder.path(), name, source, "2021", &[]).unwrap()]);
     let (reference, bundle) = (build("app", source).unwrap(), build("Main", &format!("\n\n{source}")).unwrap());
-    assert_eq!(equal(compare(&reference, &bundle, &|| panic!("no difference should remain"))).texts, []);
+    assert_eq!(
+        equal(compare(&reference, &bundle, Safety::OnlySafeCode, &|| panic!("no difference should remain"))).texts,
+        []
+    );
 }
 
 #[test]
@@ -112,6 +115,6 @@ fn output_that_is_not_understood_is_never_equal() {
     for bytes in damaged {
         std::fs::write(&file, bytes).unwrap();
         let program = Program::read(std::slice::from_ref(&file)).unwrap();
-        assert!(matches!(compare(&program, &program, &|| None), Outcome::Unreadable(_)));
+        assert!(matches!(compare(&program, &program, Safety::OnlySafeCode, &|| None), Outcome::Unreadable(_)));
     }
 }

@@ -40,6 +40,11 @@ cases! {
         to_2024_for_the_judge
         a_drop_order_that_2024_changes_is_refused
         a_drop_order_that_nobody_can_see_is_no_obstacle
+        a_question_mark_in_the_last_expression_is_proved
+        a_lock_that_is_released_earlier_gets_a_warning
+        memory_that_unsafe_code_may_reach_gets_a_warning
+        old_closures_in_matches_and_macros_name_only_what_they_must
+        an_old_procedural_macros_closure_captures_whole_variables
         a_newer_library_lifts_the_solution
         an_edition_that_the_judge_lacks_is_refused
     }

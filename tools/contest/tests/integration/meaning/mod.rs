@@ -5,11 +5,12 @@
 //! --- app 2021 lib other=renamed    a package, with its edition and path dependencies; then its root file
 //! --- lib/src/more.rs               any other file; text for a Cargo.toml is added to it
 //! --- expect
-//! keeps TEXT, drops TEXT, bytes MOST, notes TEXT, warns TEXT, refused TEXT or judge NAME, one to a line
+//! keeps TEXT, drops TEXT, bytes MOST, notes TEXT, warns TEXT, unproved TEXT, refused TEXT, lacks TEXT or judge NAME
 //! ```
 //!
 //! Unless the case expects a note, the bundle must need no fallback. It prints something else exactly if the case
-//! expects a warning. It must compile without a warning.
+//! expects a warning. It must compile without a warning. `unproved` expects the warning that one of std's destructors
+//! moves, in a file that still prints the same. `lacks` is text that a refusal must not have. Each takes one line.
 //!
 //! Each case is also named in `cases.rs`, which makes a test of it.
 
@@ -18,7 +19,7 @@ mod cases;
 use crate::support::{Project, checkout, run};
 use std::collections::BTreeMap;
 
-const EXPECTATIONS: [&str; 7] = ["keeps", "drops", "bytes", "notes", "warns", "refused", "judge"];
+const EXPECTATIONS: [&str; 9] = ["keeps", "drops", "bytes", "notes", "warns", "unproved", "lacks", "refused", "judge"];
 
 #[test]
 fn every_case_has_a_test() {
@@ -82,15 +83,19 @@ fn check(case: &str) {
     let judge = expected("judge").flat_map(|name| ["--judge", name]);
     let bundled = project.contest(&["bundle", "app", "-o", "Main.rs"].into_iter().chain(judge).collect::<Vec<_>>());
     if expected("refused").next().is_some() {
-        bundled.exits(1).says(&expected("refused").chain(["help:"]).collect::<Vec<_>>());
+        let refusal = bundled.exits(1).says(&expected("refused").chain(["help:"]).collect::<Vec<_>>());
+        expected("lacks").for_each(|text| assert!(!refusal.stderr.contains(text), "{}", refusal.stderr));
         return assert!(!project.path("Main.rs").exists());
     }
     let bundled = bundled.ok().says(&expected("notes").collect::<Vec<_>>());
     assert!(expected("notes").next().is_some() || !bundled.stderr.contains("note:"), "{}", bundled.stderr);
 
-    let bundled = bundled.says(&expected("warns").chain(["proved the same as the Cargo build"]).collect::<Vec<_>>());
+    let expected_warnings: Vec<&str> = expected("warns").chain(expected("unproved")).collect();
+    let bundled = bundled.says(&expected_warnings);
+    let is_proved = bundled.stderr.contains("proved the same as the Cargo build");
+    assert_eq!(is_proved, expected("unproved").next().is_none(), "{}", bundled.stderr);
     let warnings = bundled.stderr.lines().filter(|line| line.starts_with("warning:") && !line.contains("no cases"));
-    assert_eq!(warnings.count() > 0, expected("warns").next().is_some(), "{}", bundled.stderr);
+    assert_eq!(warnings.count() > 0, !expected_warnings.is_empty(), "{}", bundled.stderr);
 
     let source = project.read("Main.rs");
     let (judge, compiled) = Project::submit(&source, &source.split_once("Submit as Rust ").unwrap().1[..4]);
