@@ -4,7 +4,7 @@ use crate::Edition;
 use crate::link::Linker;
 use crate::migrate::Migration;
 use crate::program::{Conditions, Crate, CrateId, CrateKind, Extern, ItemId, Program, Resolver};
-use crate::prune::{Caution, Evidence, Pruner};
+use crate::prune::{Caution, Evidence, Policy, Pruner};
 use crate::render::Layout;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -51,8 +51,7 @@ pub fn item(program: &Program, name: &str) -> ItemId {
 /// The file for a program of which nothing is known to get code, on one line.
 pub fn bundled(program: &Program, caution: Caution) -> String {
     let (resolver, evidence) = (Resolver::new(program), Evidence::default());
-    let mut pruner = Pruner::new(program, &resolver, &evidence);
-    pruner.restart(caution);
+    let mut pruner = Pruner::new(program, &resolver, &evidence, Policy::of(caution));
     let layout = Layout {
         program,
         resolver: &resolver,

@@ -6,8 +6,31 @@ use crate::finding::{Finding, Severity};
 use crate::program::{CrateKind, ItemId, Namespace, Presence};
 use crate::syntax::{Attribute, MacroCall, Span, Token, all_tokens, comma_separated};
 
-/// The libraries that every program is linked with.
-const SYSTEM_LIBRARIES: [&str; 5] = ["c", "m", "pthread", "dl", "kernel32"];
+/// The libraries that come with Unix systems, and the frameworks of macOS that std or `getrandom` links.
+const UNIX_LIBRARIES: [&str; 9] = ["c", "m", "pthread", "dl", "rt", "util", "System", "Security", "CoreFoundation"];
+/// The libraries that come with Windows, and that the linkers of both its toolchains know.
+const WINDOWS_LIBRARIES: &str = "advapi32 bcrypt bcryptprimitives crypt32 dbghelp gdi32 kernel32 msvcrt ntdll ole32 \
+     oleaut32 psapi secur32 shell32 synchronization user32 userenv winmm ws2_32";
+
+fn is_system_library(name: &str) -> bool {
+    let on_windows = name.to_ascii_lowercase();
+    let on_windows = on_windows.trim_end_matches(".dll");
+    UNIX_LIBRARIES.contains(&name)
+        || WINDOWS_LIBRARIES.split(' ').any(|known| known == on_windows)
+        || on_windows.starts_with("api-ms-win-")
+}
+
+/// The library in `#[link(kind = "dylib", name = "m")]`.
+fn linked_library(attribute: &Attribute) -> Option<String> {
+    for argument in comma_separated(attribute.arguments()) {
+        if let [key, _, value] = argument
+            && key.is("name")
+        {
+            return value.string();
+        }
+    }
+    None
+}
 
 impl Rewriter<'_> {
     /// Handles a call of one of these macros, and returns whether its arguments need nothing more.
@@ -61,7 +84,6 @@ impl Rewriter<'_> {
 
     pub fn check_attribute(&mut self, attribute: &Attribute) {
         let place = &attribute.tokens[0].span;
-        let library = all_tokens(attribute.arguments()).find_map(Token::string);
         match attribute.name() {
             "feature" if attribute.is_inner => {
                 self.refuse(
@@ -70,7 +92,9 @@ impl Rewriter<'_> {
                     "remove it, or turn off the Cargo feature that enables it",
                 );
             }
-            "link" if library.is_some_and(|name| !SYSTEM_LIBRARIES.contains(&name.as_str())) => self.native_code(place),
+            "link" if linked_library(attribute).is_some_and(|name| !is_system_library(&name)) => {
+                self.native_code(place)
+            }
             _ => {}
         }
     }

@@ -8,7 +8,7 @@ use crate::link::Linker;
 use crate::migrate::{Lints, Migration};
 use crate::program::{Program, Resolver};
 use crate::prove::Place;
-use crate::prune::{Caution, Complaint, Evidence, Pruner};
+use crate::prune::{Caution, CompileError, Difference, Evidence, Policy, Pruner};
 use crate::render::{Layout, Rendered};
 use crate::toolchain::{Report, locations};
 use crate::{Bundle, Edition, Proof, Submission};
@@ -35,6 +35,7 @@ pub struct Search<'s> {
     messages: Messages<'s>,
     linker: Linker<'s>,
     pruner: Pruner<'s>,
+    caution: Caution,
     migration: Option<Migration<'s>>,
     /// The lints that fire only because the crates are now one.
     allowed: BTreeSet<String>,
@@ -72,7 +73,8 @@ impl<'s> Search<'s> {
             misunderstandings: BTreeMap::new(),
             messages: Messages { program, metadata: checker.request.metadata },
             linker: Linker::new(program, resolver),
-            pruner: Pruner::new(program, resolver, evidence),
+            pruner: Pruner::new(program, resolver, evidence, Policy::of(Caution::Aggressive)),
+            caution: Caution::Aggressive,
             migration: None,
             allowed: BTreeSet::new(),
             repairs: 0,
@@ -92,7 +94,7 @@ impl<'s> Search<'s> {
         }
         let mut submission = self.search(progress)?;
         if matches!(submission.proof, Proof::Unreadable(_))
-            && self.pruner.caution() == Caution::Aggressive
+            && self.caution == Caution::Aggressive
             && self.has_libraries()
         {
             submission = self.search_with_care(submission, progress)?;
@@ -126,7 +128,8 @@ impl<'s> Search<'s> {
     }
 
     fn restart(&mut self, caution: Caution) {
-        self.pruner.restart(caution);
+        self.caution = caution;
+        self.pruner.restart(Policy::of(caution));
         self.repairs = 0;
     }
 
@@ -134,12 +137,12 @@ impl<'s> Search<'s> {
     fn search(&mut self, progress: &dyn Fn(&str)) -> Result<Submission> {
         let mut failures: Vec<Error> = Vec::new();
         loop {
-            let caution = self.pruner.caution();
+            let caution = self.caution;
             match self.attempt(progress) {
                 Ok(Attempt::Again) => {}
                 Ok(Attempt::Done(mut submission)) => {
-                    if caution == Caution::WholeCrates {
-                        submission.bundle.notes.extend(failures.last().map(Messages::kept_whole_crates));
+                    if let Some(failure) = failures.last() {
+                        submission.bundle.notes.push(fallback_note(caution, failure));
                     }
                     return Ok(*submission);
                 }
@@ -212,18 +215,15 @@ impl<'s> Search<'s> {
     }
 
     fn after_errors(&mut self, file: &Rendered, report: &Report, edition: Edition) -> Attempt {
-        let complaint = |error| {
-            let (innermost, outermost) = (locations(error).next(), locations(error).last());
-            Complaint::new(
-                error,
-                outermost.and_then(|at| file.item(at)),
-                innermost.and_then(|at| file.origin(at).cloned()),
-            )
-        };
-        let complaints: Vec<Complaint> = report.errors().map(complaint).collect();
+        let mut errors = Vec::new();
+        for error in report.errors() {
+            let item = locations(error).last().and_then(|outermost| file.item(outermost));
+            let token = locations(error).next().and_then(|innermost| file.origin(innermost));
+            errors.push(CompileError::new(error, item, token.cloned()));
+        }
         self.repairs += 1;
         if self.allow_lints(file, &report.diagnostics)
-            || self.repairs <= MOST_REPAIRS && self.bytes < MOST_BYTES && self.pruner.repair(&complaints)
+            || self.repairs <= MOST_REPAIRS && self.bytes < MOST_BYTES && self.pruner.repair(&errors)
         {
             return Attempt::Again;
         }
@@ -239,7 +239,7 @@ impl<'s> Search<'s> {
                 self.migration.as_mut().is_some_and(|migration| migration.capture_whole_variables(file, *line));
         }
         if !is_changed {
-            lines.iter().for_each(|(file, line)| is_changed |= self.pruner.distrust(file, *line));
+            is_changed = self.repair_differences(places);
         }
         if is_changed {
             return Attempt::Again;
@@ -249,6 +249,16 @@ impl<'s> Search<'s> {
         };
         self.plan = Plan::Report(Proof::Unreadable(self.messages.seems_to_differ(places, &cause)));
         Attempt::Again
+    }
+
+    fn repair_differences(&mut self, places: &[Place]) -> bool {
+        let mut is_changed = false;
+        for place in places {
+            let file = place.file.canonicalize().unwrap_or_else(|_| place.file.clone());
+            let difference = Difference { symbol: &place.function, file: &file, line: place.line };
+            is_changed |= self.pruner.repair_difference(&difference);
+        }
+        is_changed
     }
 
     fn misunderstanding(&mut self, edition: Edition) -> Option<String> {
@@ -268,4 +278,14 @@ impl<'s> Search<'s> {
         self.allowed.extend(lints.map(String::from));
         self.allowed.len() > known
     }
+}
+
+/// Says why the file is larger than usual.
+fn fallback_note(caution: Caution, failure: &Error) -> String {
+    if caution == Caution::WholeCrates {
+        return Messages::kept_whole_crates(failure);
+    }
+    let failure = failure.to_string();
+    let cause = failure.split("\nhelp:").next().unwrap_or_default();
+    format!("kept every impl of the types in use, because a smaller file failed: {cause}")
 }

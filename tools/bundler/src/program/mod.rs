@@ -141,6 +141,18 @@ impl Program {
         &self.items[item].syntax.kind
     }
 
+    pub fn is_function(&self, item: ItemId) -> bool {
+        matches!(self.kind(item), Kind::Function { .. })
+    }
+
+    pub fn is_trait(&self, item: ItemId) -> bool {
+        matches!(self.kind(item), Kind::Trait { .. })
+    }
+
+    pub fn is_third_party(&self, item: ItemId) -> bool {
+        self.crate_of(item).kind == CrateKind::ThirdParty
+    }
+
     /// The item's name, or `""`.
     pub fn name(&self, item: ItemId) -> &str {
         self.items[item].syntax.name.as_deref().unwrap_or_default()

@@ -17,6 +17,10 @@ pub enum Namespace {
     Macro,
 }
 
+impl Namespace {
+    pub const ALL: [Self; 3] = [Self::Type, Self::Value, Self::Macro];
+}
+
 /// Where a name is used.
 #[derive(Clone, Copy, Debug)]
 pub struct Site {

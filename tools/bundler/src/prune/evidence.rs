@@ -7,16 +7,16 @@ use std::path::PathBuf;
 
 #[derive(Default)]
 pub struct Evidence {
-    pub functions: Vec<Function>,
+    pub functions: Vec<CompiledFunction>,
     /// The lines and columns in each file where a function is called.
-    calls: FxHashMap<PathBuf, FxHashSet<(usize, usize)>>,
+    pub(super) calls: FxHashMap<PathBuf, FxHashSet<(usize, usize)>>,
     /// Why there is no evidence, if the compiler's output was of no use.
     pub loss: Option<String>,
 }
 
 /// A function with code.
 #[derive(Debug, PartialEq)]
-pub struct Function {
+pub struct CompiledFunction {
     pub name: String,
     /// The type that it is a member of, and the trait.
     pub for_type: Option<Shape>,
@@ -79,7 +79,7 @@ impl Evidence {
             }
         }
         if symbol.demangles() {
-            self.functions.extend(Function::parse(symbol.name(), place));
+            self.functions.extend(CompiledFunction::parse(symbol.name(), place));
         }
     }
 
@@ -104,7 +104,7 @@ fn reached_from_main(program: &llvm::Program) -> Vec<Symbol<'_>> {
     reached
 }
 
-impl Function {
+impl CompiledFunction {
     /// Reads a demangled symbol, such as `<a::Point as core::ops::Add<u8>>::add::<T>`. A closure is no function.
     pub fn parse(mut symbol: &str, place: Option<(PathBuf, usize)>) -> Option<Self> {
         let (mut for_type, mut implemented) = (None, None);
@@ -126,13 +126,14 @@ impl Function {
         }
         let name = names.pop().filter(|name| !name.starts_with('{'))?.to_owned();
         // A function inside a method is not a member itself.
-        let is_member = names.is_empty();
-        Some(Self {
-            name,
-            for_type: for_type.filter(|_| is_member),
-            implemented: implemented.filter(|_| is_member),
-            arguments,
-            place,
-        })
+        if !names.is_empty() {
+            for_type = None;
+            implemented = None;
+        }
+        Some(Self { name, for_type, implemented, arguments, place })
+    }
+
+    pub fn trait_name(&self) -> Option<&str> {
+        self.implemented.as_ref()?.name()
     }
 }

@@ -1,236 +1,244 @@
-//! Which impls and members are kept. No path names them, so rules decide.
+//! Which impls and members are needed. No path names them, so rules decide. Nothing here changes what is kept.
 
-use super::Caution;
-use super::index::{Impl, resolved};
-use super::reach::Pruner;
-use super::uses::{Demand, Receiver};
-use crate::program::{CrateKind, ItemId, Presence};
-use crate::syntax::{Kind, Path, Shape, all_tokens, attributes, comma_separated};
+use super::facts::Facts;
+use super::index::{Impl, Index};
+use super::kept::{Demand, Kept, MemberUse, Receiver};
+use super::live::Live;
+use super::policy::Rule;
+use crate::program::{ItemId, Program};
+use crate::syntax::{Kind, Shape};
 
 /// Having one of these changes a program without any call of it in the source.
 const IMPLICIT_TRAITS: [&str; 5] = ["Drop", "Copy", "Send", "Sync", "Unpin"];
 /// The functions that an impl of one of std's traits must have, where that trait also provides others.
 const REQUIRED_BY_STD: [&str; 12] =
     ["next", "next_back", "eq", "cmp", "partial_cmp", "clone", "hash", "finish", "write", "flush", "read", "write_str"];
+/// The types that a number without a suffix has, if more than one impl would take it.
+const LITERAL_TYPES: [&str; 2] = ["i32", "f64"];
 
-fn supertraits_in_std(name: &str) -> &'static [&'static str] {
-    match name {
-        "Ord" => &["Eq", "PartialOrd"],
-        "Eq" | "PartialOrd" => &["PartialEq"],
-        "Copy" => &["Clone"],
-        "DerefMut" => &["Deref"],
-        "IndexMut" => &["Index"],
-        "DoubleEndedIterator" | "ExactSizeIterator" | "FusedIterator" => &["Iterator"],
-        "Error" => &["Debug", "Display"],
-        _ => &[],
+/// The impls, and the members of impls and traits, that the kept code needs.
+pub fn needed(facts: &Facts, kept: &Kept) -> Vec<ItemId> {
+    let needs = Needs::new(facts, kept);
+    let mut items = Vec::new();
+    for block in &facts.index.impls {
+        if !kept.has(block.id) && !needs.needs_impl(block) {
+            continue;
+        }
+        items.push(block.id);
+        for &member in facts.index.members(block.id) {
+            if kept.has(member) || needs.needs_member(block, member) {
+                items.push(member);
+                items.extend(needs.declarations_of(block, member));
+            }
+        }
     }
+    for (definition, member) in facts.index.trait_members() {
+        let is_unnamed = facts.program.name(member).is_empty();
+        if kept.has(definition) && (is_unnamed || needs.is_used(member, Demand::Declarations)) {
+            items.push(member);
+        }
+    }
+    items
 }
 
-impl Pruner<'_> {
-    /// Applies every rule once.
-    pub(super) fn keep_members(&mut self) {
-        let index = self.index.clone();
-        for block in &index.impls {
-            if !self.keeps(block.id)
-                && self.has_its_types(block)
-                && (self.seen.required.contains(&block.id) || self.is_needed(block))
-            {
-                self.keep(block.id);
-            }
-            if self.keeps(block.id) {
-                index.members(block.id).iter().for_each(|&member| self.keep_impl_member(block, member));
-            }
-        }
-        for (name, declarations) in &index.declarations {
-            for &member in declarations {
-                let is_in_kept_trait = self.program.items[member].owner.is_some_and(|owner| self.keeps(owner));
-                if is_in_kept_trait && (name.is_empty() || self.is_used(member, None, Demand::Declarations)) {
-                    self.keep(member);
-                }
-            }
-        }
-        self.keep_traits_in_scope();
-        // A call that could not be expanded may make any impl.
-        for (id, item) in self.program.all_items() {
-            let is_unexpanded = matches!(item.syntax.kind, Kind::MacroCall) && item.expansion.is_none();
-            if self.caution != Caution::Aggressive
-                && is_unexpanded
-                && item.presence != Presence::Disabled
-                && self.keeps(self.program.crates[item.krate].root)
-            {
-                self.keep(id);
-            }
-        }
+pub fn is_declaration_used(facts: &Facts, kept: &Kept, declaration: ItemId) -> bool {
+    Needs::new(facts, kept).is_used(declaration, Demand::Declarations)
+}
+
+struct Needs<'a> {
+    program: &'a Program,
+    index: &'a Index<'a>,
+    live: &'a Live<'a>,
+    kept: &'a Kept<'a>,
+}
+
+impl<'a> Needs<'a> {
+    fn new(facts: &'a Facts, kept: &'a Kept) -> Self {
+        Self { program: facts.program, index: &facts.index, live: &facts.live, kept }
     }
 
-    pub(super) fn has_its_types(&self, block: &Impl) -> bool {
-        block.types.iter().all(|definitions| definitions.iter().any(|&definition| self.keeps(definition)))
+    fn applies(&self, rule: Rule) -> bool {
+        self.kept.policy.has(rule)
     }
 
-    fn is_needed(&self, block: &Impl) -> bool {
+    fn needs_impl(&self, block: &Impl) -> bool {
+        if !block.has_its_types(&self.kept.selection) {
+            return false;
+        }
+        if self.kept.required_impls.contains(&block.id) {
+            return true;
+        }
         let members = self.index.members(block.id);
-        let Some(name) = block.trait_name() else {
-            return members.iter().any(|&member| self.is_used(member, Some(block), Demand::Declarations));
+        let Some(trait_name) = block.trait_name() else {
+            return members.iter().any(|&member| self.is_inherent_member_used(block, member));
         };
-        let is_function = |&member: &ItemId| matches!(self.program.kind(member), Kind::Function { .. });
-        let is_in_use = !block.types.is_empty() || !block.is_opaque && self.live.has_type(&block.for_type);
-        let is_own = self.program.crate_of(block.id).kind != CrateKind::ThirdParty;
-        let is_called = (is_in_use || is_own)
-            && members
-                .iter()
-                .filter(|member| is_function(member))
-                .any(|&member| self.is_used(member, None, Demand::Impls));
-        if block.traits.is_empty() {
-            return is_called
-                || self.caution != Caution::Aggressive
-                || IMPLICIT_TRAITS.contains(&name)
-                || self.live.impls.contains(&block.id);
+        if !block.is_of_std_trait() && !self.kept.selection.keeps_any(&block.traits) {
+            return false;
         }
-        // An impl without functions can get no code, and may be there for a bound, a type or a constant.
-        block.traits.iter().any(|&definition| self.keeps(definition))
-            && (is_called
-                || self.caution != Caution::Aggressive
-                || self.live.impls.contains(&block.id)
-                || is_in_use && !members.iter().any(is_function))
+        if self.may_be_called(block) {
+            return true;
+        }
+        if self.live.impls.contains(&block.id) && self.applies(Rule::KeepImplsOfProvidedMethods) {
+            return true;
+        }
+        if block.is_of_std_trait() {
+            if IMPLICIT_TRAITS.contains(&trait_name) && self.applies(Rule::KeepImplicitImpls) {
+                return true;
+            }
+            if self.steers_idle_operator(block) && self.applies(Rule::KeepImplsForIdleOperators) {
+                return true;
+            }
+        } else if !members.iter().any(|&member| self.program.is_function(member))
+            && self.is_for_used_type(block)
+            && !self.is_for_unused_instance(block)
+            && self.applies(Rule::KeepImplsWithoutFunctions)
+        {
+            return true;
+        }
+        !self.applies(Rule::DropIdleImpls)
     }
 
-    fn declarations(&self, block: &Impl, member: ItemId) -> Vec<ItemId> {
-        let namesakes = self.index.declarations.get(self.program.name(member)).into_iter().flatten().copied();
-        namesakes
-            .filter(|&declared| self.program.items[declared].owner.is_some_and(|owner| block.traits.contains(&owner)))
-            .collect()
+    /// Whether code that the build says nothing about may call one of its functions.
+    fn may_be_called(&self, block: &Impl) -> bool {
+        let is_called = |&member: &ItemId| self.program.is_function(member) && self.is_used(member, Demand::Impls);
+        self.index.members(block.id).iter().any(is_called)
+            && (!self.program.is_third_party(block.id) || self.is_for_used_type(block))
     }
 
-    /// Whether the trait, as it is kept, makes its impls have this member.
-    fn is_required(&self, block: &Impl, member: ItemId) -> bool {
-        let is_function = matches!(self.program.kind(member), Kind::Function { .. });
-        let has_default = |declared: ItemId| is_function && self.program.items[declared].syntax.body().is_some();
-        self.declarations(block, member).into_iter().any(|declared| self.keeps(declared) && !has_default(declared))
+    /// The program's own types are in use if they are kept. For std's, only the evidence can tell.
+    fn is_for_used_type(&self, block: &Impl) -> bool {
+        !block.types.is_empty()
+            || !block.is_opaque && self.live.has_type(&block.for_type)
+            || !self.applies(Rule::DropImplsForUnusedStdTypes)
     }
 
-    fn keep_impl_member(&mut self, block: &Impl, member: ItemId) {
-        let name = self.program.name(member);
-        let is_function = |&member: &ItemId| matches!(self.program.kind(member), Kind::Function { .. });
-        let is_kept = if self.keeps(member) || name.is_empty() {
+    /// Whether the header has a type like `Width<64>`, that no code has and no kept alias stands for.
+    fn is_for_unused_instance(&self, block: &Impl) -> bool {
+        if !block.aliases.is_empty() && block.aliases.iter().all(|&alias| self.kept.has(alias)) {
+            return false;
+        }
+        if block.types.iter().flatten().any(|definition| self.kept.named_by_disabled_code.contains(definition)) {
+            return false;
+        }
+        let is_unused = |shape: &Shape| is_instance(shape) && !self.live.has_instance(shape);
+        !block.types.is_empty()
+            && (is_unused(&block.for_type) || block.trait_arguments().iter().any(is_unused))
+            && self.applies(Rule::DropImplsForUnusedInstances)
+    }
+
+    /// Whether an idle operator could do without this impl. `list[0]` would then go through `Deref`, and the number
+    /// in `point * 2` would take the type that another impl has.
+    fn steers_idle_operator(&self, block: &Impl) -> bool {
+        let is_idle_operator = |&member: &ItemId| self.kept.idle_operators.contains(self.program.name(member));
+        if !self.index.members(block.id).iter().any(is_idle_operator) {
+            return false;
+        }
+        let has_kept_impl = |trait_name: &str| {
+            self.index.impls_of(trait_name).any(|it| self.kept.has(it.id) && it.for_type.overlaps(&block.for_type))
+        };
+        let trait_name = block.trait_name().unwrap_or_default();
+        let operand = block.trait_arguments().first().and_then(Shape::name).unwrap_or_default();
+        matches!(trait_name, "Index" | "IndexMut") && has_kept_impl("Deref")
+            || LITERAL_TYPES.contains(&operand) && has_kept_impl(trait_name)
+    }
+
+    fn needs_member(&self, block: &Impl, member: ItemId) -> bool {
+        if self.program.name(member).is_empty() {
             true
         } else if block.implemented.is_none() {
-            self.is_used(member, Some(block), Demand::Declarations)
-        } else if block.traits.is_empty() {
-            let is_only_function = self
-                .index
-                .members(block.id)
-                .iter()
-                .all(|other| !is_function(other) || self.program.name(*other) == name);
-            let is_aggressive =
-                self.caution == Caution::Aggressive && self.program.crate_of(member).kind == CrateKind::ThirdParty;
-            let provides_all = block.trait_name() == Some("ExactSizeIterator");
-            !is_function(&member)
-                || !is_aggressive
-                || is_only_function && !provides_all
-                || REQUIRED_BY_STD.contains(&name)
+            self.is_inherent_member_used(block, member)
+        } else if block.is_of_std_trait() {
+            !self.is_third_party_override(block, member) || !self.applies(Rule::DropIdleStdOverrides)
         } else {
-            let is_declared = self.declarations(block, member).into_iter().any(|declared| self.keeps(declared));
-            self.is_required(block, member)
-                || is_declared && (self.caution != Caution::Aggressive || self.is_used(member, None, Demand::Impls))
-        };
-        if is_kept {
-            self.keep(member);
-            for declared in self.declarations(block, member) {
-                self.keep(declared);
-            }
+            self.needs_trait_member(block, member)
         }
     }
 
-    /// Whether kept code uses the member's name. A function counts only with this much demand, unless a path names
-    /// it together with the type of its `inherent` impl.
-    fn is_used(&self, member: ItemId, inherent: Option<&Impl>, least: Demand) -> bool {
-        let is_function = matches!(self.program.kind(member), Kind::Function { .. });
-        let block = self.program.items[member].owner.and_then(|owner| self.index.impl_of(owner));
-        let is_of_a_stand_in =
-            block.is_some_and(|block| block.own_types.iter().any(|own| self.seen.stand_ins.contains(own)));
-        let uses = self.seen.members.get(self.program.name(member)).into_iter().flatten();
-        let mut uses =
-            uses.filter(|used| self.index.visible[used.by.index()].contains(&self.program.items[member].krate));
-        uses.any(|used| match (inherent, used.of) {
-            (Some(block), Receiver::Type(named)) => {
-                block.own_types.contains(&named) && (is_of_a_stand_in || self.could_be_meant(member, used.demand))
+    /// Whether this seems to be a function that std's trait would provide.
+    fn is_third_party_override(&self, block: &Impl, member: ItemId) -> bool {
+        let name = self.program.name(member);
+        if !self.program.is_function(member) || !self.program.is_third_party(member) || REQUIRED_BY_STD.contains(&name)
+        {
+            return false;
+        }
+        // An impl's only function is a required one, unless the trait provides them all.
+        let is_other_function = |&other: &ItemId| self.program.is_function(other) && self.program.name(other) != name;
+        self.index.members(block.id).iter().any(is_other_function) || block.trait_name() == Some("ExactSizeIterator")
+    }
+
+    fn needs_trait_member(&self, block: &Impl, member: ItemId) -> bool {
+        for declaration in self.declarations_of(block, member) {
+            if !self.kept.has(declaration) {
+                continue;
             }
-            (Some(_), Receiver::Foreign) => false,
-            (None, Receiver::Type(named)) if self.program.items[member].owner == Some(named) => true,
-            _ => !is_function || used.demand >= least || is_of_a_stand_in,
-        })
+            let has_default =
+                self.program.is_function(member) && self.program.items[declaration].syntax.body().is_some();
+            if !has_default || self.is_used(member, Demand::Impls) || !self.applies(Rule::DropIdleImpls) {
+                return true;
+            }
+        }
+        false
     }
 
-    /// A compiled call means a function that has code, unless the compiler ran it itself.
-    fn could_be_meant(&self, member: ItemId, demand: Demand) -> bool {
-        !matches!(self.program.kind(member), Kind::Function { is_const: false }) || demand > Demand::Constants
+    /// The members of the impl's trait that this member implements.
+    fn declarations_of(&self, block: &Impl, member: ItemId) -> Vec<ItemId> {
+        let mut declarations = Vec::new();
+        for &namesake in self.index.declarations(self.program.name(member)) {
+            if self.program.items[namesake].owner.is_some_and(|owner| block.traits.contains(&owner)) {
+                declarations.push(namesake);
+            }
+        }
+        declarations
     }
 
-    /// A method call needs its trait in scope, through imports that no path uses.
-    fn keep_traits_in_scope(&mut self) {
-        let index = self.index.clone();
-        for (module, name) in self.seen.scopes.clone() {
-            for &declared in index.declarations.get(name.as_str()).into_iter().flatten() {
-                let Some(owner) = self.program.items[declared].owner else { continue };
-                let is_wanted = self.keeps(declared) || self.is_used(declared, None, Demand::Declarations);
-                if is_wanted && self.seen.searched.insert((module, owner)) {
-                    let found = self.resolver.trait_in_scope(module, self.program.name(owner));
-                    if found.targets.contains(&owner) {
-                        self.follow(&crate::program::Resolution { targets: vec![owner], ..found });
-                    }
+    /// Whether kept code uses the name of this member of a trait or of its impl. A function counts only with this
+    /// much demand, unless a path names it together with its trait.
+    fn is_used(&self, member: ItemId, least: Demand) -> bool {
+        for member_use in self.uses_of(member) {
+            let names_its_trait = self.program.items[member].owner.map(Receiver::Type) == Some(member_use.receiver);
+            if names_its_trait || self.is_enough(member, member_use.demand, least) {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn is_inherent_member_used(&self, block: &Impl, member: ItemId) -> bool {
+        for member_use in self.uses_of(member) {
+            let is_meant = match member_use.receiver {
+                Receiver::Any => self.is_enough(member, member_use.demand, Demand::Declarations),
+                Receiver::Type(named) if block.self_types.contains(&named) => {
+                    // The compiler may have run a `const fn` itself, which leaves no code.
+                    matches!(self.program.kind(member), Kind::Function { is_const: true })
+                        || self.is_enough(member, member_use.demand, Demand::OwnFunction)
                 }
-            }
-            for trait_name in self.live.names.get(name.as_str()).cloned().into_iter().flatten() {
-                let found = self.resolver.trait_in_scope(module, trait_name);
-                if found.is_external {
-                    self.follow(&found);
-                }
+                Receiver::Type(_) | Receiver::Foreign => false,
+            };
+            if is_meant {
+                return true;
             }
         }
+        false
     }
 
-    pub(super) fn require_supertraits(&mut self, block: &Impl) {
-        for name in block.trait_name().filter(|_| block.traits.is_empty()).map_or(&[][..], supertraits_in_std) {
-            self.require(&named(name), &[], &block.for_type);
+    fn is_enough(&self, member: ItemId, demand: Demand, least: Demand) -> bool {
+        if !self.program.is_function(member) || demand >= least {
+            return true;
         }
-        for &definition in &block.traits {
-            let Kind::Trait { supertraits } = self.program.kind(definition) else { continue };
-            for supertrait in supertraits {
-                let site = self.program.items[definition].site;
-                let (shape, definitions) = resolved(self.program, self.resolver, site, supertrait, 0, &mut Vec::new());
-                self.require(&shape.with_self(&block.for_type), &definitions, &block.for_type);
-            }
-        }
+        let Some(block) = self.index.impl_around(member) else { return false };
+        block.self_types.iter().any(|definition| self.kept.alternative_types.contains(definition))
+            && self.applies(Rule::KeepMembersOfAlternativeTypes)
     }
 
-    /// A derived impl calls those of the type's fields, and needs those of its supertraits.
-    pub(super) fn require_impls_for_derives(&mut self, item: ItemId) {
-        let (program, syntax) = (self.program, &self.program.items[item].syntax);
-        for derive in attributes(&syntax.tokens).filter(|attribute| attribute.name() == "derive") {
-            for name in comma_separated(derive.arguments()).filter_map(|path| path.last()?.ident()) {
-                let types = all_tokens(syntax.core())
-                    .filter_map(|token| token.ident())
-                    .filter(|it| it.starts_with(char::is_uppercase));
-                types.skip(1).for_each(|field| self.require(&named(name), &[], &named(field)));
-                supertraits_in_std(name)
-                    .iter()
-                    .for_each(|supertrait| self.require(&named(supertrait), &[], &named(program.name(item))));
-            }
-        }
-    }
-
-    /// `definitions` are those of the trait, and none for one of std's.
-    fn require(&mut self, implemented: &Shape, definitions: &[ItemId], for_type: &Shape) {
-        let fits = |block: &&Impl| {
-            block.traits == definitions
-                && !block.is_opaque
-                && block.could_be(Some(implemented), for_type)
-                && (*for_type != Shape::Any || block.for_type == Shape::Any)
-        };
-        self.seen.required.extend(self.index.impls.iter().filter(fits).map(|block| block.id));
+    /// The uses of the member's name by the crates that can see it.
+    fn uses_of(&self, member: ItemId) -> impl Iterator<Item = &MemberUse> {
+        let home = self.program.items[member].krate;
+        let uses = self.kept.member_uses.get(self.program.name(member)).into_iter().flatten();
+        uses.filter(move |member_use| self.index.can_see(member_use.by, home))
     }
 }
 
-fn named(name: &str) -> Shape {
-    Shape::Named(Path::of_name(name), Vec::new())
+/// Whether this is a generic type with an argument filled in. A reference seldom shows in a symbol, so it is none.
+fn is_instance(shape: &Shape) -> bool {
+    !matches!(shape.name(), Some("&" | "&mut")) && shape.arguments().iter().any(|argument| *argument != Shape::Any)
 }

@@ -1,20 +1,37 @@
 //! What some code names, with its macro calls expanded.
 
+use super::operators::implied_methods;
 use crate::load::strip;
 use crate::program::{Crate, ItemId, Namespace, Presence, Program, Resolution, Resolver, Site};
 use crate::syntax::grammar::governed_len;
 use crate::syntax::macros::Rules;
-use crate::syntax::{Attribute, Import, Kind, MacroCall, Path, Span, Token, TokenKind, UseTree, without_fragments};
+use crate::syntax::{
+    Attribute, Import, Kind, MacroCall, Path, Span, Token, TokenKind, UseTree, all_tokens, without_fragments,
+};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// Beyond these, a macro is taken to need all that its rules name.
 const DEEPEST_EXPANSION: usize = 200;
 const MOST_EXPANSIONS: usize = 50_000;
+/// No compiler has checked that a disabled call ends, and its arguments may double at each step.
+const MOST_DISABLED_TOKENS: usize = 100_000;
+/// Imports in a block can supply each other's first segments. Trying every combination would take exponential time.
+const MOST_PATHS_PER_IMPORT: usize = 4;
+
+#[derive(Default)]
+pub struct Mentions {
+    pub list: Vec<Mention>,
+    /// The methods that its operators may call.
+    pub operators: BTreeSet<&'static str>,
+    /// Whether a `cfg` or a constant may leave a part of it without code.
+    pub has_constant_branch: bool,
+}
 
 pub struct Mention {
     pub what: Mentioned,
     /// Whether it is compiled only for another target or with other flags.
-    pub is_hidden: bool,
+    pub is_disabled: bool,
 }
 
 pub enum Mentioned {
@@ -30,18 +47,20 @@ pub enum Mentioned {
     Macro { resolution: Resolution, rules: Vec<(ItemId, Option<usize>)> },
 }
 
-pub fn mentions(
-    program: &Program,
-    resolver: &Resolver,
-    item: ItemId,
-    tokens: &[Token],
-    is_hidden: bool,
-) -> Vec<Mention> {
-    let (krate, site) = (program.crate_of(item), program.items[item].site);
-    let (found, local_macros, local_imports, unexpanded) = Default::default();
-    let mut scan =
-        Scan { program, resolver, krate, site, found, local_macros, local_imports, unexpanded, expansions: 0 };
-    scan.tokens(tokens, Context { is_hidden, depth: 0, is_in_call: false });
+pub fn find(program: &Program, resolver: &Resolver, item: ItemId, tokens: &[Token], presence: Presence) -> Mentions {
+    let mut scan = Scan {
+        program,
+        resolver,
+        krate: program.crate_of(item),
+        site: program.items[item].site,
+        found: Mentions::default(),
+        local_macros: Vec::new(),
+        local_imports: Vec::new(),
+        unexpanded: Vec::new(),
+        expansions: 0,
+        disabled_tokens: 0,
+    };
+    scan.tokens(tokens, Surroundings { is_disabled: presence == Presence::Disabled, depth: 0, is_in_call: false });
     scan.found
 }
 
@@ -50,17 +69,19 @@ struct Scan<'s> {
     resolver: &'s Resolver<'s>,
     krate: &'s Crate,
     site: Site,
-    found: Vec<Mention>,
+    found: Mentions,
     local_macros: Vec<(String, Rc<Rules>)>,
     local_imports: Vec<Import>,
     /// The macros whose rules have been read as they stand.
     unexpanded: Vec<ItemId>,
     expansions: usize,
+    /// How many tokens the disabled calls have made.
+    disabled_tokens: usize,
 }
 
 #[derive(Clone, Copy)]
-struct Context {
-    is_hidden: bool,
+struct Surroundings {
+    is_disabled: bool,
     /// How many expansions this is inside.
     depth: usize,
     /// Whether these are the arguments of one of std's macros, where a string may name things.
@@ -68,51 +89,64 @@ struct Context {
 }
 
 impl Scan<'_> {
-    fn add(&mut self, what: Mentioned, context: Context) {
-        self.found.push(Mention { what, is_hidden: context.is_hidden });
+    fn add(&mut self, what: Mentioned, around: Surroundings) {
+        self.found.list.push(Mention { what, is_disabled: around.is_disabled });
     }
 
-    fn tokens(&mut self, tokens: &[Token], context: Context) {
+    fn tokens(&mut self, tokens: &[Token], around: Surroundings) {
         let tokens = without_fragments(tokens);
         // An import holds for its whole block.
-        for (index, _) in tokens.iter().enumerate().filter(|(_, token)| token.is("use")) {
-            let tree = tokens[index + 1..].split(|token| token.is(";")).next().unwrap_or_default();
-            self.local_imports.extend(UseTree::parse(tree).imports().into_iter().flatten());
+        for index in 0..tokens.len() {
+            if tokens[index].is("use") {
+                self.local_imports.extend(imports_in(until_semicolon(&tokens[index + 1..])));
+            }
         }
-        let (mut index, mut hidden_until) = (0, 0);
+        let mut index = 0;
+        let mut disabled_until = 0;
         while index < tokens.len() {
             let (before, rest) = tokens.split_at(index);
+            self.found.has_constant_branch |= self.starts_constant_branch(rest);
             if rest[0].is("#") && self.krate.conditions.presence(rest) == Presence::Disabled {
-                hidden_until = hidden_until.max(index + governed_len(rest).unwrap_or(rest.len()));
+                disabled_until = disabled_until.max(index + governed_len(rest).unwrap_or(rest.len()));
             }
-            index +=
-                self.step(before, rest, Context { is_hidden: context.is_hidden || index < hidden_until, ..context });
+            let is_disabled = around.is_disabled || index < disabled_until;
+            index += self.step(before, rest, Surroundings { is_disabled, ..around });
+        }
+    }
+
+    /// Finds `#[cfg(unix)] return;`, `if DEBUG` and `match size_of::<usize>()`.
+    fn starts_constant_branch(&self, tokens: &[Token]) -> bool {
+        let is_constant = |name: &str| {
+            name == "size_of" || name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase)
+        };
+        match tokens[0].text() {
+            "#" => self.krate.conditions.presence(tokens) != Presence::Always,
+            "if" | "match" => {
+                tokens.iter().take_while(|token| !token.is("{")).filter_map(Token::ident).any(is_constant)
+            }
+            _ => false,
         }
     }
 
     /// Handles what `rest` starts with, and returns how many tokens that takes.
-    fn step(&mut self, before: &[Token], rest: &[Token], context: Context) -> usize {
+    fn step(&mut self, before: &[Token], rest: &[Token], around: Surroundings) -> usize {
         if let Some(attribute) = Attribute::parse(rest) {
             return attribute.tokens.len();
         }
         let previous = before.last().map_or("", Token::text);
         match rest {
-            [keyword, bang, name, rules, ..] if keyword.is("macro_rules") && bang.is("!") => {
+            [keyword, bang, name, rules, after @ ..] if keyword.is("macro_rules") && bang.is("!") => {
                 match Rules::parse(rules.inner()) {
                     Some(rules) => self.local_macros.push((name.text().into(), Rc::new(rules))),
-                    None => self.tokens(rules.inner(), context),
+                    None => self.tokens(rules.inner(), around),
                 }
-                return 4;
+                return rest.len() - after.len();
             }
             [keyword, next, ..] if keyword.is("use") && !next.is("<") => {
-                let tree = rest[1..].split(|token| token.is(";")).next().unwrap_or_default();
-                for import in UseTree::parse(tree).imports().into_iter().flatten() {
-                    for import in self
-                        .through_local_imports(&import.path)
-                        .into_iter()
-                        .map(|path| Import { path, ..import.clone() })
-                    {
-                        self.add(Mentioned::Import(import.into()), context);
+                let tree = until_semicolon(&rest[1..]);
+                for import in imports_in(tree) {
+                    for path in self.through_local_imports(&import.path) {
+                        self.add(Mentioned::Import(Box::new(Import { path, ..import.clone() })), around);
                     }
                 }
                 return 1 + tree.len();
@@ -120,148 +154,210 @@ impl Scan<'_> {
             [joint, name, after @ ..]
                 if name.ident().is_some() && (joint.is(".") || joint.is("::") && Path::continues(before, joint)) =>
             {
-                if joint.is("::") || after.first().is_some_and(|next| next.is("(") || next.is("::")) {
-                    let (name, place) = (name.ident().unwrap_or_default().into(), name.span.clone());
-                    self.add(Mentioned::Member { name, place, is_on_self: previous == "self" }, context);
+                if joint.is("::") || starts_call(after) {
+                    self.member(name, previous, around);
                 }
-                return 2;
+                return rest.len() - after.len();
             }
             _ => {}
         }
         if let Some(call) = MacroCall::parse(rest) {
-            self.call(&call, context);
+            self.call(&call, around);
             return call.len;
         }
         if let Some((path, len)) = Path::parse(rest) {
-            let next = rest.get(len).map_or("", Token::text);
-            let is_declared = matches!(previous, "fn" | "struct" | "enum" | "mod" | "trait") || len == 1 && next == ":";
-            if next == "=" && matches!(previous, "<" | ",") && len == 1 {
-                // This may bind an associated type, as in `Add<Output = T>`.
-                let (name, place) = (path.last().into(), rest[0].span.clone());
-                self.add(Mentioned::Member { name, place, is_on_self: false }, context);
-            }
-            // In `Tree::<u8>::new`, the path says whose `new` it is.
-            if let Some(end) = generic_arguments_len(&rest[len..]).map(|arguments| len + arguments)
-                && let [colons, member, after @ ..] = &rest[end..]
-                && let Some(name) = member.ident().filter(|_| colons.is("::"))
-            {
-                let path = Path { segments: [path.segments, vec![name.into()]].concat(), ..path };
-                let is_called = after.first().is_some_and(|next| next.is("(") || next.is("::"));
-                self.path(&path, is_called, [&rest[0].span, &member.span], context);
-                self.tokens(&rest[len + 1..end], context);
-                return end + 2;
-            }
-            if !is_declared {
-                self.path(&path, matches!(next, "(" | "::"), [&rest[0].span, &rest[len - 1].span], context);
-            }
-            return len;
+            return self.path_at(previous, rest, path, len, around);
         }
-        let token = &rest[0];
-        if context.is_hidden {
-            implied_methods(token.text()).iter().for_each(|method| self.add(Mentioned::Implied(method), context));
-        }
-        if token.kind == TokenKind::Literal && context.is_in_call && token.text().contains('{') {
-            let placeholders = token.text().split('{').skip(1).filter_map(|rest| rest.split('}').next());
-            for name in placeholders.flat_map(|inside| inside.split(|c: char| !c.is_alphanumeric() && c != '_')) {
-                if name.len() > 1 || name.starts_with(char::is_uppercase) {
-                    self.path(&Path::of_name(name), false, [&token.span; 2], context);
-                }
-            }
-        }
-        self.tokens(token.inner(), context);
+        self.other_token(&rest[0], around);
         1
     }
 
-    fn path(&mut self, path: &Path, is_called: bool, places: [&Span; 2], context: Context) {
+    fn member(&mut self, token: &Token, previous: &str, around: Surroundings) {
+        let Some(name) = token.ident() else { return };
+        if name == "into" {
+            self.found.operators.insert("from");
+        }
+        let place = token.span.clone();
+        self.add(Mentioned::Member { name: name.into(), place, is_on_self: previous == "self" }, around);
+    }
+
+    /// Handles a path that takes the first `len` of the tokens, and returns how many it takes with what belongs to it.
+    fn path_at(&mut self, previous: &str, tokens: &[Token], mut path: Path, len: usize, around: Surroundings) -> usize {
+        let next = tokens.get(len).map_or("", Token::text);
+        // This may bind an associated type, as in `Add<Output = T>`.
+        if len == 1 && next == "=" && matches!(previous, "<" | ",") {
+            self.member(&tokens[0], previous, around);
+        }
+        // In `Tree::<u8>::new`, the path says whose `new` it is.
+        if let Some(arguments_len) = generic_arguments_len(&tokens[len..])
+            && let [colons, member, after @ ..] = &tokens[len + arguments_len..]
+            && colons.is("::")
+            && let Some(name) = member.ident()
+        {
+            path.segments.push(name.into());
+            self.path(&path, starts_call(after), [&tokens[0].span, &member.span], around);
+            self.tokens(&tokens[len + 1..len + arguments_len], around);
+            return tokens.len() - after.len();
+        }
+        let is_declared = matches!(previous, "fn" | "struct" | "enum" | "mod" | "trait") || len == 1 && next == ":";
+        if !is_declared {
+            self.path(&path, starts_call(&tokens[len..]), [&tokens[0].span, &tokens[len - 1].span], around);
+        }
+        len
+    }
+
+    fn other_token(&mut self, token: &Token, around: Surroundings) {
+        for &method in implied_methods(token.text()) {
+            self.found.operators.insert(method);
+            if around.is_disabled {
+                self.add(Mentioned::Implied(method), around);
+            }
+        }
+        if token.kind == TokenKind::Literal && around.is_in_call {
+            for name in names_in_format_string(token.text()) {
+                self.path(&Path::of_name(name), false, [&token.span; 2], around);
+            }
+        }
+        self.tokens(token.inner(), around);
+    }
+
+    fn path(&mut self, path: &Path, is_called: bool, places: [&Span; 2], around: Surroundings) {
         for path in self.through_local_imports(path) {
-            self.add(Mentioned::Path { path, is_called, places: places.map(Span::clone) }, context);
+            self.add(Mentioned::Path { path, is_called, places: places.map(Span::clone) }, around);
         }
     }
 
     /// The path, and whatever it would be if an import in a block supplied its first segment.
     fn through_local_imports(&self, path: &Path) -> Vec<Path> {
         let mut paths = vec![path.clone()];
+        if path.is_global {
+            return paths;
+        }
         for import in self.local_imports.iter().rev() {
-            let skipped = usize::from(import.name.is_some());
-            let matching = paths
-                .iter()
-                .filter(|path| !path.is_global && import.name.as_ref().is_none_or(|name| *name == path.segments[0]));
-            let longer: Vec<Path> = (matching.take(1 + skipped * 3))
-                .map(|path| Path {
-                    segments: [&import.path.segments, &path.segments[skipped..]].concat(),
-                    ..import.path.clone()
-                })
-                .collect();
+            let after_import =
+                |rest: &[String]| Path { segments: [&import.path.segments, rest].concat(), ..import.path.clone() };
+            let Some(name) = &import.name else {
+                paths.push(after_import(&path.segments));
+                continue;
+            };
+            let mut longer = Vec::new();
+            for known in &paths {
+                if !known.is_global && known.segments[0] == *name && longer.len() < MOST_PATHS_PER_IMPORT {
+                    longer.push(after_import(&known.segments[1..]));
+                }
+            }
             paths.extend(longer);
         }
         paths
     }
 
-    fn call(&mut self, call: &MacroCall, context: Context) {
+    fn call(&mut self, call: &MacroCall, around: Surroundings) {
         let arguments = call.arguments.inner();
         let local = self.local_macros.iter().rfind(|(name, _)| call.path.as_name() == Some(name));
-        if let Some(rules) = local.map(|(_, rules)| rules.clone()) {
-            if self.expand(&rules, arguments, context).is_none() && context.depth < DEEPEST_EXPANSION {
-                self.local_macros.retain(|(name, _)| call.path.as_name() != Some(name));
-                rules.0.iter().for_each(|rule| self.tokens(&rule.tokens, context));
-                self.tokens(arguments, context);
+        if let Some((name, rules)) = local.cloned() {
+            if self.expand(&rules, arguments, around).is_none() && around.depth < DEEPEST_EXPANSION {
+                self.local_macros.retain(|(other, _)| *other != name);
+                for rule in &rules.0 {
+                    self.tokens(&rule.tokens, around);
+                }
+                self.tokens(arguments, around);
             }
             return;
         }
-        let mut resolutions = self
-            .through_local_imports(&call.path)
-            .into_iter()
-            .map(|path| self.resolver.path(self.site, &path, Namespace::Macro));
-        let resolution = resolutions.rfind(Resolution::is_found).unwrap_or_default();
+        let mut resolution = Resolution::default();
+        for path in self.through_local_imports(&call.path) {
+            let found = self.resolver.path(self.site, &path, Namespace::Macro);
+            if found.is_found() {
+                resolution = found;
+            }
+        }
         let mut rules = Vec::new();
         for &definition in &resolution.targets {
-            let is_hidden = context.is_hidden || self.program.items[definition].presence == Presence::Disabled;
-            rules.push((definition, self.call_of(definition, arguments, Context { is_hidden, ..context })));
+            let is_disabled = around.is_disabled || self.program.items[definition].presence == Presence::Disabled;
+            rules.push((definition, self.call_of(definition, arguments, Surroundings { is_disabled, ..around })));
         }
         if resolution.targets.is_empty() {
-            self.call_of_std(call.path.last(), arguments, context);
+            self.call_of_std(call.path.last(), arguments, around);
         }
-        self.add(Mentioned::Macro { resolution, rules }, context);
+        self.add(Mentioned::Macro { resolution, rules }, around);
     }
 
     /// Returns the rule that the call takes, if that can be told.
-    fn call_of(&mut self, definition: ItemId, arguments: &[Token], context: Context) -> Option<usize> {
+    fn call_of(&mut self, definition: ItemId, arguments: &[Token], around: Surroundings) -> Option<usize> {
         let syntax = &self.program.items[definition].syntax;
         if let Kind::Macro(Some(rules)) = &syntax.kind
-            && let Some(rule) = self.expand(rules, arguments, context)
+            && let Some(rule) = self.expand(rules, arguments, around)
         {
             return Some(rule);
         }
         if !self.unexpanded.contains(&definition) {
             self.unexpanded.push(definition);
-            self.tokens(
-                syntax.core().get(3).map_or(&[], Token::inner),
-                Context { depth: DEEPEST_EXPANSION, ..context },
-            );
+            if let [_keyword, _bang, _name, rules, ..] = syntax.core() {
+                self.tokens(rules.inner(), Surroundings { depth: DEEPEST_EXPANSION, ..around });
+            }
         }
-        self.tokens(arguments, Context { is_in_call: true, ..context });
+        self.tokens(arguments, Surroundings { is_in_call: true, ..around });
         None
     }
 
-    fn expand(&mut self, rules: &Rules, arguments: &[Token], context: Context) -> Option<usize> {
+    fn expand(&mut self, rules: &Rules, arguments: &[Token], around: Surroundings) -> Option<usize> {
         self.expansions += 1;
-        let may_expand = context.depth < DEEPEST_EXPANSION && self.expansions < MOST_EXPANSIONS;
-        let expansion = may_expand.then(|| rules.expand(arguments))??;
-        self.tokens(&strip(&expansion.tokens, self.krate), Context { depth: context.depth + 1, ..context });
+        if around.depth >= DEEPEST_EXPANSION || self.expansions >= MOST_EXPANSIONS {
+            return None;
+        }
+        if around.is_disabled && self.disabled_tokens >= MOST_DISABLED_TOKENS {
+            return None;
+        }
+        let expansion = rules.expand(arguments)?;
+        if around.is_disabled {
+            self.disabled_tokens += all_tokens(&expansion.tokens).count();
+        }
+        self.tokens(&strip(&expansion.tokens, self.krate), Surroundings { depth: around.depth + 1, ..around });
         Some(expansion.rule)
     }
 
-    fn call_of_std(&mut self, name: &str, arguments: &[Token], context: Context) {
+    fn call_of_std(&mut self, name: &str, arguments: &[Token], around: Surroundings) {
         if matches!(name, "write" | "writeln") {
-            self.add(Mentioned::Implied("write_fmt"), context);
+            self.add(Mentioned::Implied("write_fmt"), around);
         }
-        if context.is_hidden {
-            ["fmt", "eq"].into_iter().for_each(|method| self.add(Mentioned::Implied(method), context));
+        if around.is_disabled {
+            self.add(Mentioned::Implied("fmt"), around);
+            self.add(Mentioned::Implied("eq"), around);
+        }
+        if name == "cfg" || name.starts_with("debug_assert") {
+            self.found.has_constant_branch = true;
         }
         if !matches!(name, "stringify" | "cfg") {
-            self.tokens(arguments, Context { is_in_call: true, ..context });
+            self.tokens(arguments, Surroundings { is_in_call: true, ..around });
         }
     }
+}
+
+fn until_semicolon(tokens: &[Token]) -> &[Token] {
+    tokens.split(|token| token.is(";")).next().unwrap_or_default()
+}
+
+fn imports_in(tree: &[Token]) -> Vec<Import> {
+    UseTree::parse(tree).imports().into_iter().flatten().collect()
+}
+
+/// Whether these tokens make a call of the name before them, as `(x)` and `::<u8>(x)` do.
+fn starts_call(tokens: &[Token]) -> bool {
+    tokens.first().is_some_and(|next| next.is("(") || next.is("::"))
+}
+
+/// The names in `"{LIMIT:>WIDTH$x}"`. One small letter is taken for a format, as that `x` is.
+fn names_in_format_string(literal: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    for after_brace in literal.split('{').skip(1) {
+        let placeholder = after_brace.split('}').next().unwrap_or_default();
+        for name in placeholder.split(|c: char| !c.is_alphanumeric() && c != '_') {
+            if name.len() > 1 || name.starts_with(char::is_uppercase) {
+                names.push(name);
+            }
+        }
+    }
+    names
 }
 
 /// How many tokens the `::<...>` at the start takes.
@@ -284,37 +380,4 @@ fn generic_arguments_len(tokens: &[Token]) -> Option<usize> {
         }
     }
     None
-}
-
-/// The methods that an operator or a keyword may call.
-pub fn implied_methods(token: &str) -> &'static [&'static str] {
-    match token {
-        "+" => &["add"],
-        "-" => &["sub", "neg"],
-        "*" => &["mul", "deref", "deref_mut"],
-        "/" => &["div"],
-        "%" => &["rem"],
-        "&" => &["bitand"],
-        "|" => &["bitor"],
-        "^" => &["bitxor"],
-        "!" => &["not"],
-        "<<" => &["shl"],
-        ">>" => &["shr"],
-        "+=" => &["add_assign"],
-        "-=" => &["sub_assign"],
-        "*=" => &["mul_assign"],
-        "/=" => &["div_assign"],
-        "%=" => &["rem_assign"],
-        "&=" => &["bitand_assign"],
-        "|=" => &["bitor_assign"],
-        "^=" => &["bitxor_assign"],
-        "<<=" => &["shl_assign"],
-        ">>=" => &["shr_assign"],
-        "==" | "!=" => &["eq"],
-        "<" | "<=" | ">" | ">=" => &["partial_cmp"],
-        "[" => &["index", "index_mut"],
-        "?" => &["from"],
-        "for" => &["into_iter", "next"],
-        _ => &[],
-    }
 }

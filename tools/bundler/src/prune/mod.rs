@@ -3,37 +3,37 @@
 //! It starts from the solution and from the functions that got code in the reference build, and follows names from
 //! there. That may drop too much, since an impl can matter without getting code. So the compiler's errors bring back
 //! what they ask for, and if the proof still fails, the next [`Caution`] keeps more.
+//!
+//! [`Facts`](facts::Facts) never change, [`Kept`](kept::Kept) only grows, and the [`Policy`] says which rules apply.
+//! The loop is in `pruner.rs`.
 
 mod calls;
 mod evidence;
+mod facts;
 mod impls;
 mod index;
+mod kept;
 mod live;
 mod mentions;
-mod reach;
+mod names;
+mod operators;
+mod policy;
+mod pruner;
 mod repair;
+mod requirements;
+mod scopes;
 #[cfg(test)]
 mod tests;
 mod traits;
-mod uses;
 
 pub use evidence::Evidence;
-pub use reach::Pruner;
-pub use repair::Complaint;
+pub use policy::{Caution, Policy};
+pub use pruner::Pruner;
+pub use repair::{CompileError, Difference};
 
 use crate::program::{CrateId, ItemId, Step};
 use crate::syntax::Token;
 use std::collections::{BTreeMap, BTreeSet};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Caution {
-    /// Only what gets code, and what that names.
-    Aggressive,
-    /// Also every impl of a kept type, every method of a name that is used, and every rule of a macro.
-    Careful,
-    /// Every item of each crate that is reached, with its macro calls as they were written.
-    WholeCrates,
-}
 
 /// What goes into the file.
 #[derive(Clone, Default)]
@@ -59,5 +59,13 @@ pub struct MacroUse {
 impl Selection {
     pub fn keeps(&self, item: ItemId) -> bool {
         self.kept[item.index()]
+    }
+
+    fn keeps_any(&self, items: &[ItemId]) -> bool {
+        items.iter().any(|&item| self.keeps(item))
+    }
+
+    fn is_shortened(&self, item: ItemId) -> bool {
+        self.shortened.contains_key(&item)
     }
 }

@@ -1,5 +1,5 @@
 use super::Caution;
-use super::evidence::Function;
+use super::evidence::CompiledFunction;
 use crate::testing::{bundled, program};
 
 const NUMBERS: &str = "
@@ -37,9 +37,9 @@ fn a_macro_keeps_the_rules_that_are_used() {
 
 #[test]
 fn a_symbol_gives_its_name_type_and_trait() {
-    let function = Function::parse("<&a::Big as core::ops::Mul<u32>>::mul::<fn(u8) -> u8, i8>", None).unwrap();
+    let function = CompiledFunction::parse("<&a::Big as core::ops::Mul<u32>>::mul::<fn(u8) -> u8, i8>", None).unwrap();
     let (for_type, implemented) = (function.for_type.unwrap(), function.implemented.unwrap());
     assert_eq!((function.name.as_str(), for_type.name(), implemented.name()), ("mul", Some("&"), Some("Mul")));
     assert_eq!(function.arguments.last().unwrap().name(), Some("i8"));
-    assert_eq!(Function::parse("a::f::<u8>::{closure#0}", None), None);
+    assert_eq!(CompiledFunction::parse("a::f::<u8>::{closure#0}", None), None);
 }

@@ -166,6 +166,15 @@ impl Outline {
     }
 }
 
+/// A plain integer keeps its value, which tells `Width<8>` from `Width<64>`. Any other becomes a float.
+fn number(text: &str) -> Literal {
+    match text.parse() {
+        Ok(value) => Literal::u128_unsuffixed(value),
+        // This is a literal, and also the fields in `pair.0.1`.
+        Err(_) => Literal::f32_unsuffixed(0.0),
+    }
+}
+
 fn push_trees(token: &Token, trees: &mut Vec<TokenTree>) {
     let ident = |name: &str| match name.strip_prefix("r#") {
         Some(raw) => Ident::new_raw(raw, Span::call_site()),
@@ -185,7 +194,7 @@ fn push_trees(token: &Token, trees: &mut Vec<TokenTree>) {
             }
         }
         TokenKind::Literal if token.text().ends_with(['"', '#']) => trees.push(Literal::string("").into()),
-        TokenKind::Literal => trees.push(Literal::u8_unsuffixed(0).into()),
+        TokenKind::Literal => trees.push(number(token.text()).into()),
         TokenKind::Doc => {}
         TokenKind::Group(Delimiter::Brace) => trees.push(group(proc_macro2::Delimiter::Brace, &[])),
         TokenKind::Group(Delimiter::Bracket) => trees.push(group(proc_macro2::Delimiter::Bracket, token.inner())),

@@ -21,7 +21,7 @@ mod token;
 pub use attribute::{Attribute, attributes};
 pub use edit::{Edits, Overlap};
 pub use imports::{Import, UseTree};
-pub use item::{Container, Item, Kind, Visibility, parse_items};
+pub use item::{Container, Header, Item, Kind, Visibility, parse_items};
 pub use lex::{lex, written};
 pub use path::{MacroCall, Path};
 pub use print::{Printer, Style, plain_text};

@@ -5,7 +5,7 @@ use super::{CrateId, Token, TokenKind};
 const CRATE_ALIAS: &str = "__crate_";
 
 /// A path without its generic arguments.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Path {
     /// Whether it starts with `::`.
     pub is_global: bool,
@@ -62,7 +62,7 @@ impl Path {
         (self.segments.len() == 1 && !self.is_global).then(|| self.last())
     }
 
-    /// The index of the crate whose `$crate` it starts with.
+    /// The crate whose `$crate` it starts with.
     pub fn dollar_crate(&self) -> Option<CrateId> {
         self.segments.first()?.strip_prefix(CRATE_ALIAS)?.parse().ok().map(CrateId::new)
     }

@@ -2,33 +2,49 @@
 
 use super::Path;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     /// A type parameter, or anything that has no simple outline.
     Any,
     /// A named type or trait with its type arguments. `&`, `&mut`, `()` and `[]` count as names too.
     Named(Path, Vec<Shape>),
+    /// A constant argument, as in `Width<8>`.
+    Number(u128),
 }
 
 impl Shape {
-    fn built_in(name: &str, arguments: Vec<Self>) -> Self {
+    pub fn named(name: &str, arguments: Vec<Self>) -> Self {
         Self::Named(Path::of_name(name), arguments)
+    }
+
+    /// A type or a trait without arguments.
+    pub fn plain(name: &str) -> Self {
+        Self::named(name, Vec::new())
+    }
+
+    fn of_constant(value: &syn::Expr) -> Self {
+        match value {
+            syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(number), .. }) => {
+                number.base10_parse().map_or(Self::Any, Self::Number)
+            }
+            _ => Self::Any,
+        }
     }
 
     pub(super) fn of_type(ty: &syn::Type, parameters: &[String]) -> Self {
         let of = |ty| Self::of_type(ty, parameters);
         match ty {
             syn::Type::Path(path) if path.qself.is_none() => Self::of_path(&path.path, parameters),
-            syn::Type::Reference(to) if to.mutability.is_some() => Self::built_in("&mut", vec![of(&to.elem)]),
-            syn::Type::Reference(to) => Self::built_in("&", vec![of(&to.elem)]),
-            syn::Type::Ptr(to) => Self::built_in("*", vec![of(&to.elem)]),
-            syn::Type::Slice(slice) => Self::built_in("[]", vec![of(&slice.elem)]),
-            syn::Type::Array(array) => Self::built_in("[;]", vec![of(&array.elem)]),
-            syn::Type::Tuple(tuple) => Self::built_in("()", tuple.elems.iter().map(of).collect()),
+            syn::Type::Reference(to) if to.mutability.is_some() => Self::named("&mut", vec![of(&to.elem)]),
+            syn::Type::Reference(to) => Self::named("&", vec![of(&to.elem)]),
+            syn::Type::Ptr(to) => Self::named("*", vec![of(&to.elem)]),
+            syn::Type::Slice(slice) => Self::named("[]", vec![of(&slice.elem)]),
+            syn::Type::Array(array) => Self::named("[;]", vec![of(&array.elem)]),
+            syn::Type::Tuple(tuple) => Self::named("()", tuple.elems.iter().map(of).collect()),
             syn::Type::Paren(inner) => of(&inner.elem),
             syn::Type::TraitObject(object) => {
                 let traits = object.bounds.iter().filter_map(|bound| Self::of_bound(bound, parameters));
-                Self::built_in("dyn", traits.take(1).collect())
+                Self::named("dyn", traits.take(1).collect())
             }
             _ => Self::Any,
         }
@@ -50,7 +66,7 @@ impl Shape {
         if let Some(syn::PathArguments::AngleBracketed(list)) = path.segments.last().map(|last| &last.arguments) {
             arguments.extend(list.args.iter().filter_map(|argument| match argument {
                 syn::GenericArgument::Type(ty) => Some(Self::of_type(ty, parameters)),
-                syn::GenericArgument::Const(_) => Some(Self::Any),
+                syn::GenericArgument::Const(value) => Some(Self::of_constant(value)),
                 _ => None,
             }));
         }
@@ -63,22 +79,22 @@ impl Shape {
         if let Some((_lifetime, rest)) = text.strip_prefix("&'").and_then(|rest| rest.split_once(' ')) {
             let (name, rest) = rest.strip_prefix("mut ").map_or(("&", rest), |rest| ("&mut", rest));
             *text = rest;
-            return Self::built_in(name, vec![Self::read(text)]);
+            return Self::named(name, vec![Self::read(text)]);
         }
         for (prefix, name) in [("&mut ", "&mut"), ("&", "&"), ("*const ", "*"), ("*mut ", "*"), ("dyn ", "dyn")] {
             if let Some(rest) = text.strip_prefix(prefix) {
                 *text = rest;
-                return Self::built_in(name, vec![Self::read(text)]);
+                return Self::named(name, vec![Self::read(text)]);
             }
         }
         if text.starts_with('(') {
-            return Self::built_in("()", Self::read_list(text));
+            return Self::named("()", Self::read_list(text));
         }
         if text.starts_with('[') {
             let mut parts = Self::read_list(text);
             let name = if parts.len() > 1 { "[;]" } else { "[]" };
             parts.truncate(1);
-            return Self::built_in(name, parts);
+            return Self::named(name, parts);
         }
         let is_in_path = |c: char| c.is_alphanumeric() || matches!(c, '_' | ':');
         let path = text[..text.find(|c| !is_in_path(c)).unwrap_or(text.len())].trim_end_matches(':');
@@ -86,9 +102,9 @@ impl Shape {
         let arguments = if text.starts_with('<') { Self::read_list(text) } else { Vec::new() };
         let name = path.rsplit("::").next().unwrap_or_default();
         if name.trim_start_matches('_').starts_with(char::is_alphabetic) {
-            Self::built_in(name, arguments)
+            Self::named(name, arguments)
         } else {
-            Self::Any
+            name.parse().map_or(Self::Any, Self::Number)
         }
     }
 
@@ -108,20 +124,23 @@ impl Shape {
 
     pub fn name(&self) -> Option<&str> {
         match self {
-            Self::Any => None,
+            Self::Any | Self::Number(_) => None,
             Self::Named(path, _) => Some(path.last()),
         }
     }
 
     pub fn arguments(&self) -> &[Self] {
         match self {
-            Self::Any => &[],
+            Self::Any | Self::Number(_) => &[],
             Self::Named(_, arguments) => arguments,
         }
     }
 
     /// Whether both could be the same type. An argument that one leaves out has a default, and is not compared.
     pub fn overlaps(&self, other: &Self) -> bool {
+        if let (Self::Number(ours), Self::Number(theirs)) = (self, other) {
+            return ours == theirs;
+        }
         let (Some(name), Some(other_name)) = (self.name(), other.name()) else { return true };
         let (ours, theirs) = (self.arguments(), other.arguments());
         name == other_name
@@ -136,7 +155,7 @@ impl Shape {
             Self::Named(path, arguments) => {
                 Self::Named(path.clone(), arguments.iter().map(|it| it.with_self(own)).collect())
             }
-            Self::Any => Self::Any,
+            Self::Any | Self::Number(_) => self.clone(),
         }
     }
 
