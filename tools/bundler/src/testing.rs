@@ -4,7 +4,7 @@ use crate::Edition;
 use crate::link::Linker;
 use crate::migrate::Migration;
 use crate::program::{Conditions, Crate, CrateId, CrateKind, Extern, ItemId, Program, Resolver};
-use crate::prune::{Caution, Evidence, Policy, Pruner};
+use crate::prune::{Caution, Evidence, Policy, Pruner, Selection};
 use crate::render::Layout;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,6 +14,10 @@ pub fn program(library: &str, solution: &str) -> Program {
 }
 
 pub fn program_with(kind: CrateKind, edition: Edition, library: &str, solution: &str) -> Program {
+    try_program(kind, edition, library, solution).unwrap()
+}
+
+pub fn try_program(kind: CrateKind, edition: Edition, library: &str, solution: &str) -> anyhow::Result<Program> {
     let dir = tempfile::tempdir().unwrap();
     let krate = |name: &str, kind, edition, text: &str| {
         let root_file = dir.path().join(name).with_extension("rs");
@@ -40,7 +44,7 @@ pub fn program_with(kind: CrateKind, edition: Edition, library: &str, solution: 
     };
     let crates =
         vec![krate("lib", kind, edition, library), krate("app", CrateKind::Solution, Edition::E2021, solution)];
-    crate::load::load(dir.path(), crates).unwrap()
+    crate::load::load(dir.path(), crates)
 }
 
 /// The first item of that name.
@@ -52,11 +56,16 @@ pub fn item(program: &Program, name: &str) -> ItemId {
 pub fn bundled(program: &Program, caution: Caution) -> String {
     let (resolver, evidence) = (Resolver::new(program), Evidence::default());
     let mut pruner = Pruner::new(program, &resolver, &evidence, Policy::of(caution));
+    rendered(program, &resolver, pruner.select())
+}
+
+/// The file, on one line.
+pub fn rendered(program: &Program, resolver: &Resolver, selection: &Selection) -> String {
     let layout = Layout {
         program,
-        resolver: &resolver,
-        linker: &Linker::new(program, &resolver),
-        selection: pruner.select(),
+        resolver,
+        linker: &Linker::new(program, resolver),
+        selection,
         migration: &Migration::new(program, &[], Edition::E2021).edits,
         header: &[],
         edition: Edition::E2021,

@@ -1,5 +1,7 @@
+use super::Linker;
+use crate::program::Resolver;
 use crate::prune::Caution;
-use crate::testing::{bundled, program};
+use crate::testing::{bundled, item, program};
 
 #[test]
 fn paths_start_at_the_librarys_module() {
@@ -24,4 +26,18 @@ fn names_that_the_solution_uses_are_avoided() {
     {
         assert!(text.contains(part), "{part} in {text}");
     }
+}
+
+#[test]
+fn only_a_library_that_no_system_has_is_refused() {
+    let findings = |attribute: &str| {
+        let program = program(&format!("{attribute} extern \"system\" {{ fn f(); }}"), "");
+        let block = program.items[item(&program, "f")].parent.unwrap();
+        let resolver = Resolver::new(&program);
+        let item = &program.items[block];
+        Linker::new(&program, &resolver).link(block, &item.syntax.tokens, item.krate).findings.len()
+    };
+    assert_eq!(findings(r#"#[link(name = "Advapi32")]"#), 0);
+    assert_eq!(findings(r#"#[link(kind = "framework", name = "Security")]"#), 0);
+    assert_eq!(findings(r#"#[link(name = "gmp")]"#), 1);
 }

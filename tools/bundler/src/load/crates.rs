@@ -4,7 +4,7 @@ use crate::program::{Conditions, Crate, CrateId, CrateKind, Extern, ItemId, Scri
 use crate::provided::{Match, Provided};
 use crate::toolchain::{Build, Cargo, Recorded, Unit, is_library};
 use anyhow::{Context, Result};
-use cargo_metadata::{BuildScript, DependencyKind, Package, Target};
+use cargo_metadata::{BuildScript, DependencyKind, Node, Package, Target};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -21,13 +21,13 @@ pub fn describe<'b>(
     options: &[String],
     provided: &[Provided],
 ) -> Result<Vec<Described<'b>>> {
-    let mut graph = Graph { cargo, build, options: options.into(), provided, crates: Vec::new() };
+    let mut list = CrateList { cargo, build, options: options.into(), provided, crates: Vec::new() };
     let program = build.units.last().context("Cargo built nothing")?;
-    graph.add(cargo.builder.package, cargo.target, Some(program))?;
-    Ok(graph.crates)
+    list.add(cargo.builder.package, cargo.target, Some(program))?;
+    Ok(list.crates)
 }
 
-struct Graph<'g, 'b> {
+struct CrateList<'g, 'b> {
     cargo: &'g Cargo<'g>,
     build: &'b Build,
     options: Rc<[String]>,
@@ -35,7 +35,7 @@ struct Graph<'g, 'b> {
     crates: Vec<Described<'b>>,
 }
 
-impl<'b> Graph<'_, 'b> {
+impl<'b> CrateList<'_, 'b> {
     fn add(&mut self, package: &Package, target: &Target, unit: Option<&'b Unit>) -> Result<CrateId> {
         if let Some(known) = self.crates.iter().position(|known| known.krate.root_file == target.src_path) {
             return Ok(CrateId::new(known));
@@ -51,23 +51,13 @@ impl<'b> Graph<'_, 'b> {
         let node = node.context("Cargo's metadata has no dependencies")?;
 
         let mut externs = BTreeMap::new();
-        for (name, stem) in unit.iter().flat_map(|unit| unit.externs()).filter(|_| kind != CrateKind::ProceduralMacro) {
-            if let Some(built) = self.build.units.iter().find(|built| built.stem == stem) {
-                externs.extend(self.add_library(self.package_of(built)?, Some(built))?.map(|id| (name.into(), id)));
+        if kind != CrateKind::ProceduralMacro {
+            if let Some(unit) = unit {
+                self.add_built_dependencies(unit, &mut externs)?;
             }
-        }
-        // The judge may be another target, with dependencies of its own. A third party's are for talking to its system.
-        for dependency in
-            node.deps.iter().filter(|_| matches!(kind, CrateKind::Solution | CrateKind::Own) || unit.is_none())
-        {
-            let is_normal = |used: &&cargo_metadata::DepKindInfo| used.kind == DependencyKind::Normal;
-            let is_elsewhere =
-                dependency.dep_kinds.iter().filter(is_normal).any(|used| used.target.is_some() || unit.is_none());
-            if is_elsewhere && kind != CrateKind::ProceduralMacro && !externs.contains_key(&dependency.name) {
-                let package = &metadata[&dependency.pkg];
-                let built =
-                    self.build.units.iter().find(|built| self.package_of(built).is_ok_and(|its| its.id == package.id));
-                externs.extend(self.add_library(package, built)?.map(|id| (dependency.name.clone(), id)));
+            // The judge may be another target, with dependencies of its own. A third party's only talk to its system.
+            if kind != CrateKind::ThirdParty || unit.is_none() {
+                self.add_unbuilt_dependencies(node, unit, &mut externs)?;
             }
         }
 
@@ -105,20 +95,54 @@ impl<'b> Graph<'_, 'b> {
         Ok(CrateId::new(self.crates.len() - 1))
     }
 
+    fn add_built_dependencies(&mut self, unit: &Unit, externs: &mut BTreeMap<String, Extern>) -> Result<()> {
+        for (name, stem) in unit.externs() {
+            if let Some(built) = self.build.units.iter().find(|built| built.stem == stem)
+                && let Some(library) = self.add_library(self.package_of(built)?, Some(built))?
+            {
+                externs.insert(name.into(), library);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a built crate's dependencies for other targets, or all those of a crate that was not built.
+    fn add_unbuilt_dependencies(
+        &mut self,
+        node: &Node,
+        unit: Option<&Unit>,
+        externs: &mut BTreeMap<String, Extern>,
+    ) -> Result<()> {
+        for dependency in &node.deps {
+            let mut uses = dependency.dep_kinds.iter();
+            let is_wanted = uses.any(|it| it.kind == DependencyKind::Normal && (it.target.is_some() || unit.is_none()));
+            if !is_wanted || externs.contains_key(&dependency.name) {
+                continue;
+            }
+            let package = &self.cargo.builder.metadata[&dependency.pkg];
+            let built =
+                self.build.units.iter().find(|built| self.package_of(built).is_ok_and(|its| its.id == package.id));
+            if let Some(library) = self.add_library(package, built)? {
+                externs.insert(dependency.name.clone(), library);
+            }
+        }
+        Ok(())
+    }
+
     fn compare(&self, package: &Package, unit: Option<&Unit>) -> Option<Match> {
         Provided::compare(self.provided, self.cargo.builder.metadata, package, &Vec::from_iter(unit?.features()))
     }
 
     fn add_library(&mut self, package: &Package, unit: Option<&'b Unit>) -> Result<Option<Extern>> {
-        let library = package.targets.iter().find(|target| is_library(target));
+        let Some(target) = package.targets.iter().find(|target| is_library(target)) else { return Ok(None) };
         if self.compare(package, unit) == Some(Match::Same) {
-            return Ok(library.map(|target| Extern::Provided(target.name.replace('-', "_"))));
+            return Ok(Some(Extern::Provided(target.name.replace('-', "_"))));
         }
-        library.map(|target| self.add(package, target, unit).map(Extern::Crate)).transpose()
+        Ok(Some(Extern::Crate(self.add(package, target, unit)?)))
     }
 }
 
-impl<'g> Graph<'g, '_> {
+impl<'g> CrateList<'g, '_> {
     fn package_of(&self, unit: &Unit) -> Result<&'g Package> {
         let mut packages = self.cargo.builder.metadata.packages.iter();
         let package =
@@ -129,25 +153,32 @@ impl<'g> Graph<'g, '_> {
 
 /// The variables that Cargo and the build script set while the crate compiles.
 fn variables(package: &Package, target: &Target, script: Option<&BuildScript>) -> BTreeMap<String, String> {
-    let optional = |value: &Option<String>| Some(value.clone().unwrap_or_default());
     let version = &package.version;
-    let known = [
-        ("CARGO_PKG_NAME", Some(package.name.to_string())),
-        ("CARGO_PKG_VERSION", Some(version.to_string())),
-        ("CARGO_PKG_VERSION_MAJOR", Some(version.major.to_string())),
-        ("CARGO_PKG_VERSION_MINOR", Some(version.minor.to_string())),
-        ("CARGO_PKG_VERSION_PATCH", Some(version.patch.to_string())),
-        ("CARGO_PKG_VERSION_PRE", Some(version.pre.to_string())),
-        ("CARGO_PKG_AUTHORS", Some(package.authors.join(":"))),
-        ("CARGO_PKG_DESCRIPTION", optional(&package.description)),
-        ("CARGO_PKG_HOMEPAGE", optional(&package.homepage)),
-        ("CARGO_PKG_REPOSITORY", optional(&package.repository)),
-        ("CARGO_PKG_LICENSE", optional(&package.license)),
-        ("CARGO_CRATE_NAME", Some(target.name.replace('-', "_"))),
-        ("CARGO_BIN_NAME", (!is_library(target)).then(|| target.name.clone())),
-        ("CARGO_MANIFEST_DIR", package.manifest_path.parent().map(ToString::to_string)),
-        ("OUT_DIR", script.map(|script| script.out_dir.to_string())),
-    ];
-    let by_cargo = known.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
-    by_cargo.chain(script.into_iter().flat_map(|script| script.env.clone())).collect()
+    let mut variables = BTreeMap::new();
+    let mut set = |name: &str, value: String| {
+        variables.insert(name.to_owned(), value);
+    };
+    set("CARGO_PKG_NAME", package.name.to_string());
+    set("CARGO_PKG_VERSION", version.to_string());
+    set("CARGO_PKG_VERSION_MAJOR", version.major.to_string());
+    set("CARGO_PKG_VERSION_MINOR", version.minor.to_string());
+    set("CARGO_PKG_VERSION_PATCH", version.patch.to_string());
+    set("CARGO_PKG_VERSION_PRE", version.pre.to_string());
+    set("CARGO_PKG_AUTHORS", package.authors.join(":"));
+    set("CARGO_PKG_DESCRIPTION", package.description.clone().unwrap_or_default());
+    set("CARGO_PKG_HOMEPAGE", package.homepage.clone().unwrap_or_default());
+    set("CARGO_PKG_REPOSITORY", package.repository.clone().unwrap_or_default());
+    set("CARGO_PKG_LICENSE", package.license.clone().unwrap_or_default());
+    set("CARGO_CRATE_NAME", target.name.replace('-', "_"));
+    if !is_library(target) {
+        set("CARGO_BIN_NAME", target.name.clone());
+    }
+    if let Some(dir) = package.manifest_path.parent() {
+        set("CARGO_MANIFEST_DIR", dir.to_string());
+    }
+    if let Some(script) = script {
+        set("OUT_DIR", script.out_dir.to_string());
+        variables.extend(script.env.clone());
+    }
+    variables
 }

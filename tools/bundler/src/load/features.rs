@@ -23,30 +23,30 @@ pub fn strip(tokens: &[Token], krate: &Crate) -> Vec<Token> {
     let mut rest = tokens;
     while let Some(first) = rest.first() {
         let Some(attribute) = Attribute::parse(rest) else {
-            let is_for_a_macro = match &kept[..] {
-                [.., keyword, bang, _] if keyword.is("macro_rules") && bang.is("!") => true,
-                [.., name, bang] => bang.is("!") && !name.is_keyword() && (name.ident().is_some() || name.is("")),
-                _ => false,
-            };
-            let is_leaf = first.inner().is_empty() || is_for_a_macro;
+            let is_leaf = first.inner().is_empty() || is_followed_by_macro_input(&kept);
             kept.push(if is_leaf { first.clone() } else { first.with_inner(strip(first.inner(), krate)) });
             rest = &rest[1..];
             continue;
         };
-        let len =
-            attributes(rest).take_while(|next| next.is_inner == attribute.is_inner).map(|next| next.tokens.len()).sum();
-        let (run, governed) = rest.split_at(len);
+        let same_kind = attributes(rest).take_while(|next| next.is_inner == attribute.is_inner);
+        let (run, governed) = rest.split_at(same_kind.map(|next| next.tokens.len()).sum());
         rest = governed;
         let Some(mut run) = decide_all(run, krate) else {
+            if attribute.is_inner {
+                return written("#![cfg(any())]", None);
+            }
             match governed_len(governed) {
-                Some(len) if !attribute.is_inner => rest = &governed[len..],
-                _ if attribute.is_inner => return written("#![cfg(any())]", None),
-                _ => kept.extend(written(" #[cfg(any())]", None)),
+                Some(len) => rest = &governed[len..],
+                None => kept.extend(written(" #[cfg(any())]", None)),
             }
             continue;
         };
         // The comments and blank lines above the attributes now belong to whatever comes first.
-        if let Some(next) = governed.first().filter(|next| run.is_empty() && !attribute.is_inner && !next.is("#")) {
+        if let Some(next) = governed.first()
+            && run.is_empty()
+            && !attribute.is_inner
+            && !next.is("#")
+        {
             run = strip(std::slice::from_ref(next), krate);
             rest = &governed[1..];
         }
@@ -56,6 +56,16 @@ pub fn strip(tokens: &[Token], krate: &Crate) -> Vec<Token> {
         kept.extend(run);
     }
     kept
+}
+
+/// Whether the group after these tokens holds a macro's rules or its arguments.
+fn is_followed_by_macro_input(tokens: &[Token]) -> bool {
+    match tokens {
+        [.., keyword, bang, _] if keyword.is("macro_rules") && bang.is("!") => true,
+        // A fragment, such as a `$name:path`, has no text.
+        [.., name, bang] => bang.is("!") && !name.is_keyword() && (name.ident().is_some() || name.is("")),
+        _ => false,
+    }
 }
 
 /// What is left of a run of attributes, or `None` if it turns its item off.
@@ -100,9 +110,8 @@ fn simplified(attribute: &Attribute, krate: &Crate) -> Vec<Token> {
     let arguments = attribute.arguments();
     let (predicate, rest) =
         arguments.split_at(arguments.iter().position(|token| token.is(",")).unwrap_or(arguments.len()));
-    let (text, [name, parentheses]) = (krate.conditions.simplified(predicate), &attribute.content[..]) else {
-        return attribute.tokens.into();
-    };
+    let [name, parentheses] = &attribute.content[..] else { return attribute.tokens.into() };
+    let text = krate.conditions.simplified(predicate);
     if text == plain_text(predicate) {
         return attribute.tokens.into();
     }

@@ -1,12 +1,13 @@
-//! Finding and reading the files of modules and of `include!`.
+//! Finding and reading the files of modules.
 
-use super::{Loader, Position, strip};
+use super::items::split_inner_attributes;
+use super::{Destination, Loader, strip};
 use crate::program::{CrateKind, Site};
 use crate::syntax::{
-    self, Container, Kind, MacroCall, Source, Span, Token, Visibility, all_tokens, attributes, comma_separated, lex,
-    plain_text, written,
+    self, Container, DEEPEST_NESTING, Kind, LexError, Source, Span, Token, Visibility, attributes, comma_separated,
+    lex, plain_text, written,
 };
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
 /// Where the files of the modules declared at some place are.
@@ -25,49 +26,68 @@ struct Choice {
     path: Option<String>,
 }
 
-fn folder_of(file: &Path) -> PathBuf {
-    file.parent().unwrap_or(file).into()
+/// A file with its features decided.
+pub struct LexedFile {
+    pub tokens: Vec<Token>,
+    /// What follows the last token.
+    closing_trivia: Span,
+}
+
+impl Folders {
+    fn both(folder: PathBuf) -> Self {
+        Self { by_name: folder.clone(), by_path: folder }
+    }
 }
 
 impl Loader<'_> {
     pub(super) fn root(&mut self) -> Result<()> {
-        let (root, file) = (self.program.next_item_id(), self.krate().root_file.clone());
+        let root = self.program.next_item_id();
         self.program.crates[self.krate].root = root;
-        let folders = Folders { by_name: folder_of(&file), by_path: folder_of(&file) };
-        let site = Site { module: root, last_macro: None };
-        let mut place = Position { parent: None, site, owner: None, container: Container::Module, folders };
+        let file = self.krate().root_file.clone();
+        let mut to = Destination {
+            parent: None,
+            site: Site { module: root, last_macro: None },
+            owner: None,
+            container: Container::Module,
+            folders: Folders::both(folder_of(&file)),
+        };
         self.push(
             syntax::Item { kind: Kind::Module, name: None, visibility: Visibility::Public, tokens: Vec::new() },
-            &place,
+            &to,
         );
-        place.parent = Some(root);
+        to.parent = Some(root);
         match self.krate().kind {
-            CrateKind::ProceduralMacro => self.entry_points(&file, &place),
-            _ => self.file_contents(&file, &mut place),
+            CrateKind::ProceduralMacro => self.entry_points(&file, &to),
+            _ => self.file_contents(&file, &mut to),
         }
     }
 
     /// Adds the macros that a crate of procedural macros defines.
-    fn entry_points(&mut self, file: &Path, place: &Position) -> Result<()> {
-        let (tokens, _) = self.read(file)?;
-        let start =
-            attributes(&tokens).take_while(|attribute| attribute.is_inner).map(|inner| inner.tokens.len()).sum();
-        for function in syntax::parse_items(&tokens[start..], Container::Module) {
-            let Some(entry) = attributes(&function.tokens).find(|attribute| attribute.name().starts_with("proc_macro"))
-            else {
-                continue;
+    fn entry_points(&mut self, file: &Path, to: &Destination) -> Result<()> {
+        let tokens = self.read(file)?.tokens;
+        let (_, items) = split_inner_attributes(&tokens);
+        for function in syntax::parse_items(items, Container::Module) {
+            let entry = attributes(&function.tokens).find(|attribute| attribute.name().starts_with("proc_macro"));
+            let Some(entry) = entry else { continue };
+            // `#[proc_macro_derive(Name)]` gives its own name. Any other macro has the function's.
+            let name = match entry.arguments().first().and_then(Token::ident) {
+                Some(derived) => derived.to_owned(),
+                None => function.name.clone().unwrap_or_default(),
             };
-            let name = entry.arguments().first().and_then(Token::ident).map(String::from).or(function.name.clone());
-            let id =
-                self.push(syntax::Item { kind: Kind::ProceduralMacro, name: name.clone(), ..function.clone() }, place);
-            self.program.bindings.add(place.site.module, &name.unwrap_or_default(), id);
+            let item = syntax::Item { kind: Kind::ProceduralMacro, name: Some(name.clone()), ..function.clone() };
+            let id = self.push(item, to);
+            self.program.bindings.add(to.site.module, &name, id);
         }
         Ok(())
     }
 
     /// Adds a module, or one for each file that a target may choose for it.
-    pub(super) fn module(&mut self, item: syntax::Item, place: &mut Position) -> Result<()> {
-        let name = item.name.clone().unwrap_or_default();
+    pub(super) fn module(&mut self, item: syntax::Item, to: &mut Destination) -> Result<()> {
+        // Macros and files can nest modules more deeply than any one file does.
+        let around = self.program.ancestors(to.site.module);
+        if around.filter(|&it| matches!(self.program.kind(it), Kind::Module)).count() >= DEEPEST_NESTING {
+            return Err(self.too_deep(&item.core()[0].span));
+        }
         let (choices, bare) = path_choices(&item.tokens);
         let mut earlier: Vec<&str> = Vec::new();
         for choice in &choices {
@@ -78,107 +98,104 @@ impl Loader<'_> {
                 tokens.splice(..0, written(&attribute, None));
                 earlier.push(condition);
             }
-            let id = self.push(syntax::Item { tokens, ..item.clone() }, place);
-            self.program.bindings.add(place.site.module, &name, id);
-            let by_name = place.folders.by_name.join(&name);
-            let path = choice.path.as_ref().map(|path| place.folders.by_path.join(path));
-            let mut inside = Position { parent: Some(id), site: Site { module: id, ..place.site }, ..place.clone() };
-            if let Some(body) = item.body() {
-                let folder = path.unwrap_or(by_name);
-                inside.folders = Folders { by_name: folder.clone(), by_path: folder };
-                self.body(body, &mut inside)?;
-            } else {
-                let flat = place.folders.by_name.join(format!("{name}.rs"));
-                let usual = if flat.exists() { flat } else { by_name.join("mod.rs") };
-                let file = path.clone().unwrap_or(usual);
-                let by_name = if path.is_some() { folder_of(&file) } else { by_name };
-                inside.folders = Folders { by_name, by_path: folder_of(&file) };
-                // Cargo has built the crate, so a missing file is one for another target.
-                if file.exists() {
-                    self.file_contents(&file, &mut inside)?;
-                }
-            }
-            let inner = &self.program.items[id].inner_attributes;
-            if attributes(&item.tokens).chain(attributes(inner)).any(|attribute| attribute.name() == "macro_use") {
-                place.site.last_macro = inside.site.last_macro;
-            }
+            self.module_at(syntax::Item { tokens, ..item.clone() }, choice.path.as_deref(), to)?;
         }
         Ok(())
     }
 
-    fn file_contents(&mut self, path: &Path, place: &mut Position) -> Result<()> {
-        let (tokens, closing_trivia) = self.read(path)?;
-        self.open.push(fs_err::canonicalize(path)?);
-        let may_include = closing_trivia.source.text.contains("include");
-        let tokens = if may_include { self.with_included_expressions(&tokens)? } else { tokens };
-        self.contents(&self.expander().expand(&tokens).unwrap_or(tokens), closing_trivia, place)?;
-        self.open.pop();
+    /// Adds one module. `path` is the value of its `#[path]`.
+    fn module_at(&mut self, item: syntax::Item, path: Option<&str>, to: &mut Destination) -> Result<()> {
+        let name = item.name.clone().unwrap_or_default();
+        let id = self.push(item.clone(), to);
+        self.program.bindings.add(to.site.module, &name, id);
+        let mut inside = Destination { parent: Some(id), site: Site { module: id, ..to.site }, ..to.clone() };
+        if let Some(body) = item.body() {
+            inside.folders = Folders::both(match path {
+                Some(path) => to.folders.by_path.join(path),
+                None => to.folders.by_name.join(&name),
+            });
+            self.body(body, &mut inside)?;
+        } else {
+            let (file, folders) = module_file(&name, path, &to.folders);
+            inside.folders = folders;
+            // Cargo has built the crate, so a missing file is one for another target.
+            if file.exists() {
+                self.file_contents(&file, &mut inside)?;
+            }
+        }
+        let inner = &self.program.items[id].inner_attributes;
+        if attributes(&item.tokens).chain(attributes(inner)).any(|attribute| attribute.name() == "macro_use") {
+            to.site.last_macro = inside.site.last_macro;
+        }
         Ok(())
     }
 
-    /// The tokens of a file with its features decided, and what follows the last of them.
-    fn read(&mut self, path: &Path) -> Result<(Vec<Token>, Span)> {
+    fn file_contents(&mut self, path: &Path, to: &mut Destination) -> Result<()> {
+        let LexedFile { mut tokens, closing_trivia } = self.read(path)?;
+        self.open_files.push(fs_err::canonicalize(path)?);
+        if closing_trivia.source.text.contains("include") {
+            tokens = self.with_includes_in_code(&tokens)?;
+        }
+        if let Some(generated) = self.expander().expand(&tokens) {
+            tokens = generated;
+        }
+        self.contents(&tokens, closing_trivia, to)?;
+        self.open_files.pop();
+        Ok(())
+    }
+
+    pub(super) fn read(&mut self, path: &Path) -> Result<LexedFile> {
         let source = Source::read(path, self.krate, self.krate().edition)
             .with_context(|| format!("cannot read {}", path.display()))?;
-        ensure!(!self.open.iter().any(|open| Some(open) == source.path.as_ref()), "{} includes itself", path.display());
+        let is_open = source.path.as_ref().is_some_and(|path| self.open_files.contains(path));
+        ensure!(!is_open, "{} includes itself", path.display());
         self.program.sources.push(source.clone());
-        let tokens = lex(&source).map_err(|place| {
-            anyhow!(
-                "{}:{}:{}: an unclosed delimiter or a malformed token",
-                path.display(),
-                place.line(),
-                place.column()
-            )
-        })?;
-        let end = Span { start: tokens.last().map_or(0, |last| last.remark_end), end: source.text.len(), source };
-        Ok((strip(&tokens, self.krate()), end))
-    }
-
-    /// The tokens of the file that an `include!` names, if it can be found.
-    pub(super) fn included(&mut self, call: &MacroCall) -> Result<Option<Vec<Token>>> {
-        let beside = call.name.span.source.path.as_deref().map(folder_of).unwrap_or_default();
-        match self.krate().constant(call.arguments.inner()).map(|path| beside.join(path)).filter(|path| path.is_file())
-        {
-            Some(path) => Ok(Some(self.read(&path)?.0)),
-            None => Ok(None),
-        }
-    }
-
-    /// Replaces each `include!` that is an expression by its file, in parentheses.
-    pub(super) fn with_included_expressions(&mut self, mut tokens: &[Token]) -> Result<Vec<Token>> {
-        if !all_tokens(tokens).any(|token| token.is("include")) {
-            return Ok(tokens.into());
-        }
-        let mut replaced: Vec<Token> = Vec::new();
-        while let Some(first) = tokens.first() {
-            let call = MacroCall::parse(tokens).filter(|call| call.std_name() == Some("include"));
-            let is_item = |tokens: &[Token]| {
-                syntax::parse_items(tokens, Container::Module).iter().all(|item| !matches!(item.kind, Kind::Unknown))
-            };
-            if let Some(call) = call
-                && let Some(file) = self.included(&call)?.filter(|file| !is_item(file))
-            {
-                let file = self.with_included_expressions(&file)?;
-                replaced.push(written("()", None)[0].with_inner(file).with_trivia_of(first));
-                tokens = &tokens[call.len..];
-                continue;
+        let tokens = match lex(&source) {
+            Ok(tokens) => tokens,
+            Err(LexError::TooDeep(place)) => return Err(self.too_deep(&place)),
+            Err(LexError::Malformed(place)) => {
+                let help = "correct the file, even if only another target compiles it";
+                return Err(self.refusal(&place, "an unclosed delimiter or a malformed token", help));
             }
-            replaced.push(match first.is_group() {
-                true => first.with_inner(self.with_included_expressions(first.inner())?),
-                false => first.clone(),
-            });
-            tokens = &tokens[1..];
-        }
-        Ok(replaced)
+        };
+        let start = tokens.last().map_or(0, |last| last.remark_end);
+        let closing_trivia = Span { start, end: source.text.len(), source };
+        Ok(LexedFile { tokens: strip(&tokens, self.krate()), closing_trivia })
     }
+
+    fn too_deep(&self, place: &Span) -> anyhow::Error {
+        let cause = format!("this code is nested more than {DEEPEST_NESTING} levels deep");
+        self.refusal(place, &cause, "flatten it, or remove it if a `cfg` turns it off")
+    }
+}
+
+fn folder_of(file: &Path) -> PathBuf {
+    file.parent().unwrap_or(file).into()
+}
+
+/// The file of `mod name;`, and the folders of the modules that it declares.
+fn module_file(name: &str, path: Option<&str>, outer: &Folders) -> (PathBuf, Folders) {
+    if let Some(path) = path {
+        let file = outer.by_path.join(path);
+        let folders = Folders::both(folder_of(&file));
+        return (file, folders);
+    }
+    let own_folder = outer.by_name.join(name);
+    let flat = outer.by_name.join(format!("{name}.rs"));
+    let file = if flat.exists() { flat } else { own_folder.join("mod.rs") };
+    let folders = Folders { by_name: own_folder, by_path: folder_of(&file) };
+    (file, folders)
 }
 
 /// The `#[path]`s of a module, up to the first that always applies, and its tokens without them.
 fn path_choices(tokens: &[Token]) -> (Vec<Choice>, Vec<Token>) {
-    let (mut choices, mut bare, mut len) = (Vec::new(), Vec::new(), 0);
+    let mut choices = Vec::new();
+    let mut bare = Vec::new();
+    let mut rest = tokens;
     for attribute in attributes(tokens) {
-        len += attribute.tokens.len();
-        match (attribute.name(), &comma_separated(attribute.arguments()).collect::<Vec<_>>()[..]) {
+        rest = &rest[attribute.tokens.len()..];
+        let arguments: Vec<&[Token]> = comma_separated(attribute.arguments()).collect();
+        match (attribute.name(), &arguments[..]) {
             ("path", _) => choices.push(Choice { condition: None, path: attribute.value() }),
             ("cfg_attr", [predicate, [key, _, path]]) if key.is("path") => {
                 choices.push(Choice { condition: Some(plain_text(predicate)), path: path.string() });
@@ -186,8 +203,10 @@ fn path_choices(tokens: &[Token]) -> (Vec<Choice>, Vec<Token>) {
             _ => bare.extend_from_slice(attribute.tokens),
         }
     }
-    bare.extend_from_slice(&tokens[len..]);
-    choices.push(Choice { condition: None, path: None });
-    choices.truncate(choices.iter().position(|choice| choice.condition.is_none()).unwrap_or_default() + 1);
+    bare.extend_from_slice(rest);
+    match choices.iter().position(|choice| choice.condition.is_none()) {
+        Some(unconditional) => choices.truncate(unconditional + 1),
+        None => choices.push(Choice { condition: None, path: None }),
+    }
     (choices, bare)
 }

@@ -1,7 +1,8 @@
 use crate::Edition;
 use crate::program::{CrateKind, Presence};
+use crate::prune::Caution;
 use crate::syntax::plain_text;
-use crate::testing::{item, program, program_with};
+use crate::testing::{bundled, item, program, program_with, try_program};
 
 #[test]
 fn features_are_decided_and_targets_are_not() {
@@ -30,4 +31,43 @@ fn items_are_found_through_callbacks_and_later_definitions() {
         #[macro_export] macro_rules! make { ($name:ident) => { pub struct $name; } }";
     let program = program(library, "");
     assert_eq!(program.calls_around(item(&program, "Made")).count(), 2);
+}
+
+#[test]
+fn a_module_inside_a_function_gets_the_items_of_its_include() {
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("made.rs");
+    std::fs::write(&file, "const A: u8 = 1; const B: u8 = 2;").unwrap();
+    let program = program(&format!("fn f() {{ mod made {{ #[cfg(unix)] include!({file:?}); }} }}"), "");
+    let text = plain_text(&program.items[item(&program, "f")].syntax.tokens).replace(' ', "");
+    assert_eq!(text, "fnf(){modmade{#[cfg(unix)]constA:u8=1;#[cfg(unix)]constB:u8=2;}}");
+}
+
+fn refusal(library: &str) -> String {
+    try_program(CrateKind::Own, Edition::E2021, library, "").err().unwrap().to_string()
+}
+
+#[test]
+fn a_disabled_macro_that_doubles_itself_is_refused() {
+    for rule in ["() => { grow!(); grow!(); }", "($($t:tt)*) => { grow!(x $($t)* $($t)*); }"] {
+        let message = refusal(&format!("macro_rules! grow {{ {rule} }}\n#[cfg(windows)] grow!();"));
+        assert!(message.contains("lib.rs:2:17 (crate `lib`): the expansion of `grow!`"), "{message}");
+    }
+}
+
+#[test]
+fn a_disabled_expression_that_doubles_itself_keeps_its_macro() {
+    let library = "macro_rules! grow { ($e:expr) => { grow!(($e, $e)) } } pub fn f() { #[cfg(windows)] grow!(1); }";
+    let text = bundled(&program(library, "fn main() { lib::f() }"), Caution::Aggressive);
+    assert!(text.contains("macro_rules! grow"), "{text}");
+}
+
+#[test]
+fn very_deep_nesting_is_refused() {
+    let in_one_file = format!("#[cfg(windows)] {}{}", "mod m { ".repeat(20_000), "}".repeat(20_000));
+    let by_a_macro = "macro_rules! nest { () => { mod a { mod b { nest!(); } } } } #[cfg(windows)] nest!();";
+    for library in [&in_one_file, by_a_macro] {
+        let message = refusal(library);
+        assert!(message.contains("nested more than 256 levels deep\nhelp:"), "{message}");
+    }
 }

@@ -1,5 +1,5 @@
-//! Every choice that the pruner makes beyond following names. `tests/rules.rs` has an example of each, which shows
-//! what changes without it.
+//! Every choice that the pruner makes beyond following names. `tests/` has an example of each, which shows what
+//! changes without it.
 //!
 //! Code is *idle* if it is compiled but gets no machine code here, and *disabled* if a `cfg` turns it off here.
 

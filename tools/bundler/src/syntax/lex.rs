@@ -9,15 +9,25 @@ const OPERATORS: [&str; 25] = [
     "<<=", ">>=", "..", "...", "..=", "<-",
 ];
 
-/// Returns the tokens of the source, or the place where it stops being Rust.
-pub fn lex(source: &Rc<Source>) -> Result<Vec<Token>, Span> {
+/// Every stage recurses into groups, so deeper ones could overflow the stack.
+pub const DEEPEST_NESTING: usize = 256;
+
+#[derive(Debug)]
+pub enum LexError {
+    /// The source stops being Rust here.
+    Malformed(Span),
+    /// This group lies inside too many others.
+    TooDeep(Span),
+}
+
+pub fn lex(source: &Rc<Source>) -> Result<Vec<Token>, LexError> {
     let whole = Span { source: source.clone(), start: 0, end: 0 };
     let mut lexer = Lexer { whole, is_ascii: source.text.is_ascii(), last: (1, 0, 0) };
     let tokens = match source.text.parse::<TokenStream>() {
-        Ok(stream) => Ok(lexer.convert(stream, 0)),
+        Ok(stream) => lexer.convert(stream, 0, 0),
         Err(error) => {
             let at = lexer.offset(error.span().start());
-            Err(lexer.whole.with(at..at))
+            Err(LexError::Malformed(lexer.whole.with(at..at)))
         }
     };
     // `proc_macro2` keeps a copy of every text until it is told otherwise.
@@ -51,7 +61,7 @@ impl Lexer {
         offset
     }
 
-    fn convert(&mut self, stream: TokenStream, opening: usize) -> Vec<Token> {
+    fn convert(&mut self, stream: TokenStream, opening: usize, depth: usize) -> Result<Vec<Token>, LexError> {
         let mut tokens: Vec<Token> = Vec::new();
         for tree in stream {
             let start = self.offset(tree.span().start());
@@ -70,11 +80,14 @@ impl Lexer {
                 TokenTree::Punct(_) => (TokenKind::Punct, None),
                 TokenTree::Ident(_) => (TokenKind::Ident, None),
                 TokenTree::Literal(_) => (TokenKind::Literal, None),
+                TokenTree::Group(_) if depth == DEEPEST_NESTING => {
+                    return Err(LexError::TooDeep(self.whole.with(start..start)));
+                }
                 TokenTree::Group(group) => {
                     let (delimiter, stream) = (delimiter(group.delimiter()), group.stream());
                     // Without its group, the stream is not shared, and so is taken apart without a copy.
                     drop(group);
-                    (TokenKind::Group(delimiter), Some(self.convert(stream, start + 1)))
+                    (TokenKind::Group(delimiter), Some(self.convert(stream, start + 1, depth + 1)?))
                 }
             };
             let end = self.offset(last_place);
@@ -93,7 +106,7 @@ impl Lexer {
                 inner: inner.map(Rc::from),
             });
         }
-        tokens
+        Ok(tokens)
     }
 
     fn remark_end(&self, token_end: usize) -> usize {

@@ -22,7 +22,7 @@ pub use attribute::{Attribute, attributes};
 pub use edit::{Edits, Overlap};
 pub use imports::{Import, UseTree};
 pub use item::{Container, Header, Item, Kind, Visibility, parse_items};
-pub use lex::{lex, written};
+pub use lex::{DEEPEST_NESTING, LexError, lex, written};
 pub use path::{MacroCall, Path};
 pub use print::{Printer, Style, plain_text};
 pub use shape::Shape;

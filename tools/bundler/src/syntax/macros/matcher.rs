@@ -6,38 +6,38 @@ use crate::syntax::grammar::{Fragment, fragment_len};
 use crate::syntax::{Token, TokenKind};
 
 /// What a variable matched.
-pub enum Binding<'t> {
+pub enum Capture<'t> {
     /// Tokens that stay visible to later macros have no kind of fragment.
     Tokens(&'t [Token], Option<Fragment>),
-    Repeated(Vec<Binding<'t>>),
+    Repeated(Vec<Capture<'t>>),
 }
 
-pub type Bindings<'t> = Vec<(&'t str, Binding<'t>)>;
+pub type Captures<'t> = Vec<(&'t str, Capture<'t>)>;
 
-pub fn bind<'t>(pattern: &'t [Piece], tokens: &'t [Token]) -> Option<Bindings<'t>> {
-    let mut bindings = Vec::new();
-    advance(pattern, tokens, &mut bindings)?.is_empty().then_some(bindings)
+pub fn bind<'t>(pattern: &'t [Piece], tokens: &'t [Token]) -> Option<Captures<'t>> {
+    let mut captures = Vec::new();
+    advance(pattern, tokens, &mut captures)?.is_empty().then_some(captures)
 }
 
 /// Matches the pieces at the start of `tokens`, and returns the rest.
 ///
 /// A repetition goes on for as long as it can. rustc refuses a call where more look-ahead would be needed.
-fn advance<'t>(pieces: &'t [Piece], mut tokens: &'t [Token], bindings: &mut Bindings<'t>) -> Option<&'t [Token]> {
+fn advance<'t>(pieces: &'t [Piece], mut tokens: &'t [Token], captures: &mut Captures<'t>) -> Option<&'t [Token]> {
     for piece in pieces {
         match piece {
             Piece::Token(expected) => tokens = skip(expected, tokens)?,
             Piece::Group(expected, inner) => {
                 let (group, rest) = tokens.split_first().filter(|(first, _)| first.kind == expected.kind)?;
-                bindings.extend(bind(inner, group.inner())?);
+                captures.extend(bind(inner, group.inner())?);
                 tokens = rest;
             }
             Piece::Variable { name, kind, .. } => {
                 let (len, fragment) = variable_len(kind, name.span.source.edition, tokens)?;
-                bindings.push((name.text(), Binding::Tokens(&tokens[..len], fragment)));
+                captures.push((name.text(), Capture::Tokens(&tokens[..len], fragment)));
                 tokens = &tokens[len..];
             }
             Piece::Repetition { body, separator, count, .. } => {
-                tokens = repeat(body, separator.as_ref(), *count, tokens, bindings)?;
+                tokens = repeat(body, separator.as_ref(), *count, tokens, captures)?;
             }
         }
     }
@@ -49,9 +49,9 @@ fn repeat<'t>(
     separator: Option<&Token>,
     count: Count,
     mut tokens: &'t [Token],
-    bindings: &mut Bindings<'t>,
+    captures: &mut Captures<'t>,
 ) -> Option<&'t [Token]> {
-    let mut columns: Vec<(&str, Vec<Binding>)> = variables(body).into_iter().map(|name| (name, Vec::new())).collect();
+    let mut columns: Vec<(&str, Vec<Capture>)> = variables(body).into_iter().map(|name| (name, Vec::new())).collect();
     let mut rounds = 0;
     while !tokens.is_empty() && (rounds == 0 || count != Count::AtMostOne) {
         let start = match separator.filter(|_| rounds > 0) {
@@ -61,12 +61,12 @@ fn repeat<'t>(
         let mut found = Vec::new();
         let rest = start.and_then(|start| advance(body, start, &mut found));
         let Some(rest) = rest.filter(|rest| rest.len() < tokens.len()) else { break };
-        for ((_, column), (_, binding)) in columns.iter_mut().zip(found) {
-            column.push(binding);
+        for ((_, column), (_, capture)) in columns.iter_mut().zip(found) {
+            column.push(capture);
         }
         (tokens, rounds) = (rest, rounds + 1);
     }
-    bindings.extend(columns.into_iter().map(|(name, column)| (name, Binding::Repeated(column))));
+    captures.extend(columns.into_iter().map(|(name, column)| (name, Capture::Repeated(column))));
     (rounds > 0 || count != Count::AtLeastOne).then_some(tokens)
 }
 

@@ -18,7 +18,7 @@ pub struct Rule {
     template: Vec<Piece>,
 }
 
-pub struct Expansion {
+pub struct Transcription {
     /// The index of the rule that matched.
     pub rule: usize,
     pub tokens: Vec<Token>,
@@ -71,7 +71,7 @@ impl Rules {
     }
 
     /// Applies the first rule that matches.
-    pub fn expand(&self, arguments: &[Token]) -> Option<Expansion> {
+    pub fn expand(&self, arguments: &[Token]) -> Option<Transcription> {
         let arguments = with_docs_as_attributes(arguments);
         let split = with_single_angles(&arguments);
         let (index, bindings) = self.0.iter().enumerate().find_map(|(index, rule)| {
@@ -79,7 +79,7 @@ impl Rules {
                 matcher::bind(&rule.pattern, &arguments).or_else(|| matcher::bind(&rule.pattern, split.as_ref()?));
             Some((index, bindings?))
         })?;
-        Some(Expansion { rule: index, tokens: transcribe::fill(&self.0[index].template, &bindings)? })
+        Some(Transcription { rule: index, tokens: transcribe::fill(&self.0[index].template, &bindings)? })
     }
 }
 

@@ -1,18 +1,18 @@
 //! Filling in a rule's template. The tokens keep the spacing that their authors gave them.
 
 use super::Piece;
-use super::matcher::{Binding, Bindings, variables};
+use super::matcher::{Capture, Captures, variables};
 use crate::syntax::{Token, TokenKind};
 
-type Scope<'b, 't> = Vec<(&'t str, &'b Binding<'t>)>;
+type Variables<'b, 't> = Vec<(&'t str, &'b Capture<'t>)>;
 
-pub fn fill(template: &[Piece], bindings: &Bindings) -> Option<Vec<Token>> {
+pub fn fill(template: &[Piece], captures: &Captures) -> Option<Vec<Token>> {
     let mut tokens = Vec::new();
-    append(template, &bindings.iter().map(|(name, binding)| (*name, binding)).collect(), &mut tokens)?;
+    append(template, &captures.iter().map(|(name, capture)| (*name, capture)).collect(), &mut tokens)?;
     Some(tokens)
 }
 
-fn append(pieces: &[Piece], scope: &Scope, tokens: &mut Vec<Token>) -> Option<()> {
+fn append(pieces: &[Piece], scope: &Variables, tokens: &mut Vec<Token>) -> Option<()> {
     for piece in pieces {
         match piece {
             Piece::Token(token) => tokens.push(token.clone()),
@@ -27,12 +27,12 @@ fn append(pieces: &[Piece], scope: &Scope, tokens: &mut Vec<Token>) -> Option<()
             Piece::Variable { dollar, name, .. } => match scope.iter().find(|(known, _)| name.is(known)) {
                 // It belongs to a macro that this one defines.
                 None => tokens.extend([dollar.clone(), name.clone()]),
-                Some((_, Binding::Repeated(_))) => return None,
-                Some((_, Binding::Tokens(value, None))) => {
+                Some((_, Capture::Repeated(_))) => return None,
+                Some((_, Capture::Tokens(value, None))) => {
                     // `$($token)*` copies a run of tokens as it was typed.
                     tokens.push(if pieces.len() == 1 { value[0].clone() } else { value[0].with_trivia_of(dollar) });
                 }
-                Some((_, Binding::Tokens(value, Some(fragment)))) => {
+                Some((_, Capture::Tokens(value, Some(fragment)))) => {
                     let mut token = dollar.with_inner(value.to_vec());
                     token.kind = TokenKind::Fragment(*fragment);
                     (token.span.end, token.remark_end) = (name.span.end, name.span.end);
@@ -55,17 +55,17 @@ fn append(pieces: &[Piece], scope: &Scope, tokens: &mut Vec<Token>) -> Option<()
 }
 
 /// The variables as each round of a repetition sees them.
-fn rounds<'b, 't>(body: &[Piece], scope: &Scope<'b, 't>) -> Option<Vec<Scope<'b, 't>>> {
+fn rounds<'b, 't>(body: &[Piece], scope: &Variables<'b, 't>) -> Option<Vec<Variables<'b, 't>>> {
     let names = variables(body);
-    let used: Scope = scope.iter().copied().filter(|(name, _)| names.contains(name)).collect();
-    let count = used.iter().find_map(|(_, binding)| match binding {
-        Binding::Repeated(values) => Some(values.len()),
-        Binding::Tokens(..) => None,
+    let used: Variables = scope.iter().copied().filter(|(name, _)| names.contains(name)).collect();
+    let count = used.iter().find_map(|(_, capture)| match capture {
+        Capture::Repeated(values) => Some(values.len()),
+        Capture::Tokens(..) => None,
     })?;
     let in_round = |round: usize| {
-        let step = |&(name, binding): &(&'t str, &'b Binding<'t>)| match binding {
-            Binding::Repeated(values) => Some((name, values.get(round)?)),
-            Binding::Tokens(..) => Some((name, binding)),
+        let step = |&(name, capture): &(&'t str, &'b Capture<'t>)| match capture {
+            Capture::Repeated(values) => Some((name, values.get(round)?)),
+            Capture::Tokens(..) => Some((name, capture)),
         };
         used.iter().map(step).collect()
     };

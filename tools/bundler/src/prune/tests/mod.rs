@@ -1,3 +1,7 @@
+mod example;
+mod repairs;
+mod rules;
+
 use super::Caution;
 use super::evidence::CompiledFunction;
 use crate::testing::{bundled, program};
@@ -42,4 +46,14 @@ fn a_symbol_gives_its_name_type_and_trait() {
     assert_eq!((function.name.as_str(), for_type.name(), implemented.name()), ("mul", Some("&"), Some("Mul")));
     assert_eq!(function.arguments.last().unwrap().name(), Some("i8"));
     assert_eq!(CompiledFunction::parse("a::f::<u8>::{closure#0}", None), None);
+}
+
+#[test]
+fn every_rule_has_a_test_that_names_it() {
+    let policy = include_str!("../policy.rs");
+    let variants = policy.split_once("pub enum Rule {").unwrap().1.split_once("\n}").unwrap().0;
+    let tests = [include_str!("rules.rs"), include_str!("repairs.rs")].concat();
+    for variant in variants.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//")) {
+        assert!(tests.contains(&format!("(Rule::{variant}")), "no test names {variant}");
+    }
 }
