@@ -98,3 +98,14 @@ fn a_refusal_names_the_users_dependency_the_chain_and_the_feature() {
         "turn off `entropy` of `dice`, with `default-features = false`",
     ]);
 }
+
+#[test]
+fn a_dependency_of_an_imported_crate_is_shared_whatever_its_patch_version() {
+    let main = "fn main() { let side: itertools::Either<u8, u8> = own::left(); println!(\"{side}\") }";
+    let project = problem("judge-crates = true", "itertools = '0.16.0', either = '1.999.0'");
+    project.write("src/main.rs", main);
+    project.append("own/Cargo.toml", "\neither = { version = '1', default-features = false }");
+    project.write("own/src/lib.rs", "pub fn left() -> either::Either<u8, u8> { either::Left(7) }");
+    let bundled = project.contest(&["bundle", "p", "--no-cases", "-o", "-"]).ok().says(&["proved the same"]);
+    assert!(bundled.stdout.contains("mod own") && !bundled.stdout.contains("mod either"), "{}", bundled.stdout);
+}

@@ -1,7 +1,7 @@
 //! `contest new`, `listen` and `list`.
 
 use crate::support::{CONTEST, Project, Ran, run};
-use contest_problem::Problem;
+use contest_problem::Task;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -25,8 +25,8 @@ fn a_title_stays_text_and_samples_stay_bytes() {
     send(&project, &payload(title, "https://boj.kr/77?\n*/\"{{name}}", &["a \r\n\u{A0}"]))
         .ok()
         .says(&["created, with 1 sample"]);
-    let problem = Problem::load(&project.path("crates/boj-77-name-lib-binkan")).unwrap();
-    assert_eq!((problem.metadata.title.as_deref(), problem.metadata.judge.as_deref()), (Some(title), Some("boj")));
+    let problem = Task::load(&project.path("crates/boj-77-name-lib-binkan")).unwrap();
+    assert_eq!((problem.table.title.as_deref(), problem.table.judge.as_deref()), (Some(title), Some("boj")));
     assert_eq!(project.read("crates/boj-77-name-lib-binkan/cases/sample-1.in"), "a \r\n\u{A0}");
     assert!(project.read("crates/boj-77-name-lib-binkan/src/main.rs").lines().nth(1).unwrap().starts_with("use "));
     assert_eq!(project.contest(&["list"]).ok().says(&["unsolved", "accepted"]).stdout.lines().count(), 3);
@@ -155,6 +155,14 @@ fn an_atcoder_problem_gets_that_judges_crates_and_edition() {
     let [atcoder, codeforces] =
         ["atcoder-abc350-a", "codeforces-4-a"].map(|name| project.read(&format!("crates/{name}/Cargo.toml")));
     assert!(atcoder.contains("judge-crates = true") && atcoder.contains("edition = \"2024\""), "{atcoder}");
-    assert!(!codeforces.contains("judge-crates") && codeforces.contains("edition = \"2021\""), "{codeforces}");
+    assert!(!codeforces.contains("judge-crates") && codeforces.contains("edition = \"2024\""), "{codeforces}");
+    assert!(codeforces.contains("rust-version = \"1.89\""), "{codeforces}");
+    // Baekjoon's compiler is older than its newest edition, and no compiler is as new as this judge's.
+    project.append("Cargo.toml", "[workspace.metadata.judges.cses]\nrustc = '1.9999'\n");
+    project.contest(&["new", "https://boj.kr/1"]).ok();
+    project.contest(&["new", "https://cses.fi/problemset/task/1"]).ok();
+    let [boj, cses] = ["boj-1", "cses-1"].map(|name| project.read(&format!("crates/{name}/Cargo.toml")));
+    assert!(boj.contains("edition = \"2021\"") && boj.contains("rust-version = \"1.73\""), "{boj}");
+    assert!(cses.contains("rust-version = \"1.") && !cses.contains("9999"), "{cses}");
     project.contest(&["bundle", "abc350"]).ok().says(&["proved the same", "Rust 2024"]);
 }

@@ -21,7 +21,7 @@ fn submission_holds(project: &Project, root: &Path, name: &str) -> usize {
     assert_eq!(compiled.stderr, "");
 
     // The problem's own tests have graded each snapshot, so the bundle must print just the same.
-    let problem = contest_problem::Problem::load(&root.join("crates").join(name)).unwrap();
+    let problem = contest_problem::Task::load(&root.join("crates").join(name)).unwrap();
     let cases = problem.cases().unwrap();
     for case in &cases {
         let ran = run(judge.command(judge.path("Main")).stdin(File::open(&case.input).unwrap()));
@@ -49,8 +49,8 @@ fn a_solution_and_each_shipped_one_print_their_snapshots() {
 #[test]
 fn a_plus_b_from_the_template_is_small_and_safe_until_one_line_changes() {
     let project = Project::workspace();
-    project.contest(&["new", "https://atcoder.jp/contests/abc012/tasks/abc012_1"]).ok();
-    let name = project.contest(&["list", "abc012", "--names"]).ok().stdout.trim().to_owned();
+    project.contest(&["new", "https://www.luogu.com.cn/problem/P1001"]).ok();
+    let name = project.contest(&["list", "p1001", "--names"]).ok().stdout.trim().to_owned();
     let main = format!("crates/{name}/src/main.rs");
     let template = project.read(&main);
     let (head, _) = template.split_once("    let n").unwrap();
