@@ -11,8 +11,8 @@ use crate::syntax::{Kind, Shape};
 /// Having one of these changes a program without any call of it in the source.
 const IMPLICIT_TRAITS: [&str; 5] = ["Drop", "Copy", "Send", "Sync", "Unpin"];
 /// The functions that an impl of one of std's traits must have, where that trait also provides others.
-const REQUIRED_BY_STD: [&str; 12] =
-    ["next", "next_back", "eq", "cmp", "partial_cmp", "clone", "hash", "finish", "write", "flush", "read", "write_str"];
+const REQUIRED_BY_STD: &str = "alloc build_hasher clone cmp consume dealloc end_bound eq fill_buf finish flush hash next \
+     next_back partial_cmp read seek start_bound to_owned wake write write_str";
 /// The types that a number without a suffix has, if more than one impl would take it.
 const LITERAL_TYPES: [&str; 2] = ["i32", "f64"];
 
@@ -157,8 +157,8 @@ impl<'a> Needs<'a> {
     /// Whether this seems to be a function that std's trait would provide.
     fn is_third_party_override(&self, block: &Impl, member: ItemId) -> bool {
         let name = self.program.name(member);
-        if !self.program.is_function(member) || !self.program.is_third_party(member) || REQUIRED_BY_STD.contains(&name)
-        {
+        let is_required = REQUIRED_BY_STD.split(' ').any(|required| required == name);
+        if is_required || !self.program.is_function(member) || !self.program.is_third_party(member) {
             return false;
         }
         // An impl's only function is a required one, unless the trait provides them all.

@@ -74,8 +74,6 @@ pub enum Rule {
 
     /// An error inside a trait that was shortened makes it whole.
     RepairShortenedTrait,
-    /// "not all trait items implemented, missing: `len`"
-    RepairMissingMember,
     /// "the trait bound `Point: Ord` is not satisfied"
     RepairMissingImpl,
     /// "cannot add `u8` to `Point`"
@@ -90,10 +88,8 @@ pub enum Rule {
     RepairQuotedImpl,
     /// "expected `i32`, found `u32`", because inference took the only impl that was left for a bound.
     RepairInference,
-    /// Any error on a line whose methods or operators a dropped impl has.
+    /// "cannot index into a value of type `Grid`", or any error on a line whose calls a dropped impl could take.
     RepairCallsOnLine,
-    /// Any error that quotes a trait.
-    RepairQuotedTrait,
     /// A function that fails the proof gets its types' impls of std's marker traits. std has other code for an
     /// iterator that is a `FusedIterator`.
     RepairSpecialization,

@@ -149,18 +149,6 @@ fn quotes_all_types(error: &CompileError, block: &Impl) -> bool {
     parts.filter_map(Shape::name).all(|name| !name.starts_with(char::is_alphabetic) || error.quotes_word(name))
 }
 
-pub fn of_quoted_traits(repair: &Repair, error: &CompileError) -> Vec<ItemId> {
-    let mut impls = Vec::new();
-    for word in &error.words {
-        for block in repair.index.impls_of(word) {
-            if !repair.keeps(block.id) && block.has_its_types(repair.selection) {
-                impls.push(block.id);
-            }
-        }
-    }
-    impls
-}
-
 /// The dropped impls that could be this one. One whose types are kept goes before any other, and one for the type
 /// itself before a blanket impl.
 fn best(repair: &Repair, implemented: &Shape, for_type: &Shape) -> Vec<ItemId> {

@@ -21,7 +21,6 @@ type Remedy = (Rule, fn(&Repair, &CompileError) -> Vec<ItemId>);
 /// Each error gets the first of these that has something to add.
 const NARROW: &[Remedy] = &[
     (Rule::RepairShortenedTrait, names::shortened_items),
-    (Rule::RepairMissingMember, names::missing_members),
     (Rule::RepairMissingImpl, impls::missing),
     (Rule::RepairOperator, impls::for_operator),
     (Rule::RepairOperand, impls::for_other_operand),
@@ -34,7 +33,6 @@ const WIDE: &[Remedy] = &[
     (Rule::RepairQuotedImpl, impls::quoted),
     (Rule::RepairInference, impls::for_inference),
     (Rule::RepairCallsOnLine, impls::for_line),
-    (Rule::RepairQuotedTrait, impls::of_quoted_traits),
 ];
 
 /// What a remedy may look at.

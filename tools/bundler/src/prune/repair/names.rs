@@ -13,18 +13,6 @@ pub fn shortened_items(repair: &Repair, error: &CompileError) -> Vec<ItemId> {
     around.filter(|&item| repair.selection.is_shortened(item)).collect()
 }
 
-/// The members that an impl of one of std's traits lacks.
-pub fn missing_members(repair: &Repair, error: &CompileError) -> Vec<ItemId> {
-    let Some(block) = error.item else { return Vec::new() };
-    let mut members = Vec::new();
-    for &member in repair.index.members(block) {
-        if !repair.keeps(member) && error.subjects.iter().any(|name| name == repair.program.name(member)) {
-            members.push(member);
-        }
-    }
-    members
-}
-
 /// What has the name that the error could not find: something in scope there, or else a member or an item anywhere.
 pub fn unresolved(repair: &Repair, error: &CompileError) -> Vec<ItemId> {
     let Some(item) = error.item else { return Vec::new() };

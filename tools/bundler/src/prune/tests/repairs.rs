@@ -1,7 +1,6 @@
 //! For each repair, an error in rustc's words and what it brings back.
 
 use super::example::Example;
-use crate::program::ItemId;
 use crate::prune::policy::Rule;
 use crate::prune::{CompileError, Difference, Pruner};
 use crate::syntax::all_tokens;
@@ -10,7 +9,6 @@ use serde_json::json;
 
 const REPAIRS: &[Rule] = &[
     Rule::RepairShortenedTrait,
-    Rule::RepairMissingMember,
     Rule::RepairMissingImpl,
     Rule::RepairOperator,
     Rule::RepairOperand,
@@ -19,7 +17,6 @@ const REPAIRS: &[Rule] = &[
     Rule::RepairQuotedImpl,
     Rule::RepairInference,
     Rule::RepairCallsOnLine,
-    Rule::RepairQuotedTrait,
     Rule::RepairSpecialization,
     Rule::RepairDifference,
 ];
@@ -31,10 +28,7 @@ const UNWANTED: &str = "999";
 impl Example {
     /// An error at a token of the item of this name. Its first line is the message, and the rest is a note.
     fn error(&self, name: &str, token: &str, text: &str) -> CompileError {
-        self.error_in(item(&self.program, name), token, text)
-    }
-
-    fn error_in(&self, id: ItemId, token: &str, text: &str) -> CompileError {
+        let id = item(&self.program, name);
         let token = all_tokens(&self.program.items[id].syntax.tokens).find(|it| it.is(token)).unwrap();
         let (message, note) = text.split_once('\n').unwrap_or((text, ""));
         let note = json!({ "message": note, "level": "note", "spans": [], "children": [] });
@@ -76,15 +70,6 @@ fn an_error_in_a_shortened_trait_restores_it() {
     let library = "pub trait Size: AsRef<[u8; 111]> { fn size(&self); } impl Size for u8 { fn size(&self) {} }";
     let example = Example::third_party(library, "fn main() {}").compiled("<u8 as lib::Size>::size");
     example.repairs(Rule::RepairShortenedTrait, example.error("size", "fn", "the size of `Self` is not known"));
-}
-
-#[test]
-fn a_required_member_comes_back() {
-    let library = "pub struct Key; impl Seek for Key { fn rewind() {} fn seek() { 111 } fn stream_len() { 999 } }";
-    let example = Example::third_party(library, "fn main() {}").compiled("<lib::Key as std::io::Seek>::rewind");
-    let block = example.program.items[item(&example.program, "rewind")].owner.unwrap();
-    let error = example.error_in(block, "impl", "not all trait items implemented, missing: `seek`");
-    example.repairs(Rule::RepairMissingMember, error);
 }
 
 #[test]
@@ -152,13 +137,6 @@ fn an_impl_that_the_line_may_call_comes_back() {
     let example = Example::own(library, "fn main() { (-lib::A, lib::B); }");
     let error = example.error("main", "-", "cannot apply unary operator `-` to type `A`");
     example.repairs(Rule::RepairCallsOnLine, error);
-}
-
-#[test]
-fn the_impls_of_a_quoted_trait_come_back() {
-    let library = "pub struct A; pub struct B; impl Sum for A { fn sum() { 111 } } impl Sum for B { fn sum() { 999 } }";
-    let example = Example::own(library, "fn main() { lib::A; }");
-    example.repairs(Rule::RepairQuotedTrait, example.error("main", "A", "type annotations needed\nrequired by `Sum`"));
 }
 
 #[test]

@@ -94,5 +94,10 @@ cases! {
         an_impl_for_a_tuple_of_another_length
         idle_code_of_a_third_party_keeps_only_its_own_types_function
         a_path_with_generic_arguments_keeps_only_its_own_member
+        a_method_that_std_has_gained_stays_for_an_older_compiler
+        an_impl_that_only_idle_inference_needs_comes_back_alone
+        a_fallback_is_noted
+        an_index_in_idle_code_comes_back_alone
+        impls_that_no_error_here_could_ask_for_stay
     }
 }
