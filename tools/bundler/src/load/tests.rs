@@ -57,9 +57,11 @@ fn a_disabled_macro_that_doubles_itself_is_refused() {
 
 #[test]
 fn a_disabled_expression_that_doubles_itself_keeps_its_macro() {
-    let library = "macro_rules! grow { ($e:expr) => { grow!(($e, $e)) } } pub fn f() { #[cfg(windows)] grow!(1); }";
-    let text = bundled(&program(library, "fn main() { lib::f() }"), Caution::Aggressive);
-    assert!(text.contains("macro_rules! grow"), "{text}");
+    for rule in ["($e:expr) => { grow!(($e, $e)) }", "($($t:tt)*) => { grow!(x $($t)* $($t)*) }"] {
+        let library = format!("macro_rules! grow {{ {rule} }} pub fn f() {{ #[cfg(windows)] grow!(1); }}");
+        let text = bundled(&program(&library, "fn main() { lib::f() }"), Caution::Aggressive);
+        assert!(text.contains("macro_rules! grow"), "{text}");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::kept::{Kept, Task};
 use super::mentions::{Mention, Mentioned};
 use super::policy::Rule;
 use crate::program::{ItemId, Namespace, Program, Resolution};
-use crate::syntax::{Kind, all_tokens};
+use crate::syntax::{Kind, Shape, all_tokens};
 
 /// Keeps the imports from std that a mention in this module may need.
 pub fn keep_std_imports(facts: &Facts, kept: &mut Kept, module: ItemId, mention: &Mention) {
@@ -79,7 +79,8 @@ fn polyfills(facts: &Facts, kept: &Kept, module: ItemId, declaration: ItemId) ->
     }
     let mut items = Vec::new();
     for block in index.impls_of(program.name(definition)) {
-        let is_shadowed = std_types.iter().any(|std_type| block.for_type.overlaps(std_type));
+        let is_shadowed = std_types.iter().any(|std_type| block.for_type.overlaps(std_type))
+            && !(block.for_type == Shape::Any && is_for_iterators(program, definition, block.id));
         if !is_shadowed || !block.traits.contains(&definition) || !block.has_its_types(&kept.selection) {
             continue;
         }
@@ -89,6 +90,17 @@ fn polyfills(facts: &Facts, kept: &Kept, module: ItemId, declaration: ItemId) ->
         }
     }
     items
+}
+
+/// Whether a blanket impl is like that of `Itertools`, whose `chunks` has nothing to do with a slice's.
+fn is_for_iterators(program: &Program, definition: ItemId, block: ItemId) -> bool {
+    for item in [definition, block] {
+        let mut header = program.items[item].syntax.core().iter();
+        if header.any(|token| token.is("Iterator") || token.is("IntoIterator")) {
+            return true;
+        }
+    }
+    false
 }
 
 /// Whether a method is like `fn abs(self) -> Self { self.abs() }`. One that calls itself would need a branch.

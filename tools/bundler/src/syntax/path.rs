@@ -87,7 +87,17 @@ impl Path {
 impl<'t> MacroCall<'t> {
     /// The call at the start of `tokens`.
     pub fn parse(tokens: &'t [Token]) -> Option<Self> {
-        let path_len = tokens.iter().position(|token| token.kind != TokenKind::Ident && !token.is("::"))?;
+        // This runs at every token, so it must not look past the path, nor allocate unless it finds a call.
+        let mut path_len = 0;
+        let mut follows_name = false;
+        for token in tokens {
+            let is_name = token.kind == TokenKind::Ident;
+            if is_name && follows_name || !is_name && !token.is("::") {
+                break;
+            }
+            follows_name = is_name;
+            path_len += 1;
+        }
         let [bang, arguments, ..] = &tokens[path_len..] else { return None };
         if !bang.is("!") || !arguments.is_group() {
             return None;

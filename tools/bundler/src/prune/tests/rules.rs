@@ -158,6 +158,14 @@ fn a_method_that_std_has_gained_stays_unless_it_only_calls_stds() {
 }
 
 #[test]
+fn a_method_for_every_iterator_is_no_polyfill() {
+    let library = "pub trait Tools: Iterator { fn chunks(self) { 111 } } impl<T: Iterator> Tools for T {}";
+    Example::own(library, "use lib::Tools; fn main() { [1].chunks(1); }")
+        .compiled_in_std("<[i32]>::chunks")
+        .lacks("111");
+}
+
+#[test]
 fn a_method_keeps_its_version_for_another_target() {
     let library = "pub struct Clock; impl Clock { #[cfg(unix)] fn now() {}\n#[cfg(windows)] fn now() { 111 } }";
     Example::own(library, "fn main() {}").compiled("<lib::Clock>::now").keeps(Rule::KeepDisabledTwins, "111");
