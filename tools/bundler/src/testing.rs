@@ -56,11 +56,11 @@ pub fn item(program: &Program, name: &str) -> ItemId {
 pub fn bundled(program: &Program, caution: Caution) -> String {
     let (resolver, evidence) = (Resolver::new(program), Evidence::default());
     let mut pruner = Pruner::new(program, &resolver, &evidence, Policy::of(caution));
-    file_of(program, &resolver, pruner.select())
+    rendered(program, &resolver, pruner.select())
 }
 
 /// The file, on one line.
-pub fn file_of(program: &Program, resolver: &Resolver, selection: &Selection) -> String {
+pub fn rendered(program: &Program, resolver: &Resolver, selection: &Selection) -> String {
     let layout = Layout {
         program,
         resolver,

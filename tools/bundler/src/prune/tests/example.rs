@@ -5,7 +5,7 @@ use crate::program::{CrateKind, Program, Resolver};
 use crate::prune::evidence::CompiledFunction;
 use crate::prune::policy::Rule;
 use crate::prune::{Caution, Evidence, Policy, Pruner};
-use crate::testing::{file_of, program_with};
+use crate::testing::{program_with, rendered};
 use std::path::PathBuf;
 
 /// Indented lines are joined, and only functions on the first line can have code.
@@ -63,7 +63,7 @@ impl Example {
         let mut pruner = Pruner::new(&self.program, &resolver, &self.evidence, policy);
         pruner.select();
         then(&mut pruner);
-        file_of(&self.program, &resolver, pruner.select())
+        rendered(&self.program, &resolver, pruner.select())
     }
 
     /// Checks that the file has the text because of the rule.
