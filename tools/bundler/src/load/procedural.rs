@@ -141,7 +141,7 @@ impl Expander<'_> {
 
     /// The recorded call of this kind with these arguments and this input. An import may have renamed the macro.
     fn find(&self, kind: &str, name: &str, arguments: &[Token], input: &[Token]) -> Option<&Call<'_>> {
-        self.expansions.by_input.get(&key(input))?.iter().find(|call| {
+        let candidates = self.expansions.by_input.get(&key(input))?.iter().filter(|call| {
             let renaming = format!("{} as {name}", call.recorded.name);
             let is_named =
                 call.recorded.name == name || self.sources.iter().any(|source| source.text.contains(&renaming));
@@ -149,7 +149,12 @@ impl Expander<'_> {
             is_named
                 && Attribute::parse(&call.definition).is_some_and(|definition| definition.name() == kind)
                 && key(&recorded_arguments) == key(arguments)
-        })
+        });
+        // `m!(1, 23)` and `m!(12, 3)` have one key, so a call that is spelled the same goes first.
+        let wanted = (spelling(arguments), spelling(input));
+        let spelling_of = |text: &str| spelling(&lex(&Source::new(text.into(), None)).unwrap_or_default());
+        candidates
+            .min_by_key(|call| (spelling_of(&call.recorded.arguments), spelling_of(&call.recorded.input)) != wanted)
     }
 
     fn output(&self, call: &Call, input: &[Token]) -> Option<Vec<Token>> {
@@ -178,6 +183,20 @@ fn key(tokens: &[Token]) -> String {
             text += &key(token.inner());
         }
         rest = &rest[attribute.map_or(1, |attribute| attribute.tokens.len())..];
+    }
+    text
+}
+
+/// Every token apart, with its delimiters and commas.
+fn spelling(tokens: &[Token]) -> String {
+    let mut text = String::new();
+    for token in without_fragments(tokens) {
+        text += token.text();
+        if token.is_group() {
+            text += &spelling(token.inner());
+            text += ")";
+        }
+        text += " ";
     }
     text
 }

@@ -6,6 +6,7 @@ use crate::Edition;
 use crate::migrate::items_at;
 use crate::program::{Crate, CrateId, CrateKind, Item, Program};
 use crate::prove::{ChangedText, Place, TextKind};
+use crate::prune::Caution;
 use crate::render::Rendered;
 use crate::syntax::{Kind, Overlap, Span};
 use crate::toolchain::{Report, locations};
@@ -182,11 +183,14 @@ impl Messages<'_> {
         }
     }
 
-    pub fn kept_whole_crates(failure: &Error) -> String {
-        format!(
-            "kept whole crates, because pruning them failed: {}",
-            failure.to_string().split("\nhelp:").next().unwrap_or_default()
-        )
+    /// Says why the file is larger than usual.
+    pub fn fallback(caution: Caution, failure: &Error) -> String {
+        let failure = failure.to_string();
+        let cause = failure.split("\nhelp:").next().unwrap_or_default();
+        match caution {
+            Caution::WholeCrates => format!("kept whole crates, because pruning them failed: {cause}"),
+            _ => format!("kept every impl of the types in use, because a smaller file failed: {cause}"),
+        }
     }
 
     pub fn build_script(krate: &Crate) -> String {

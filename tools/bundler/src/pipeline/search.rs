@@ -143,7 +143,7 @@ impl<'s> Search<'s> {
                 Ok(Attempt::Again) => {}
                 Ok(Attempt::Done(mut submission)) => {
                     if let Some(failure) = failures.last() {
-                        submission.bundle.notes.push(fallback_note(caution, failure));
+                        submission.bundle.notes.push(Messages::fallback(caution, failure));
                     }
                     return Ok(*submission);
                 }
@@ -289,14 +289,4 @@ impl<'s> Search<'s> {
         self.allowed.extend(lints.map(String::from));
         self.allowed.len() > known
     }
-}
-
-/// Says why the file is larger than usual.
-fn fallback_note(caution: Caution, failure: &Error) -> String {
-    if caution == Caution::WholeCrates {
-        return Messages::kept_whole_crates(failure);
-    }
-    let failure = failure.to_string();
-    let cause = failure.split("\nhelp:").next().unwrap_or_default();
-    format!("kept every impl of the types in use, because a smaller file failed: {cause}")
 }

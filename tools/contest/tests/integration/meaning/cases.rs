@@ -76,6 +76,7 @@ cases! {
     procedural {
         attributes_derives_and_calls_are_expanded
         a_call_inside_a_macros_rules_is_refused_by_name
+        calls_that_differ_only_in_where_their_commas_are
     }
     pruning {
         only_what_is_used_stays
