@@ -68,8 +68,9 @@ fn run_until_current(
     substitute: Substitute,
 ) -> Result<(Round, Folder)> {
     ensure!(target.src_path.exists(), "{} is missing", target.src_path);
-    let wrapper = folder::wrapper(&builder.cache_dir(), &builder.rustc)?;
-    let folder = Folder::lock(&builder.cache_dir().join("builds"), &(recipe, &builder.rustc.version))?;
+    let cache_dir = folder::cache_dir(builder.metadata)?;
+    let wrapper = folder::wrapper(&cache_dir, &builder.rustc)?;
+    let folder = Folder::lock(&cache_dir.join("builds"), &(recipe, &builder.rustc.version))?;
     let substitutions = substitute(&folder.path.join("sources"))?;
     let cargo = Cargo { builder, target, recipe, folder: &folder, wrapper, substitutions };
 

@@ -3,7 +3,7 @@
 use crate::rustc::ask;
 use crate::{Rustc, Stamp, hash_of};
 use anyhow::{Context, Result};
-use cargo_metadata::Target;
+use cargo_metadata::{Metadata, Target};
 use fs_err as fs;
 use std::env::consts::EXE_SUFFIX;
 use std::fs::File;
@@ -12,6 +12,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const WRAPPER: &str = include_str!("wrapper.rs");
+
+/// The content of a `CACHEDIR.TAG`. Cargo cleans only a folder that has one, and writes it only into one that it makes.
+const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
 
 /// Other runs wait for the folder while this value lives.
 #[derive(Debug)]
@@ -23,7 +26,7 @@ pub(crate) struct Folder {
 impl Folder {
     /// Opens the folder for `key` below `parent`. It is emptied if it was copied or moved, as it holds absolute paths.
     pub fn lock(parent: &Path, key: &impl Hash) -> Result<Self> {
-        let path = parent.join(hash_of(&(key, WRAPPER)));
+        let path = parent.join(hash_of(&(key, WRAPPER, CACHE_TAG)));
         fs::create_dir_all(parent)?;
         let lock = fs::File::create(path.with_extension("lock"))?.into_file();
         lock.lock().with_context(|| format!("cannot lock {}", path.display()))?;
@@ -33,7 +36,7 @@ impl Folder {
             if path.exists() {
                 fs::remove_dir_all(&path)?;
             }
-            fs::create_dir_all(&path)?;
+            create_target_dir(&path)?;
             fs::write(&home, expected)?;
         }
         Ok(Self { path, _lock: lock })
@@ -54,6 +57,22 @@ impl Folder {
         }
         Ok(copy)
     }
+}
+
+/// The folder in the workspace's target folder that holds all that the tools keep between runs. It exists afterwards.
+pub fn cache_dir(metadata: &Metadata) -> Result<PathBuf> {
+    let target_dir = metadata.target_directory.as_std_path();
+    if !target_dir.exists() {
+        create_target_dir(target_dir)?;
+    }
+    let dir = target_dir.join("contest");
+    fs::create_dir_all(&dir)?;
+    Ok(dir)
+}
+
+fn create_target_dir(dir: &Path) -> Result<()> {
+    fs::create_dir_all(dir)?;
+    Ok(fs::write(dir.join("CACHEDIR.TAG"), CACHE_TAG)?)
 }
 
 /// Replaces `copy` in one step, since another run may be executing it.

@@ -27,7 +27,7 @@ pub use build::Build;
 pub use cargo::{CompileError, cargo_command, plain_cargo_command, read_members, trim_lock_file};
 pub use dependencies::Dependencies;
 pub use flags::JudgeFlags;
-pub use folder::copy_program;
+pub use folder::{cache_dir, copy_program};
 pub use recipe::Substitutions;
 pub use rustc::Rustc;
 pub use single_file::cpp_compiler;
@@ -93,11 +93,6 @@ impl<'m> Builder<'m> {
     /// Builds a test, so that `cargo test` then runs what the sources hold now.
     pub fn update_test(&self, target: &Target) -> Result<()> {
         build::update(self, target, &Recipe::Test, &no_substitutions)
-    }
-
-    /// The folder that holds all that the tools keep between runs.
-    pub fn cache_dir(&self) -> PathBuf {
-        self.metadata.target_directory.as_std_path().join("contest")
     }
 }
 

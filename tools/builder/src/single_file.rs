@@ -1,6 +1,6 @@
 //! Compiling a Rust or C++ file that is no Cargo target, such as a generator.
 
-use crate::folder::{Folder, copy_program};
+use crate::folder::{Folder, cache_dir, copy_program};
 use crate::stamp::listed_sources;
 use crate::{Builder, JudgeFlags, Stamp, Unit, package_dir};
 use anyhow::{Context, Result, ensure};
@@ -48,7 +48,7 @@ impl Builder<'_> {
     }
 
     fn folder_for(&self, command: &Command, key: &impl Hash) -> Result<Folder> {
-        Folder::lock(&self.cache_dir().join("programs"), &(format!("{command:?}"), key))
+        Folder::lock(&cache_dir(self.metadata)?.join("programs"), &(format!("{command:?}"), key))
     }
 }
 

@@ -39,7 +39,7 @@ pub fn run(request: &Request, progress: &dyn Fn(&str)) -> Result<Submission> {
     progress("building with Cargo");
     let build = build_reference(&cargo, flags.for_reference())?;
     let units: Vec<_> = build.units.iter().map(|unit| &unit.stamp).collect();
-    let folder = cargo.builder.cache_dir().join("bundles").join(request.package.name.as_str());
+    let folder = contest_builder::cache_dir(request.metadata)?.join("bundles").join(request.package.name.as_str());
     let entry = cache::Entry::new(
         &folder,
         (units, &request.options, request.prove, request.size_limit, &request.provided, &judge.version, &witnesses),

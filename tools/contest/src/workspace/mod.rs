@@ -43,10 +43,9 @@ impl Workspace {
 
     /// Waits until no other `contest` does this in the workspace. The turn lasts while the file is open.
     pub fn take_turn(&self, activity: &str) -> Result<File> {
-        let dir = self.metadata.target_directory.join("contest");
-        fs_err::create_dir_all(&dir)?;
+        let dir = contest_builder::cache_dir(&self.metadata)?;
         let turn = fs_err::File::create(dir.join(activity).with_extension("lock"))?.into_file();
-        turn.lock().with_context(|| format!("cannot lock a file in {dir}"))?;
+        turn.lock().with_context(|| format!("cannot lock a file in {}", dir.display()))?;
         Ok(turn)
     }
 
