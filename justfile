@@ -42,6 +42,11 @@ default:
 @add *args:
     cargo contest add "$@"
 
+# Change a problem's settings, as in `just set tolerance=1e-6`
+[no-cd]
+@set *args:
+    cargo contest set "$@"
+
 # Print the completions of `contest` for bash, zsh, fish or powershell
 @completions shell:
     cargo contest completions "$1"
@@ -83,7 +88,8 @@ test-all *args:
 # Test only the problems in crates/
 test-problems *args:
     cargo test --workspace --exclude shared-io --exclude contest --exclude contest-builder \
-        --exclude contest-bundler --exclude contest-judge --exclude contest-jury --exclude contest-problem "$@"
+        --exclude contest-bundler --exclude contest-compare --exclude contest-judge --exclude contest-jury \
+        --exclude contest-problem "$@"
 
 # Run the long forms of the seeded tests, of which `test-all` runs a part
 test-long $GENERATED_COUNT="20" $EVERY_MUTANT="1":
@@ -93,7 +99,7 @@ test-long $GENERATED_COUNT="20" $EVERY_MUTANT="1":
 generated $GENERATED_COUNT="200" $GENERATED_FIRST="0":
     cargo test --workspace --test integration generated::
 
-# Compare the speed of shared-io and the solutions with other implementations
+# Compare the speed of shared-io, the solutions and the commands with other ways to do the same
 [no-cd]
 @bench *args:
     cargo run --release --manifest-path {{ quote(justfile_directory() / "tools/bench/Cargo.toml") }} -- "$@"
@@ -115,4 +121,5 @@ lint:
         cargo fmt --manifest-path $manifest --all --check && \
         cargo clippy --manifest-path $manifest --workspace --all-targets -- --deny warnings || exit; \
     done
+    rustfmt --check --edition 2021 tools/bench/round/*.rs
     RUSTDOCFLAGS="--deny warnings" cargo doc --workspace --no-deps

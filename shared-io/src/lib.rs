@@ -92,12 +92,21 @@ pub fn run_with_stack(mebibytes: usize, solve: impl FnOnce(&mut Input, &mut Outp
 /// }
 /// ```
 ///
+/// It starts a thread for that. If the system refuses one, it calls `work` on the present stack. That suits DMOJ, which
+/// allows no threads, and Kattis, which counts the whole size as memory: both let the main stack grow without limit.
+///
 /// # Panics
-/// The system cannot reserve that much, or `work` panics.
+/// `work` panics.
 pub fn with_stack<T: Send>(mebibytes: usize, work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| {
+    let mut work = Some(work);
+    let mut call = || work.take().expect("only one thread calls it")();
+    let joined = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().name("solve".into()).stack_size(mebibytes.saturating_mul(1 << 20));
-        let working = thread.spawn_scoped(scope, work).expect("the system cannot reserve that much stack");
-        working.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+        thread.spawn_scoped(scope, &mut call).map(|working| working.join())
+    });
+    match joined {
+        Ok(Ok(value)) => value,
+        Ok(Err(panic)) => std::panic::resume_unwind(panic),
+        Err(_) => call(),
+    }
 }

@@ -2,6 +2,7 @@
 
 mod measure;
 mod report;
+mod waits;
 mod workloads;
 
 use anyhow::{Context, Result, ensure};
@@ -38,8 +39,13 @@ fn main() -> Result<()> {
     let options = Options::parse();
     let chosen: Vec<&Workload> =
         workloads::ALL.iter().filter(|workload| workload.name.contains(&options.filter)).collect();
+    let waits: Vec<&waits::Wait> = waits::ALL.iter().filter(|wait| wait.name.contains(&options.filter)).collect();
     let names: Vec<&str> = workloads::ALL.iter().map(|workload| workload.name).collect();
-    ensure!(!chosen.is_empty(), "no workload matches `{}`; they are {}", options.filter, names.join(", "));
+    if chosen.is_empty() {
+        let all = [names, waits::ALL.iter().map(|wait| wait.name).collect()].concat();
+        ensure!(!waits.is_empty(), "no workload matches `{}`; they are {}", options.filter, all.join(", "));
+        return waits::measure(&waits, options.runs.into());
+    }
     let mut outsiders = Vec::new();
     for setting in &options.against {
         let parts = setting.split_once('=').filter(|(name, _)| names.contains(name));
@@ -81,9 +87,14 @@ fn main() -> Result<()> {
         results.push((workload, rows));
     }
     print!("{}", report::growth(&results));
-    options.chart.map_or(Ok(()), |path| {
-        std::fs::write(&path, report::chart(&results)).with_context(|| format!("cannot write {}", path.display()))
-    })
+    if let Some(path) = options.chart {
+        std::fs::write(&path, report::chart(&results)).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    if !waits.is_empty() {
+        println!();
+        waits::measure(&waits, options.runs.into())?;
+    }
+    Ok(())
 }
 
 /// Bundles a problem or a contender, and compiles it as a judge would.

@@ -35,9 +35,9 @@ impl JudgeFlags {
         Ok(Self { meaning, options })
     }
 
-    /// The flags of a build that runs as fast as the judge's. A judge may link its crates with LTO, which needs bitcode.
+    /// The flags of a build that runs as fast as the judge's.
     pub(crate) fn optimised(&self) -> Vec<String> {
-        self.followed_by(&["-Copt-level=3", "-Cembed-bitcode=yes"])
+        self.followed_by(&["-Copt-level=3"])
     }
 
     pub(crate) fn checked(&self) -> Vec<String> {

@@ -103,6 +103,8 @@ pub struct Submission {
     pub proof: Proof,
     /// The ways in which it may still print something else, or be slow.
     pub warnings: Vec<String>,
+    /// What is true of it, but calls for nothing from the user.
+    pub remarks: Vec<String>,
     /// The Cargo build, unoptimised and under the judge's flags.
     #[serde(skip)]
     pub reference: PathBuf,
@@ -180,8 +182,9 @@ pub fn bundle(
     options: &Options,
     progress: &dyn Fn(&str),
 ) -> Result<Bundle> {
-    let Submission { mut bundle, warnings, .. } =
+    let Submission { mut bundle, warnings, remarks, .. } =
         Request::new(metadata, package, binary, options.clone()).bundle(progress)?;
+    bundle.notes.extend(remarks);
     bundle.notes.extend(warnings);
     Ok(bundle)
 }

@@ -62,6 +62,10 @@ pub enum Command {
     /// Save a pasted or piped input and its answer as a case
     #[command(after_help = "Example:\n  contest add 1900A --input in.txt --answer out.txt")]
     Add(Add),
+    /// Change a problem's settings
+    #[command(after_help = "Example:\n  contest set 1900A tolerance=1e-6 time-limit-ms=3000")]
+    #[command(override_usage = "contest set [OPTIONS] [PROBLEM] <KEY=VALUE>...")]
+    Set(Set),
     /// Print the script that completes commands and problem names in a shell
     #[command(after_help = "Example:\n  source <(contest completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -148,6 +152,12 @@ pub struct Bundle {
     /// Import the crates that the judge provides, instead of putting them in the file
     #[arg(long)]
     pub judge_crates: bool,
+    /// Also open the judge's submit page in the browser. Nothing is submitted
+    #[arg(long)]
+    pub open: bool,
+    /// Also show each step, what was compared, and every note
+    #[arg(short, long)]
+    pub verbose: bool,
 }
 
 /// A problem's solution, and how to build it.
@@ -216,6 +226,12 @@ pub struct Test {
     /// Test every problem that PROBLEM matches, such as a whole contest
     #[arg(long, conflicts_with_all = ["cases", "case", "cmd", "bin"])]
     pub all: bool,
+    /// Also write the file to submit, if every case passes
+    #[arg(long, conflicts_with_all = ["case", "cmd", "all"])]
+    pub bundle: bool,
+    /// End when stdin closes, which it does however `--watch` ends
+    #[arg(long, hide = true)]
+    pub watched: bool,
 }
 
 #[derive(Args)]
@@ -281,6 +297,13 @@ pub struct Add {
     /// The answer, or - for stdin
     #[arg(long, value_name = "FILE")]
     pub answer: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Set {
+    /// The problem, if it is not the one in this folder or the one edited last, and then each setting. KEY= removes one
+    #[arg(required = true, value_name = "KEY=VALUE")]
+    pub words: Vec<String>,
 }
 
 /// An error in the command's arguments, which exits with 2.

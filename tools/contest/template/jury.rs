@@ -18,5 +18,6 @@ impl Jury for Setter {
     }
 
     // To test the time and memory limits, add `fn largest(&self, choices: &mut Choices) -> Option<String>`.
-    // For `checker = "jury"`, add `fn check(&self, input: &str, output: &str, answer: &str) -> Result<(), String>`.
+    // For a checker, add `fn check(&self, input: &str, output: &str, answer: &str) -> Result<(), String>`,
+    // and run `contest set checker=jury`.
 }

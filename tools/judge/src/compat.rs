@@ -106,9 +106,10 @@ impl Judge<'_> {
             stack: setup.stack.unwrap_or(stack_for(task.rules.stack, self.limits)),
             backtrace: setup.backtrace,
             jury: self.jury.clone(),
+            grades_output: true,
             is_own_build: false,
         };
-        let Judgement { outcome, usage, stdout, stderr, dialogue } = referee.judge_with(case, scratch, check)?;
+        let Judgement { outcome, usage, stdout, stderr, dialogue, .. } = referee.judge_with(case, scratch, check)?;
         Ok(Report { verdict: outcome.verdict(), reason: outcome.message().into(), usage, stdout, stderr, dialogue })
     }
 }

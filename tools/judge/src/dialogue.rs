@@ -1,14 +1,16 @@
 //! An interactive run: the program and the interactor talk through us, so that a failure can show what they said.
 
 use crate::helper::HelperCall;
-use crate::run::{Conditions, DialogueFiles, Ending, run_under};
+use crate::run::{Conditions, DialogueSigns, Ending, run_under};
 use crate::{Limit, Limits, Referee, Streams};
 use anyhow::{Context, Result, anyhow};
 use contest_problem::Ruling;
 use fs_err::{self as fs, File};
 use std::io::{PipeReader, PipeWriter, Read, Write, pipe};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, OnceLock};
+use std::thread;
 use std::time::Duration;
 
 /// How many of the first lines are shown, and how many of the last.
@@ -32,13 +34,14 @@ enum Side {
     Interactor,
 }
 
-#[derive(Default)]
 struct Record {
     /// The first and the last things said. Each entry is about one read.
     said: Mutex<Vec<(Side, Vec<u8>)>>,
     ended_first: OnceLock<Side>,
     /// The file to create when the interactor first speaks.
     interactor_spoke: PathBuf,
+    /// The file that gets a byte for each message.
+    relayed: File,
 }
 
 pub fn talk(
@@ -58,21 +61,24 @@ pub fn talk(
     };
     let their_limits = Limits { time: referee.limits.time.saturating_add(GRACE), ..Limits::HELPER };
 
-    let files =
-        DialogueFiles { heartbeat: scratch.join("heartbeat"), interactor_spoke: scratch.join("interactor-spoke") };
-    // An earlier case may have used this folder.
-    fs::remove_file(&files.interactor_spoke).ok();
-    let record = Record { interactor_spoke: files.interactor_spoke.clone(), ..Record::default() };
-    let our_conditions = Conditions { dialogue: Some(files.clone()), ..conditions };
-    let their_conditions = Conditions { dialogue: Some(files), ..Conditions::new(their_limits) };
+    let signs = fresh_signs(scratch)?;
+    let record = Record {
+        said: Mutex::default(),
+        ended_first: OnceLock::new(),
+        interactor_spoke: signs.interactor_spoke.clone(),
+        relayed: File::options().create(true).append(true).open(&signs.relayed)?,
+    };
+    let relay = || thread::Builder::new().name(signs.relay_name.clone());
+    let our_conditions = Conditions { dialogue: Some(signs.clone()), ..conditions };
+    let their_conditions = Conditions { dialogue: Some(signs.clone()), ..Conditions::new(their_limits) };
 
-    let (ending, partner, flooded) = std::thread::scope(|scope| {
+    let (ending, partner, flooded) = thread::scope(|scope| -> Result<_> {
+        let flooded = relay().spawn_scoped(scope, || record.relay(Side::Program, from_program, to_interactor))?;
+        relay().spawn_scoped(scope, || record.relay(Side::Interactor, from_interactor, to_program))?;
         let partner =
             scope.spawn(|| run_under(&interactor.command, Some(&referee.task.dir), theirs, &their_conditions, scratch));
-        let flooded = scope.spawn(|| record.relay(Side::Program, from_program, to_interactor));
-        scope.spawn(|| record.relay(Side::Interactor, from_interactor, to_program));
-        (run_under(&referee.program, None, ours, &our_conditions, scratch), partner.join(), flooded.join())
-    });
+        Ok((run_under(&referee.program, None, ours, &our_conditions, scratch), partner.join(), flooded.join()))
+    })?;
     let partner = partner.map_err(|_| anyhow!("a thread panicked"))?.context("the interactor itself failed")?;
     let mut ending = ending?;
     if flooded.unwrap_or(false) {
@@ -84,12 +90,27 @@ pub fn talk(
     let program_ended_first = record.ended_first.get() == Some(&Side::Program);
     let mut objection = None;
     if !has_failed || !program_ended_first {
-        let ruling = interactor.ruling(&partner.usage);
+        let ruling = interactor.ruling(&partner.usage, referee.task);
         if let Ruling::Wrong(reason) = ruling.map_err(|error| anyhow!("{error}\ndialogue:\n{}", record.transcript()))? {
             objection = Some(reason);
         }
     }
     Ok(Talk { ending, program_ended_first, objection, transcript: record.transcript() })
+}
+
+/// An earlier case may have used this folder.
+fn fresh_signs(scratch: &Path) -> Result<DialogueSigns> {
+    static DIALOGUES: AtomicU32 = AtomicU32::new(0);
+    let [heartbeat, interactor_spoke, relayed] =
+        ["heartbeat", "interactor-spoke", "relayed"].map(|name| scratch.join(name));
+    for file in [&heartbeat, &interactor_spoke, &relayed] {
+        if file.exists() {
+            fs::remove_file(file)?;
+        }
+    }
+    // Linux keeps 15 bytes of a thread's name.
+    let relay_name = format!("relay-{:x}", DIALOGUES.fetch_add(1, Ordering::Relaxed));
+    Ok(DialogueSigns { heartbeat, interactor_spoke, relayed, relay_name })
 }
 
 impl Record {
@@ -105,6 +126,7 @@ impl Record {
                 break;
             }
             self.note(side, &chunk[..len]);
+            (&self.relayed).write_all(b".").ok();
             // If the listener has gone, we go on reading, so that the speaker is not killed for it.
             to.write_all(&chunk[..len]).ok();
         }

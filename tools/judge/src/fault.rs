@@ -20,6 +20,10 @@ pub enum Fault {
     OutOfMemory,
     /// The stack was too small, with the reason to show.
     StackOverflow(String),
+    /// The system refused a thread.
+    NoThread,
+    /// It got SIGSEGV, with nothing to show why.
+    Segmentation,
 }
 
 /// `judges_stack` is the stack that the program should have had.
@@ -36,6 +40,11 @@ pub fn diagnose(ending: &Ending, judges_stack: u64, stderr: &Path) -> Result<Opt
         return Ok(Some(Fault::OutOfMemory));
     }
 
+    // This is how a panic shows the error from starting a thread.
+    if !status.success() && stderr.contains(" panicked at ") && stderr.contains("kind: WouldBlock") {
+        return Ok(Some(Fault::NoThread));
+    }
+
     let size = ending.stack.map_or_else(|| "its stack".into(), |bytes| format!("its {} MiB of stack", bytes >> 20));
     let overflow = stderr.lines().rfind(|line| line.contains("thread '") && line.contains("has overflowed its stack"));
     let filled_the_stack = ending.usage.memory.zip(ending.stack).is_some_and(|(used, stack)| used >= stack / 8 * 7);
@@ -46,6 +55,7 @@ pub fn diagnose(ending: &Ending, judges_stack: u64, stderr: &Path) -> Result<Opt
         None if died_of(status, SIGSEGV) && filled_the_stack => {
             format!("the program got SIGSEGV, and has probably used up {size}")
         }
+        None if died_of(status, SIGSEGV) => return Ok(Some(Fault::Segmentation)),
         None => return Ok(None),
     };
     let help = "check that the recursion ends; `shared_io::run_with_stack` gives it a larger stack";

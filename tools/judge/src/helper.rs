@@ -1,12 +1,17 @@
 //! Calling a checker or an interactor, by testlib's protocol or by Kattis's.
 
-use crate::{Limits, Streams, Usage, run};
-use anyhow::{Context, Result, bail};
-use contest_problem::{Protocol, Ruling};
-use fs_err::{self as fs, File};
+use crate::{Files, Limits, Usage, run_on_files};
+use anyhow::{Context, Result, anyhow, bail};
+use contest_problem::{Protocol, Ruling, Task, excerpt};
+use fs_err as fs;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+
+/// The folder in the scratch folder where a Kattis validator leaves its files. It lasts through all passes of a case.
+pub const FEEDBACK: &str = "feedback";
+/// The file there with which a validator asks for another pass.
+pub const NEXT_PASS: &str = "nextpass.in";
+const JUDGE_MESSAGE: &str = "judgemessage.txt";
 
 /// One call of a checker or an interactor.
 pub struct HelperCall {
@@ -28,13 +33,13 @@ impl HelperCall {
         [input, output, answer]: [&Path; 3],
         scratch: &Path,
     ) -> Result<Self> {
-        let feedback = scratch.join(format!("{role}-feedback"));
+        let feedback = scratch.join(FEEDBACK);
         match protocol {
             Protocol::Testlib => command.extend([input, output, answer].map(OsString::from)),
             Protocol::Kattis => {
-                // An earlier case may have left its message here.
-                fs::remove_dir_all(&feedback).ok();
-                fs::create_dir(&feedback)?;
+                fs::create_dir_all(&feedback)?;
+                // An earlier call may have left its message here.
+                fs::remove_file(feedback.join(JUDGE_MESSAGE)).ok();
                 // Validators append a file name to the folder's, so it must end with a separator.
                 command.extend([input, answer, &feedback.join("")].map(OsString::from));
             }
@@ -42,25 +47,34 @@ impl HelperCall {
         Ok(Self { command, stderr: scratch.join(format!("{role}-stderr")), role, protocol, feedback })
     }
 
-    /// Runs it in `dir` as the checker of `output`.
-    pub fn check(&self, output: &Path, dir: &Path, scratch: &Path) -> Result<Ruling> {
-        let stdin = match self.protocol {
-            Protocol::Testlib => Stdio::null(),
-            Protocol::Kattis => File::open(output)?.into_file().into(),
-        };
-        let streams = Streams { stdin, stdout: Stdio::null(), stderr: File::create(&self.stderr)?.into_file().into() };
-        let usage = run(&self.command, Some(dir), streams, Limits::HELPER, scratch);
-        self.ruling(&usage.context("the checker itself failed")?)
+    /// Runs it in the problem's folder as the checker of `output`.
+    pub fn check(&self, output: &Path, task: &Task, scratch: &Path) -> Result<Ruling> {
+        let nothing = Path::new(if cfg!(windows) { r"\\.\NUL" } else { "/dev/null" });
+        let stdin = if self.protocol == Protocol::Kattis { output } else { nothing };
+        let files = Files { stdin, stdout: nothing, stderr: &self.stderr };
+        let usage = run_on_files(&self.command, Some(&task.dir), files, Limits::HELPER, scratch);
+        self.ruling(&usage.context("the checker itself failed")?, task)
     }
 
     /// Reads how it ended.
-    pub fn ruling(&self, usage: &Usage) -> Result<Ruling> {
+    pub fn ruling(&self, usage: &Usage, task: &Task) -> Result<Ruling> {
         if let Some(limit) = usage.exceeded {
             bail!("the {} itself failed: it exceeded its {limit} limit", self.role);
         }
-        match self.protocol {
-            Protocol::Testlib => Ruling::from_testlib(self.role, usage.status, &self.stderr),
-            Protocol::Kattis => Ruling::from_kattis(self.role, usage.status, &self.stderr, &self.feedback),
+        if self.protocol == Protocol::Kattis {
+            return Ruling::from_kattis(self.role, usage.status, &self.stderr, &self.feedback);
         }
+        Ruling::from_testlib(self.role, usage.status, &self.stderr).map_err(|error| match usage.status.code() {
+            Some(42 | 43) => anyhow!("{error}{}", task.hint("it is one", "protocol=kattis")),
+            _ => error,
+        })
+    }
+
+    /// What it said as it accepted, if anything.
+    pub fn remark(&self) -> Option<String> {
+        let file =
+            if self.protocol == Protocol::Kattis { self.feedback.join(JUDGE_MESSAGE) } else { self.stderr.clone() };
+        let message = excerpt(&file).unwrap_or_default();
+        if message.trim().is_empty() { None } else { Some(format!("the {} says: {}", self.role, message.trim())) }
     }
 }

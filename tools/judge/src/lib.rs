@@ -8,12 +8,14 @@ mod dialogue;
 mod fault;
 mod helper;
 mod outcome;
+pub mod parallel;
 mod referee;
 mod run;
 #[cfg(feature = "sources")]
 pub mod sources;
+mod trial;
 
 pub use compat::{Judge, Report, Setup, UNENFORCED, stack_of};
 pub use outcome::{Caveat, Judgement, Outcome, Verdict};
 pub use referee::{JuryCheck, Referee};
-pub use run::{Limit, Limits, Streams, Usage, run, shell_command, supervise_if_asked, with_stack};
+pub use run::{Files, Limit, Limits, Streams, Usage, run, run_on_files, shell_command, supervise_if_asked, with_stack};

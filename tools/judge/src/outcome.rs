@@ -16,6 +16,8 @@ pub struct Judgement {
     pub stderr: String,
     /// What it and the interactor said, for an interactive problem.
     pub dialogue: Option<String>,
+    /// What the checker or the interactor said as it accepted.
+    pub remark: Option<String>,
 }
 
 /// A verdict, with its cause. Each text is a message for the user.
@@ -44,6 +46,8 @@ pub enum Caveat {
     EmptyAnswer,
     /// The case has no answer to compare the interactor's output file with.
     InteractorOutputUnchecked,
+    /// The problem has many right answers, and no checker.
+    AnyAnswer,
 }
 
 /// How a run ended.
@@ -107,6 +111,7 @@ impl Caveat {
             Self::OnlyLimits => "no answer, so only the limits were tested",
             Self::EmptyAnswer => "the case has no answer file, so the checker got an empty one",
             Self::InteractorOutputUnchecked => "no answer, so the interactor's output file was not checked",
+            Self::AnyAnswer => "within the limits; the answer is not checked",
         }
     }
 }

@@ -15,9 +15,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-/// A series ends after this time or this many tests, so that a slow reference does not delay the first failure.
+/// A series ends after this time, so that a slow reference does not delay the first failure.
 const SERIES_TIME: Duration = Duration::from_millis(10);
-const SERIES_TESTS: usize = 20;
+/// The most tests in a series.
+pub const SERIES_TESTS: usize = 20;
 
 /// What the jury is asked for.
 #[derive(Debug, Deserialize, Serialize)]

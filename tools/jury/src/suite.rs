@@ -4,8 +4,10 @@ use crate::protocol::{self, Reply, Request};
 use crate::run::Solution;
 use crate::{Choices, Jury};
 use anyhow::{Context, Result, ensure};
-use contest_problem::{Case, Task, snapshot_names};
+use contest_judge::parallel::{self, Worker};
+use contest_problem::{Case, Grading, Task, snapshot_names};
 use libtest_mimic::{Arguments, Trial};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -113,7 +115,14 @@ fn jury_trials(jury: &'static dyn Jury, solution: Arc<Solution>) -> Vec<Trial> {
     if !jury.generate(&mut Choices::random(SEED, 0)).is_empty() {
         let solution = solution.clone();
         trials.push(trial("jury::random_inputs", move || {
-            (0..RUNS).try_for_each(|run| agree(&solution, &Request::Random { seed: SEED, run }.reply(jury)))
+            let workers = vec![RandomInputs { jury, solution: &solution }; parallel::cores()];
+            match parallel::first_failure(0..RUNS, 1, workers, |_, ()| ControlFlow::Continue(())) {
+                // A solution that writes a file of its own may fail only beside another run.
+                Some((first, _)) => {
+                    (first..RUNS).try_for_each(|run| RandomInputs { jury, solution: &solution }.run(run))
+                }
+                None => Ok(()),
+            }
         }));
     }
     if let Some(input) = jury.largest(&mut Choices::random(SEED, 0)) {
@@ -124,13 +133,29 @@ fn jury_trials(jury: &'static dyn Jury, solution: Arc<Solution>) -> Vec<Trial> {
     trials
 }
 
+#[derive(Clone)]
+struct RandomInputs<'r> {
+    jury: &'r dyn Jury,
+    solution: &'r Solution,
+}
+
+impl Worker for RandomInputs<'_> {
+    type Pass = ();
+    type Failure = anyhow::Error;
+
+    fn run(&mut self, run: u64) -> Result<()> {
+        agree(self.solution, &Request::Random { seed: SEED, run }.reply(self.jury))
+    }
+}
+
 fn agree(solution: &Solution, test: &Reply) -> Result<()> {
     if test.input.is_empty() {
         return Ok(());
     }
     let scratch = tempfile::tempdir()?;
     let case = test.write_case(scratch.path())?;
-    let result = if solution.task.can_grade(&case) { solution.pass(&case).map(drop) } else { solution.survive(&case) };
+    let is_graded = solution.task.can_grade(&case) && solution.task.grading != Grading::AnyAnswer;
+    let result = if is_graded { solution.pass(&case).map(drop) } else { solution.survive(&case) };
     result.with_context(|| format!("`contest stress {} --seed {SEED} --debug` finds this too", solution.task.name))
 }
 

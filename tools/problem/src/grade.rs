@@ -1,7 +1,8 @@
 //! The one definition of a right answer.
 
-use crate::{Case, Expected, Helper, Task, compare, describe_exit, text};
+use crate::{Case, Expected, Grading, Helper, Rules, Task, describe_exit, text};
 use anyhow::{Result, ensure};
+use contest_compare::{Difference, Leniency};
 use std::io::{BufReader, Read};
 use std::path::Path;
 use std::process::ExitStatus;
@@ -62,7 +63,7 @@ impl Task {
             return Ok(Ruling::Crashed(describe_exit(run.status)));
         }
         let is_interactive = self.grading.interactor().is_some();
-        if is_interactive && !run.has_output()? {
+        if self.grading == Grading::AnyAnswer || is_interactive && !run.has_output()? {
             return Ok(Ruling::Right);
         }
         match (self.grading.checker(), &case.expected) {
@@ -73,14 +74,39 @@ impl Task {
             }
             (None, Expected::Answer(answer)) if is_copy(run.stdout, answer)? => Ok(Ruling::Right),
             (None, Expected::Answer(answer)) if !is_interactive || is_comparable(answer, run.stdout)? => {
-                let output = fs_err::File::open(run.stdout)?;
-                let difference = compare::first_difference(output, text::open(answer)?, &self.rules)?;
-                Ok(difference.map_or(Ruling::Right, Ruling::Wrong))
+                self.compare(run.stdout, answer)
             }
             // The interactor has already accepted the dialogue.
             (None, _) => Ok(Ruling::Right),
         }
     }
+
+    fn compare(&self, output: &Path, answer: &Path) -> Result<Ruling> {
+        let mut difference = first_difference(output, answer, &self.rules)?;
+        // Only a wrong output is worth reading the answer for its spellings.
+        if difference.is_some() {
+            let rules = self.rules.for_answer(answer)?;
+            if rules != self.rules {
+                difference = first_difference(output, answer, &rules)?;
+            }
+        }
+        let Some(Difference { message, leniency }) = difference else { return Ok(Ruling::Right) };
+        let (remark, condition, settings) = match leniency {
+            None => return Ok(Ruling::Wrong(message)),
+            Some(Leniency::Tolerance) => ("", "the statement allows an error", "tolerance=1e-6"),
+            Some(Leniency::Spacing) => ("; only spacing differs", "the judge ignores it", "compare=tokens"),
+            Some(Leniency::LetterCase) => ("; only letter case differs", "the judge ignores it", "ignore-case=true"),
+            Some(Leniency::SpacingAndLetterCase) => {
+                ("; only spacing and letter case differ", "the judge ignores both", "compare=tokens ignore-case=true")
+            }
+        };
+        Ok(Ruling::Wrong(format!("{message}{remark}{}", self.hint(condition, settings))))
+    }
+}
+
+fn first_difference(output: &Path, answer: &Path, rules: &Rules) -> Result<Option<Difference>> {
+    let mut output = fs_err::File::open(output)?;
+    Ok(contest_compare::first_difference(&mut output, &mut text::open(answer)?, &rules.comparison())?)
 }
 
 /// Whether two files have the same bytes, as most right outputs and their answers do. Every comparison accepts that.

@@ -4,7 +4,6 @@
 #![warn(missing_docs)]
 
 mod cases;
-mod compare;
 mod compat;
 mod exit;
 mod grade;
@@ -21,7 +20,6 @@ mod stack;
 mod table;
 mod task;
 mod text;
-mod tokens;
 
 pub use cases::{Case, Expected, find_cases, snapshot_names, stray_files};
 pub use compat::{Checker, Metadata, Problem, Settings};
@@ -29,7 +27,7 @@ pub use exit::{WINDOWS_STACK_OVERFLOW, describe_exit};
 pub use grade::{Finished, Ruling};
 pub use layout::is_case_file;
 pub use misplaced::misplaced_settings;
-pub use profile::{Profile, ProvidedCrate, RustVersion, Stack, UnknownJudge};
+pub use profile::{Memory, OutputLimit, Profile, ProvidedCrate, RustVersion, Stack, UnknownJudge};
 pub use rules::{Compare, Protocol, Rules};
 pub use stack::widen_stack;
 pub use table::{Manifest, ProblemTable};

@@ -1,16 +1,15 @@
 //! Finding settings that were meant for us, but are written where nothing reads them.
 
-use crate::{profile, read_text};
+use crate::{ProblemTable, profile, read_text};
 use anyhow::{Context, Result};
 use std::path::Path;
 use toml::{Table, Value};
 
 const PROBLEM: &str = "package.metadata.problem";
 const JUDGES: &str = "workspace.metadata.judges";
-const PROBLEM_KEYS: &str = "title url judge judge-crates time-limit-ms memory-limit-mb compare ignore-case tolerance \
-                            protocol checker interactor unsolved";
-const PROFILE_KEYS: &str =
-    "rustc editions flags source-limit-bytes source-limit-characters compare ignore-case stack-mb crates";
+const PROBLEM_KEYS: &str = ProblemTable::KEYS;
+const PROFILE_KEYS: &str = "rustc editions flags source-limit-bytes source-limit-characters compare ignore-case \
+                            stack-mb threads memory output-limit-mb crates";
 
 /// One sentence for each misspelt or misplaced setting, in the manifest in `dir` and in its workspace's.
 ///
@@ -104,7 +103,10 @@ fn large_tolerance(value: &Value) -> Option<String> {
         1.0.. => (tolerance.to_string(), "1e-6".into()),
         _ => return None,
     };
-    Some(format!("`tolerance = {written}` in [{PROBLEM}] lets wrong numbers pass; you probably meant `{likely}`"))
+    Some(format!(
+        "`tolerance = {written}` in [{PROBLEM}] lets wrong numbers pass; you probably meant `{likely}`, \
+         which `contest set tolerance={likely}` sets"
+    ))
 }
 
 fn is_key(keys: &str, name: &str) -> bool {

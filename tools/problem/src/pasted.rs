@@ -1,26 +1,16 @@
-//! The characters that a web page puts in place of plain ones.
+//! Giving a checker an answer that was pasted from a web page.
 
 use anyhow::Result;
+use contest_compare::{is_ascii, plain_form};
 use fs_err::File;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-
-/// What a character from a web page stands for, which may be nothing. Any other character gives `None`.
-pub(crate) fn plain_form(character: char) -> Option<&'static str> {
-    match character {
-        '\u{2212}' => Some("-"),
-        '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => Some(""),
-        _ if character.is_whitespace() && !character.is_ascii() => Some(" "),
-        _ => None,
-    }
-}
+use std::path::PathBuf;
 
 /// Returns `path`, or `copy` after writing the answer there in plain characters.
 ///
 /// An answer with any other non-ASCII character is real text, and is left as it is. So is one with an ideographic
 /// space, which pictures are drawn with.
 pub(crate) fn cleaned(path: PathBuf, copy: PathBuf) -> Result<PathBuf> {
-    if is_ascii(&path)? {
+    if is_ascii(&mut File::open(&path)?)? {
         return Ok(path);
     }
     let Ok(text) = String::from_utf8(fs_err::read(&path)?) else { return Ok(path) };
@@ -34,18 +24,6 @@ pub(crate) fn cleaned(path: PathBuf, copy: PathBuf) -> Result<PathBuf> {
     }
     fs_err::write(&copy, plain)?;
     Ok(copy)
-}
-
-fn is_ascii(path: &Path) -> Result<bool> {
-    let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
-    loop {
-        let bytes = reader.fill_buf()?;
-        if bytes.is_empty() || !bytes.is_ascii() {
-            return Ok(bytes.is_empty());
-        }
-        let length = bytes.len();
-        reader.consume(length);
-    }
 }
 
 #[cfg(test)]

@@ -32,6 +32,13 @@ pub struct Profile {
     /// The stack that a program gets.
     #[serde(rename = "stack-mb")]
     pub stack: Stack,
+    /// Whether a Rust program may start threads.
+    pub threads: bool,
+    /// What counts toward the memory limit.
+    pub memory: Memory,
+    /// The most that a program may write to stdout.
+    #[serde(rename = "output-limit-mb")]
+    pub output_limit: Option<OutputLimit>,
     /// The crates that it provides, by name.
     pub crates: BTreeMap<String, ProvidedCrate>,
 }
@@ -55,6 +62,24 @@ pub enum Stack {
     Unlimited,
     /// This many units of 2²⁰ bytes.
     Mebibytes(NonZeroU64),
+}
+
+/// What counts toward a judge's memory limit.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Memory {
+    /// The pages that a program has touched.
+    Resident,
+    /// All that it has asked for, touched or not.
+    Requested,
+}
+
+/// A limit on output, written in units of 2²⁰ bytes.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(try_from = "f64")]
+pub struct OutputLimit {
+    /// The limit in bytes.
+    pub bytes: u64,
 }
 
 /// A crate that a judge provides, written as in a manifest.
@@ -89,6 +114,9 @@ impl Default for Profile {
             compare: Compare::Tokens,
             ignore_case: false,
             stack: Stack::Unknown,
+            threads: true,
+            memory: Memory::Resident,
+            output_limit: None,
             crates: BTreeMap::new(),
         }
     }
@@ -140,6 +168,18 @@ impl TryFrom<toml::Value> for Stack {
         let size = value.as_integer().and_then(|size| NonZeroU64::new(size.try_into().ok()?)).map(Self::Mebibytes);
         let unlimited = (value.as_str() == Some("unlimited")).then_some(Self::Unlimited);
         size.or(unlimited).ok_or("`stack-mb` must be a number above 0, or \"unlimited\"")
+    }
+}
+
+impl TryFrom<f64> for OutputLimit {
+    type Error = &'static str;
+
+    fn try_from(mebibytes: f64) -> Result<Self, Self::Error> {
+        if mebibytes > 0.0 && mebibytes.is_finite() {
+            Ok(Self { bytes: (mebibytes * f64::from(1 << 20)) as u64 })
+        } else {
+            Err("`output-limit-mb` must be a number above 0")
+        }
     }
 }
 

@@ -25,7 +25,7 @@ impl Ruling {
             Some(1 | 2 | 4 | 8) if !crashed => Ok(Self::Wrong(format!("the {role} says: {message}"))),
             Some(42 | 43) => bail!(
                 "the {role} itself failed ({end}): {message}\n  \
-                 help: a Kattis validator exits like this, and needs `protocol = \"kattis\"`"
+                 note: a Kattis validator exits like this"
             ),
             _ => bail!("the {role} itself failed ({end}): {message}"),
         }

@@ -1,7 +1,10 @@
 //! The rules that a problem is judged by.
 
-use crate::Stack;
+use crate::{Stack, text};
+use anyhow::Result;
+use contest_compare::{Comparison, LetterCase, Spacing, first_difference, mixes_yes_or_no};
 use serde::Deserialize;
+use std::path::Path;
 
 /// The rules that every command and test judges a problem by.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +20,17 @@ pub struct Rules {
     pub protocol: Protocol,
     /// The stack that the judge gives.
     pub stack: Stack,
+    pub(crate) yes_and_no: YesAndNo,
+}
+
+/// Whether the words yes and no may have another letter case than in the answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum YesAndNo {
+    /// They may not, because the metadata says `ignore-case = false`.
+    AsWritten,
+    /// They may, if the answer itself spells one of them in two ways.
+    AnyCaseIfMixed,
+    AnyCase,
 }
 
 /// The `compare` setting.
@@ -46,6 +60,30 @@ impl Rules {
     /// Whether these rules take `output` for `answer`, where there is no checker.
     pub fn accepts(&self, output: &str, answer: &str) -> bool {
         output == answer
-            || matches!(crate::compare::first_difference(output.as_bytes(), answer.as_bytes(), self), Ok(None))
+            || matches!(first_difference(&mut output.as_bytes(), &mut answer.as_bytes(), &self.comparison()), Ok(None))
+    }
+
+    /// The rules for one answer file. If it spells yes or no in several letter cases, they take any case for those.
+    pub fn for_answer(mut self, answer: &Path) -> Result<Self> {
+        if self.yes_and_no == YesAndNo::AnyCaseIfMixed && mixes_yes_or_no(&mut text::open(answer)?)? {
+            self.yes_and_no = YesAndNo::AnyCase;
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn comparison(&self) -> Comparison {
+        let spacing = match self.compare {
+            Compare::Tokens => Spacing::Ignored,
+            Compare::TokensByLine => Spacing::LineBreaks,
+            Compare::Lines => Spacing::Exact,
+        };
+        let letter_case = if self.ignore_case {
+            LetterCase::Ignored
+        } else if self.yes_and_no == YesAndNo::AnyCase {
+            LetterCase::IgnoredInYesAndNo
+        } else {
+            LetterCase::Exact
+        };
+        Comparison { spacing, letter_case, tolerance: self.tolerance }
     }
 }

@@ -5,7 +5,6 @@ pub const FILES: &[(&str, &str)] = &[
     ("judges.toml", include_str!("../judges.toml")),
     ("src/cases.rs", include_str!("cases.rs")),
     ("src/cases/tests.rs", include_str!("cases/tests.rs")),
-    ("src/compare.rs", include_str!("compare.rs")),
     ("src/compat.rs", include_str!("compat.rs")),
     ("src/exit.rs", include_str!("exit.rs")),
     ("src/grade.rs", include_str!("grade.rs")),
@@ -22,5 +21,4 @@ pub const FILES: &[(&str, &str)] = &[
     ("src/table.rs", include_str!("table.rs")),
     ("src/task.rs", include_str!("task.rs")),
     ("src/text.rs", include_str!("text.rs")),
-    ("src/tokens.rs", include_str!("tokens.rs")),
 ];

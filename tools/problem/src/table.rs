@@ -39,6 +39,8 @@ pub struct ProblemTable {
     pub ignore_case: Option<bool>,
     /// The absolute or relative error allowed in a number.
     pub tolerance: Option<f64>,
+    /// Whether there are many right answers, so that none is compared. A checker or an interactor comes first.
+    pub any_answer: bool,
     /// How the checker and the interactor are called.
     pub protocol: Protocol,
     /// `"jury"`, or the checker's command.
@@ -47,6 +49,12 @@ pub struct ProblemTable {
     pub interactor: Option<String>,
     /// Whether the workspace's tests skip this problem.
     pub unsolved: bool,
+}
+
+impl ProblemTable {
+    /// Every key, with spaces between them.
+    pub const KEYS: &str = "title url judge judge-crates time-limit-ms memory-limit-mb compare ignore-case tolerance \
+                            any-answer protocol checker interactor unsolved";
 }
 
 impl Manifest {
@@ -77,7 +85,11 @@ impl Manifest {
         let Package { name, metadata: Tables { problem: table } } = toml::from_str::<Document>(text)?.package;
         if let Some(tolerance) = table.tolerance {
             ensure!((0.0..f64::INFINITY).contains(&tolerance), "`tolerance` must be 0 or more, found {tolerance}");
-            ensure!(table.checker.is_none(), "`tolerance` has no effect together with `checker`; remove one of them");
+            ensure!(
+                table.checker.is_none(),
+                "`tolerance` has no effect together with `checker`\n\
+                 help: remove one of them, as with `contest set {name} tolerance=`"
+            );
         }
         Ok(Self { name, table })
     }

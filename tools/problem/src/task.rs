@@ -1,5 +1,6 @@
 //! A problem with everything about it decided: its own settings, and for the rest those of its judge.
 
+use crate::rules::YesAndNo;
 use crate::{Case, Compare, Expected, Manifest, ProblemTable, Profile, Rules, UnknownJudge, find_cases, programs};
 use anyhow::{Context, Result, bail};
 use std::ffi::OsString;
@@ -40,6 +41,8 @@ pub struct Task {
 pub enum Grading {
     /// The output is compared with the answer.
     Comparison,
+    /// Nothing does: there are many right answers, and no checker.
+    AnyAnswer,
     /// A checker reads the output.
     Checker(Helper),
     /// An interactor talks to the program. What it writes to its own output file is then checked or compared.
@@ -82,6 +85,7 @@ impl Task {
             tolerance: table.tolerance,
             protocol: table.protocol,
             stack: profile.stack,
+            yes_and_no: if table.ignore_case.is_some() { YesAndNo::AsWritten } else { YesAndNo::AnyCaseIfMixed },
         };
         Ok(Self {
             name,
@@ -111,9 +115,27 @@ impl Task {
         root.join("snapshots").join(&self.name)
     }
 
-    /// Whether anything can tell a right run of `case` from a wrong one.
+    /// Whether `case` has all that this problem's grading needs.
     pub fn can_grade(&self, case: &Case) -> bool {
         case.expected != Expected::Unknown || self.grading != Grading::Comparison
+    }
+
+    /// The command that gives it these settings, such as `contest set boj-1000 tolerance=1e-6`. In the problem's own
+    /// folder that needs no name.
+    pub fn set_command(&self, settings: &str) -> String {
+        if std::env::current_dir().is_ok_and(|here| here.starts_with(&self.dir)) {
+            format!("contest set {settings}")
+        } else {
+            format!("contest set {} {settings}", self.name)
+        }
+    }
+
+    /// A further line for a message, which proposes these settings. It is empty where there is no manifest to change.
+    pub fn hint(&self, condition: &str, settings: &str) -> String {
+        if !self.dir.join("Cargo.toml").is_file() {
+            return String::new();
+        }
+        format!("\n  help: if {condition}, run `{}`", self.set_command(settings))
     }
 
     /// Turns a `checker` or `interactor` setting into a program and its arguments, to be run in `dir`.
@@ -129,6 +151,7 @@ impl Grading {
     pub(crate) fn of(table: &ProblemTable, dir: &Path) -> Result<Self> {
         let checker = table.checker.as_deref().map(Helper::named);
         let interactor = match table.interactor.as_deref() {
+            None if checker.is_none() && table.any_answer => return Ok(Self::AnyAnswer),
             None => return Ok(checker.map_or(Self::Comparison, Self::Checker)),
             // A program named `jury` comes first.
             Some(setting) if dir.join(setting).is_file() => Helper::Program(setting.into()),
@@ -136,7 +159,8 @@ impl Grading {
         };
         if interactor == Helper::Jury && matches!(checker, Some(Helper::Program(_))) {
             bail!(
-                "in {}: `checker` has no effect together with `interactor = \"jury\"`; remove it",
+                "in {}: `checker` has no effect together with `interactor = \"jury\"`\n\
+                 help: remove it with `contest set checker=` in that folder",
                 dir.join("Cargo.toml").display()
             );
         }
@@ -148,7 +172,7 @@ impl Grading {
         match self {
             Self::Checker(checker) => Some(checker),
             Self::Interaction { checker, .. } => checker.as_ref(),
-            Self::Comparison => None,
+            Self::Comparison | Self::AnyAnswer => None,
         }
     }
 

@@ -1,11 +1,11 @@
 //! Compiling one candidate file twice at once: as the judge does, and for the proof.
 
-use super::flags::Flags;
+use super::flags::{Flags, without_lto};
 use super::imports::Imports;
 use super::self_test;
 use crate::compiler::aliases::Aliases;
 use crate::compiler::{diagnostics, probe};
-use crate::older_rust::Witnesses;
+use crate::older_rust::{Candidate, Findings, Witnesses};
 use crate::prove::{self, Outcome, Safety};
 use crate::syntax::{Source, all_tokens, lex};
 use crate::toolchain::{Compile, Report, Rustc, is_error, locations};
@@ -55,6 +55,8 @@ pub struct Passed {
     pub moved_drops: Vec<prove::Place>,
     /// What the judge's compiler said.
     pub warnings: Vec<Diagnostic>,
+    /// What the judge's older compiler would reject.
+    pub too_new: Findings,
 }
 
 impl Checked {
@@ -74,7 +76,7 @@ impl Checked {
 
 impl Passed {
     fn with(proof: Proof) -> Self {
-        Self { proof, texts: Vec::new(), moved_drops: Vec::new(), warnings: Vec::new() }
+        Self { proof, texts: Vec::new(), moved_drops: Vec::new(), warnings: Vec::new(), too_new: Findings::default() }
     }
 
     fn compared(summary: prove::Summary) -> Self {
@@ -83,7 +85,7 @@ impl Passed {
             0 => Proof::Equal { functions, constants, harmless },
             places => Proof::DestructorsMoved { functions, constants, places },
         };
-        Self { proof, texts, moved_drops, warnings: Vec::new() }
+        Self { proof, texts, moved_drops, warnings: Vec::new(), too_new: Findings::default() }
     }
 }
 
@@ -111,15 +113,20 @@ impl Checker<'_> {
                     &file,
                     text,
                     edition,
-                    &[&self.request.options.flags[..], &self.imports.for_judge].concat(),
+                    &[&without_lto(&self.request.options.flags)[..], &self.imports.for_judge].concat(),
                     &is_cancelled,
                 )
             });
-            let proved = match plan {
+            let mut proved = match plan {
                 Plan::Prove => self.prove(text, edition, reference),
                 Plan::Report(proof) => Ok(Checked::Passed(Passed::with(proof.clone()))),
             };
             is_cancelled.store(!matches!(proved, Ok(Checked::Passed(_))), Ordering::Relaxed);
+            // The judge's compile takes longest, so there is time for this.
+            if let (Ok(Checked::Passed(passed)), Some(witnesses)) = (&mut proved, &self.witnesses) {
+                let (flags, imports) = (&self.flags.judge.meaning, &self.imports.for_proof);
+                passed.too_new = witnesses.check(&Candidate { text, edition, flags, imports })?;
+            }
             let report = judged.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             Ok(match proved? {
                 Checked::Passed(passed) if report.compiled => {

@@ -29,3 +29,29 @@ impl Flags {
         flags
     }
 }
+
+/// The judge's flags without link-time optimisation. It would optimise all of std again, for seconds, and cannot change
+/// what a single file means or whether it compiles.
+pub fn without_lto(judge: &[String]) -> Vec<String> {
+    let is_lto = |option: &str| option.split('=').next() == Some("lto");
+    let mut kept: Vec<String> = Vec::new();
+    for flag in judge {
+        if is_lto(flag) && kept.last().is_some_and(|last| last == "-C" || last == "--codegen") {
+            kept.pop();
+        } else if !flag.strip_prefix("-C").is_some_and(is_lto) {
+            kept.push(flag.clone());
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_spelling_of_lto_is_dropped() {
+        let flags = ["-C", "lto", "-Clto=fat", "--codegen", "lto=thin", "--cfg", "lto", "-O"].map(String::from);
+        assert_eq!(without_lto(&flags), ["--cfg", "lto", "-O"]);
+    }
+}

@@ -1,24 +1,15 @@
 //! Telling the user what the judge's older compiler would reject.
 
-use super::check::Checker;
 use super::messages::Messages;
 use crate::Submission;
-use crate::older_rust::Candidate;
+use crate::older_rust::Findings;
 use crate::render::Rendered;
-use anyhow::Result;
 
 /// How many places are listed.
 const LISTED: usize = 5;
 
 /// Adds a warning for each thing that is too new, at its first place in the user's files.
-pub fn report(checker: &Checker, messages: &Messages, file: &Rendered, submission: &mut Submission) -> Result<()> {
-    let Some(witnesses) = &checker.witnesses else { return Ok(()) };
-    let mut findings = witnesses.check(&Candidate {
-        text: &file.text,
-        edition: submission.bundle.edition,
-        flags: &checker.flags.judge.meaning,
-        imports: &checker.imports.for_proof,
-    })?;
+pub fn report(mut findings: Findings, messages: &Messages, file: &Rendered, submission: &mut Submission) {
     findings.too_new.sort_by_key(|found| found.offset);
     let mut listed = Vec::new();
     for found in &findings.too_new {
@@ -29,5 +20,4 @@ pub fn report(checker: &Checker, messages: &Messages, file: &Rendered, submissio
         }
     }
     submission.bundle.notes.extend(findings.unchecked);
-    Ok(())
 }

@@ -175,9 +175,8 @@ impl<'s> Search<'s> {
         let file = layout
             .render(Some(request.metadata), request.size_limit)
             .map_err(|overlap| self.messages.overlap(&overlap))?;
-        let mut notes: Vec<String> =
-            kept().filter(|krate| krate.script.is_some()).map(Messages::build_script).collect();
-        notes.extend(kept().filter_map(|krate| krate.mismatch.clone()));
+        let remarks = kept().filter(|krate| krate.script.is_some()).map(Messages::build_script).collect();
+        let mut notes: Vec<String> = kept().filter_map(|krate| krate.mismatch.clone()).collect();
         let mut warnings = Vec::new();
         for finding in &file.findings {
             match &finding.severity {
@@ -204,7 +203,7 @@ impl<'s> Search<'s> {
                 self.after_differences(&passed.moved_drops, edition)
             }
             Checked::Passed(passed) if self.allow_lints(&file, &passed.warnings) => Attempt::Again,
-            Checked::Passed(Passed { proof, texts, moved_drops, .. }) => {
+            Checked::Passed(Passed { proof, texts, moved_drops, too_new, .. }) => {
                 let inputs = program.sources.iter().filter_map(|source| source.path.clone()).collect();
                 let bundle = Bundle {
                     source: file.text.clone(),
@@ -216,8 +215,8 @@ impl<'s> Search<'s> {
                 };
                 warnings.extend(moved_drops.iter().map(|place| self.messages.moved_drop(place, edition)));
                 warnings.extend(texts.iter().map(|text| self.messages.changed_text(text)));
-                let mut submission = Submission { bundle, proof, warnings, reference: PathBuf::new() };
-                judge_version::report(self.checker, &self.messages, &file, &mut submission)?;
+                let mut submission = Submission { bundle, proof, warnings, remarks, reference: PathBuf::new() };
+                judge_version::report(too_new, &self.messages, &file, &mut submission);
                 Attempt::Done(Box::new(submission))
             }
         })

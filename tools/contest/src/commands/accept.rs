@@ -67,7 +67,8 @@ fn accept_one(problem: &ProblemCrate, arguments: &cli::Test) -> Result<()> {
         }
     }
     if problem.task.table.unsolved {
-        manifest::change_metadata(&problem.task.dir, |table| drop(table.remove("unsolved")))?;
+        let path = problem.package.manifest_path.as_std_path();
+        files::replace(path, &manifest::without_setting(&fs::read_to_string(path)?, "unsolved")?)?;
     }
     if import::is_imported(problem.package) {
         import::switch_tests_on(problem.package)?;

@@ -1,11 +1,11 @@
 //! `contest add`.
 
 use crate::cli::{self, WrongCall};
-use crate::system::files;
+use crate::system::{files, text};
 use crate::terminal::print;
 use crate::workspace::Invocation;
-use anyhow::{Context, Result, ensure};
-use std::io::{self, IsTerminal, Read};
+use anyhow::{Result, ensure};
+use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -13,7 +13,9 @@ use std::process::ExitCode;
 const LONGEST_PASTED_LINE: usize = 4095;
 
 pub fn add(invocation: &Invocation, arguments: &cli::Add) -> Result<ExitCode> {
-    let cases_dir = invocation.problem(&arguments.selection)?.task.cases_dir();
+    let task = invocation.problem(&arguments.selection)?.task;
+    let cases_dir = task.cases_dir();
+    let needs_answer = task.grading.interactor().is_none();
     let stdin = Path::new("-");
     let (input, answer) = (arguments.input.as_deref().unwrap_or(stdin), arguments.answer.as_deref());
     let is_paste = io::stdin().is_terminal();
@@ -30,7 +32,8 @@ pub fn add(invocation: &Invocation, arguments: &cli::Add) -> Result<ExitCode> {
         );
     }
 
-    let answer = answer.or(Some(stdin).filter(|_| is_paste && arguments.input.is_none()));
+    let asks_for_answer = needs_answer && is_paste && arguments.input.is_none();
+    let answer = if asks_for_answer { answer.or(Some(stdin)) } else { answer };
     let input = read(input, "input")?;
     ensure!(!input.trim().is_empty() || arguments.input.is_some(), "the input is empty, so no case was added");
     let is_left_out = |text: &String| text.trim().is_empty() && arguments.answer.is_none();
@@ -42,22 +45,21 @@ pub fn add(invocation: &Invocation, arguments: &cli::Add) -> Result<ExitCode> {
     print::result(format_args!(
         "saved as {}{}",
         files::shown(&path).display(),
-        if answer.is_none() { ", with no answer" } else { "" }
+        if answer.is_none() && needs_answer { ", with no answer" } else { "" }
     ));
     Ok(ExitCode::SUCCESS)
 }
 
 fn read(path: &Path, what: &str) -> Result<String> {
     if path != Path::new("-") {
-        return contest_problem::read_text(path);
+        return text::read_file(path, text::LARGEST_CASE);
     }
     let is_paste = io::stdin().is_terminal();
     if is_paste {
         let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
         print::status(format_args!("Paste the {what}, and then press {keys} on a line of its own:"));
     }
-    let mut text = String::new();
-    io::stdin().read_to_string(&mut text).with_context(|| format!("cannot read the {what}"))?;
+    let text = text::read(io::stdin(), &format!("the {what}"), text::LARGEST_CASE)?;
     ensure!(
         !is_paste || text.lines().all(|line| line.len() < LONGEST_PASTED_LINE),
         "the terminal has cut a long line of the {what}, so no case was added\n\

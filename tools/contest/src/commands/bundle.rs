@@ -1,13 +1,14 @@
 //! `contest bundle`: the file is written only after every check has passed.
 
 use crate::cli::{self, WrongCall};
-use crate::submission;
 use crate::system::files;
-use crate::terminal::{clipboard, print};
+use crate::terminal::{browser, clipboard, print};
 use crate::workspace::{Invocation, ProblemCrate, overwrite};
+use crate::{judging, scaffold, submission};
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use cargo_metadata::Target;
 use contest_bundler::Bundle;
+use contest_problem::Task;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -20,6 +21,7 @@ pub fn bundle(invocation: &Invocation, arguments: &cli::Bundle) -> Result<ExitCo
         }
         table.judge_crates |= arguments.judge_crates;
     })?;
+    judging::hint_at_unused_jury(&problem.task);
     write(&problem, arguments)?;
     Ok(ExitCode::SUCCESS)
 }
@@ -34,7 +36,8 @@ pub fn write(problem: &ProblemCrate, arguments: &cli::Bundle) -> Result<()> {
     let to_stdout = path == Path::new("-");
     overwrite::check(problem.workspace, &path)?;
 
-    let bundle = submission::make(problem, target, arguments).map_err(|error| nothing_written(&error, &path))?;
+    let made = submission::make(problem, target, arguments).map_err(|error| nothing_written(&error, &path));
+    let submission::Made { bundle, summary } = made?;
     if to_stdout {
         write_to_stdout(&bundle)?;
     } else {
@@ -42,19 +45,37 @@ pub fn write(problem: &ProblemCrate, arguments: &cli::Bundle) -> Result<()> {
         ensure!(!is_source, "{} is a source file, and is never overwritten", path.display());
         overwrite::write(problem.workspace, &path, &bundle.source)?;
     }
-    print::status(format_args!("{} bytes; submit as Rust {}", bundle.source.len(), bundle.edition));
-    if arguments.copy && clipboard::copy(&bundle.source) {
-        print::status("copied to the clipboard");
-    } else if arguments.copy {
+    let is_copied = arguments.copy && clipboard::copy(&bundle.source);
+    if arguments.copy && !is_copied {
         let place = if to_stdout { "on stdout".into() } else { format!("at {}", path.display()) };
         print::warning(format_args!(
             "no clipboard was found (wl-copy, xclip, xsel, pbcopy or clip.exe); the file is {place}"
         ));
     }
+    if arguments.open {
+        open_submit_page(&problem.task);
+    }
+    if !summary.is_empty() {
+        print::status(summary);
+    }
+    let copied = if is_copied { "; copied to the clipboard" } else { "" };
+    print::status(format_args!("{} bytes; submit as Rust {}{copied}", bundle.source.len(), bundle.edition));
     if !to_stdout {
         print::result(path.display());
     }
     Ok(())
+}
+
+fn open_submit_page(task: &Task) {
+    let title = task.table.title.as_deref();
+    match task.table.url.as_deref().and_then(|url| scaffold::submit_page(url, title)) {
+        Some(page) if browser::open(&page) => {}
+        Some(page) => print::warning(format_args!("no browser was found; the page is {page}")),
+        None => print::warning(format_args!(
+            "the problem has no web address to open\n  help: run `{}`",
+            task.set_command("url=URL")
+        )),
+    }
 }
 
 fn usual_path(problem: &ProblemCrate, target: &Target) -> PathBuf {

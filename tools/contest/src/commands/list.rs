@@ -2,11 +2,12 @@
 
 use crate::cli;
 use crate::terminal::print;
-use crate::workspace::Invocation;
+use crate::workspace::last_pass::{self, LastPass};
+use crate::workspace::{Invocation, Workspace};
 use anyhow::Result;
 use console::{Alignment, measure_text_width, pad_str};
 use contest_builder::package_dir;
-use contest_problem::{Task, misplaced_settings, snapshot_names};
+use contest_problem::{Grading, Task, misplaced_settings, snapshot_names};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::ExitCode;
@@ -24,7 +25,7 @@ pub fn list(invocation: &Invocation, arguments: &cli::List) -> Result<ExitCode> 
         .for_each(print::warning);
     let mut rows = vec![["problem", "judge", "cases", "state", "title"].map(String::from)];
     for package in problems {
-        rows.push(row(package_dir(package), workspace.root()).unwrap_or_else(|error| {
+        rows.push(row(package_dir(package), workspace).unwrap_or_else(|error| {
             print::warning(format_args!("{error:#}"));
             [package.name.as_str(), "-", "-", "broken", ""].map(String::from)
         }));
@@ -39,15 +40,23 @@ pub fn list(invocation: &Invocation, arguments: &cli::List) -> Result<ExitCode> 
     Ok(ExitCode::SUCCESS)
 }
 
-fn row(dir: &Path, root: &Path) -> Result<[String; 5]> {
+fn row(dir: &Path, workspace: &Workspace) -> Result<[String; 5]> {
     let task = Task::load(dir)?;
     let cases = task.cases()?;
-    let snapshots = task.snapshots_dir(root);
+    let snapshots = task.snapshots_dir(workspace.root());
     let recorded: Vec<_> = cases.iter().filter(|case| !case.tries_only_limits()).cloned().collect();
-    let state = match snapshot_names(&recorded).into_iter().all(|name| snapshots.join(name + ".snap").exists()) {
-        _ if task.table.unsolved => "unsolved",
-        true if !cases.is_empty() => "accepted",
-        _ => "needs accept",
+    let has_snapshots = snapshot_names(&recorded).into_iter().all(|name| snapshots.join(name + ".snap").exists());
+    let state = if task.table.unsolved {
+        match last_pass::of(workspace, &task) {
+            LastPass::None => "unsolved",
+            LastPass::Current if task.grading == Grading::AnyAnswer => "runs",
+            LastPass::Current => "passes",
+            LastPass::Outdated => "needs test",
+        }
+    } else if has_snapshots && !cases.is_empty() {
+        "accepted"
+    } else {
+        "needs accept"
     };
     let text = |value: Option<String>| print::one_line(value.as_deref().unwrap_or("-"));
     Ok([task.name, text(task.table.judge), cases.len().to_string(), state.into(), text(task.table.title)])

@@ -12,6 +12,7 @@ mod list;
 mod listen;
 mod new;
 mod recipe;
+mod set;
 mod stress;
 mod test;
 mod watch;
@@ -35,6 +36,7 @@ pub fn run(Cli { manifest_path, command }: Cli) -> Result<ExitCode> {
         Command::Listen { port } => listen::listen(invocation, port),
         Command::List(arguments) => list::list(invocation, &arguments),
         Command::Add(arguments) => add::add(invocation, &arguments),
+        Command::Set(arguments) => set::set(invocation, &arguments),
         Command::Completions { shell } => Ok(completions::completions(shell)),
         Command::Build(selection) => build::build(invocation, &selection),
         Command::Run(arguments) => build::run(invocation, &arguments),

@@ -2,6 +2,7 @@
 
 use crate::cli::{self, WrongCall};
 use crate::scaffold::{self, Draft};
+use crate::system::text;
 use crate::workspace::{Invocation, Workspace};
 use anyhow::{Context, Result, bail};
 use std::path::Path;
@@ -9,7 +10,7 @@ use std::process::ExitCode;
 
 pub fn new(invocation: &Invocation, arguments: &cli::New) -> Result<ExitCode> {
     let mut draft = match (&arguments.from, &arguments.source) {
-        (Some(path), _) => Draft::from_payload(contest_problem::read_text(path)?.as_bytes())
+        (Some(path), _) => Draft::from_payload(text::read_file(path, text::LARGEST_SOURCE)?.as_bytes())
             .with_context(|| format!("in {}", path.display()))?,
         (None, Some(source)) => from_source(invocation, source)?,
         (None, None) => {

@@ -1,11 +1,12 @@
 //! `contest test`.
 
-use super::{exit_code, watch};
+use super::{bundle, exit_code, watch};
 use crate::cli;
 use crate::judging;
 use crate::judging::cases::{self, Detail, Tally};
 use crate::system::command_line::CommandLine;
 use crate::terminal::print;
+use crate::workspace::last_pass::Witness;
 use crate::workspace::{Invocation, ProblemCrate, Workspace};
 use anyhow::Result;
 use cargo_metadata::Package;
@@ -15,6 +16,9 @@ use contest_problem::{Case, ProblemTable, Task};
 use std::process::ExitCode;
 
 pub fn test(invocation: &Invocation, arguments: &cli::Test) -> Result<ExitCode> {
+    if arguments.watched {
+        watch::exit_when_stdin_closes();
+    }
     if let Some(command) = &arguments.subject.cmd
         && !invocation.has_manifest()
     {
@@ -31,17 +35,33 @@ pub fn test(invocation: &Invocation, arguments: &cli::Test) -> Result<ExitCode> 
     if arguments.watch {
         return watch::problem(&problem, arguments);
     }
-    Ok(summarise(run_problem(&problem, arguments, &mut print::result)?))
+    let tally = run_problem(&problem, arguments, &mut print::result)?;
+    let code = summarise(tally);
+    if arguments.bundle && tally.all_passed() {
+        // The file is checked under the stored limits, as `bundle` will check it.
+        let stored = problem.with_stored_settings()?;
+        bundle::write(&stored, &cli::Bundle { bin: arguments.subject.program.bin.clone(), ..cli::Bundle::default() })?;
+    }
+    Ok(code)
 }
 
 /// Judges a problem, and passes on the lines about each case that the arguments ask for.
 pub fn run_problem(problem: &ProblemCrate, arguments: &cli::Test, show: &mut dyn FnMut(String)) -> Result<Tally> {
     let cases = cases::chosen(&problem.task, arguments.cases.as_deref(), arguments.case.as_deref())?;
-    Ok(run(&judging::referee_for(problem, &arguments.subject)?, &cases, arguments, show))
+    let witness = Witness::new(problem.workspace, &problem.task);
+    let tally = run(&judging::referee_for(problem, &arguments.subject)?, &cases, arguments, show);
+    let is_solution = arguments.subject.cmd.is_none() && arguments.subject.program.bin.is_none();
+    let is_whole = arguments.cases.is_none() && arguments.case.is_none();
+    if is_solution && (is_whole || !tally.all_passed()) {
+        witness.record(tally.all_passed());
+    }
+    Ok(tally)
 }
 
 pub fn summarise(tally: Tally) -> ExitCode {
-    print::result(format_args!("{} of {} passed", tally.passed, print::count(tally.total, "case")));
+    let result =
+        if tally.are_answers_checked { "passed" } else { "ran within the limits; compare the answers yourself" };
+    print::result(format_args!("{} of {} {result}", tally.passed, print::count(tally.total, "case")));
     exit_code(tally.all_passed())
 }
 
@@ -64,23 +84,31 @@ fn run_all(workspace: &Workspace, arguments: &cli::Test) -> Result<ExitCode> {
     for package in workspace.problems(arguments.subject.program.selection.problem.as_deref())? {
         results.push((package, run_under_heading(workspace, package, arguments)));
     }
-    let passed = results.iter().filter(|(_, passed)| *passed).count();
+    let passed = results.iter().filter(|(_, tally)| tally.is_some_and(Tally::all_passed)).count();
     if !arguments.quiet || passed < results.len() {
         print::result("");
     }
-    for (package, passed) in &results {
-        if !passed {
-            print::result(format_args!("{}  {}", style("FAILED").red(), package.name));
-        } else if !arguments.quiet {
-            print::result(format_args!("{}  {}", style("passed").green(), package.name));
+    let mut unchecked = 0;
+    for (package, tally) in &results {
+        let label = match tally {
+            Some(tally) if tally.all_passed() && tally.are_answers_checked => style("passed").green(),
+            Some(tally) if tally.all_passed() => {
+                unchecked += 1;
+                style("ran   ").yellow()
+            }
+            _ => style("FAILED").red(),
+        };
+        if !arguments.quiet || !tally.is_some_and(Tally::all_passed) {
+            print::result(format_args!("{label}  {}", package.name));
         }
     }
-    print::result(format_args!("{passed} of {} passed", print::count(results.len(), "problem")));
+    let remark = if unchecked > 0 { format!(", {unchecked} with unchecked answers") } else { String::new() };
+    print::result(format_args!("{passed} of {} passed{remark}", print::count(results.len(), "problem")));
     Ok(exit_code(passed == results.len()))
 }
 
-/// Returns whether the problem passed. With `--quiet`, one that does prints nothing.
-fn run_under_heading(workspace: &Workspace, package: &Package, arguments: &cli::Test) -> bool {
+/// Returns `None` if the problem cannot be tested. With `--quiet`, one that passes prints nothing.
+fn run_under_heading(workspace: &Workspace, package: &Package, arguments: &cli::Test) -> Option<Tally> {
     let mut heading = Some(style(format!("== {}", package.name)).bold());
     let mut show_heading = || heading.take().into_iter().for_each(print::result);
     if !arguments.quiet {
@@ -93,19 +121,23 @@ fn run_under_heading(workspace: &Workspace, package: &Package, arguments: &cli::
         })
     });
     match tally {
-        Ok(tally) if tally.all_passed() && arguments.quiet => true,
-        Ok(tally) => summarise(tally) == ExitCode::SUCCESS,
+        Ok(tally) => {
+            if !tally.all_passed() || !arguments.quiet {
+                summarise(tally);
+            }
+            Some(tally)
+        }
         Err(error) => {
             show_heading();
             print::error(&error);
-            false
+            None
         }
     }
 }
 
 fn run(referee: &Referee, cases: &[Case], arguments: &cli::Test, show: &mut dyn FnMut(String)) -> Tally {
     let detail = if arguments.verbose { Detail::Everything } else { Detail::Failures };
-    cases::run(referee, cases, detail, |report| {
+    cases::run(referee, cases, detail, |_, report| {
         if !report.passed || !arguments.quiet {
             show(report.text);
         }

@@ -1,30 +1,19 @@
 //! Asking a problem's jury program for an input or an answer.
 
 use super::outside::{Program, with_input};
-use crate::scaffold;
-use crate::terminal::print;
 use crate::workspace::ProblemCrate;
 use anyhow::{Context, Result};
 use contest_jury::protocol::{Reply, Request};
-use contest_problem::read_text;
 use serde::de::DeserializeOwned;
 use std::path::Path;
+use std::time::Duration;
 
 /// A built `jury.rs`. Each method takes a temporary folder, and gives `None` if the jury has no such generator.
 pub struct JuryProgram(Program);
 
 impl JuryProgram {
     pub fn build(problem: &ProblemCrate) -> Result<Self> {
-        Ok(Self(Program { command: vec![problem.jury()?.into()], dir: Some(problem.task.dir.clone()) }))
-    }
-
-    /// Builds the problem's jury, if it has one that somebody has worked on.
-    pub fn build_if_written(problem: &ProblemCrate) -> Option<Self> {
-        let source = read_text(&problem.task.dir.join("jury.rs")).ok()?;
-        if code_lines(&source).eq(code_lines(scaffold::BLANK_JURY)) {
-            return None;
-        }
-        Self::build(problem).inspect_err(warn).ok()
+        Ok(Self(Program::new(vec![problem.jury()?.into()], Some(problem.task.dir.clone()))))
     }
 
     /// An input with its answer. If it is the reference that fails, the error shows its input.
@@ -54,6 +43,11 @@ impl JuryProgram {
         self.exchange(&["reference"], input.as_bytes(), scratch)
     }
 
+    /// The same jury, with less time for each call.
+    pub fn within(&self, time: Duration) -> Self {
+        Self(self.0.within(time))
+    }
+
     fn exchange<T: DeserializeOwned>(&self, arguments: &[&str], stdin: &[u8], scratch: &Path) -> Result<T> {
         let stdout = self.0.call("the jury itself", arguments, stdin, scratch)?;
         // Whatever jury.rs prints for itself comes before the reply.
@@ -61,17 +55,12 @@ impl JuryProgram {
     }
 }
 
-/// For a command that can do without the jury.
-pub fn warn(error: &anyhow::Error) {
-    print::warning(format_args!("skipped the jury's inputs: {error:#}"));
+/// The warning of a command that can do without the jury.
+pub fn skipped(error: &anyhow::Error) -> String {
+    format!("skipped the jury's inputs: {error:#}")
 }
 
 /// A jury says with an empty input that it has no generator.
 fn unless_empty(reply: Reply) -> Option<Reply> {
     if reply.input.is_empty() { None } else { Some(reply) }
-}
-
-/// The lines that do not depend on how a version of the template is worded.
-fn code_lines(source: &str) -> impl Iterator<Item = &str> {
-    source.lines().map(str::trim).filter(|line| !line.starts_with("//") && !line.starts_with("unimplemented!"))
 }

@@ -7,15 +7,18 @@ use crate::cli;
 use crate::system::files;
 use crate::workspace::ProblemCrate;
 use anyhow::{Context, Result, ensure};
-use contest_jury::protocol::{Reply, Request};
+use contest_jury::protocol::{Reply, Request, SERIES_TESTS};
+use contest_problem::Grading;
 use jury::JuryProgram;
 use outside::{Program, last_stderr, with_input};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// A generator and a reference. Each method that runs one takes a temporary folder.
 pub struct TestSource {
     generator: Source,
-    reference: Source,
+    /// A problem that takes any answer needs none.
+    reference: Option<Source>,
     jury_file: PathBuf,
 }
 
@@ -34,11 +37,21 @@ impl TestSource {
                 .map(Source::Jury)
                 .context("without a jury.rs that builds, `stress` needs both --gen and --ref"),
         };
-        Ok(Self {
-            generator: prepare("--gen", &arguments.generator)?,
-            reference: prepare("--ref", &arguments.reference)?,
-            jury_file: problem.task.dir.join("jury.rs"),
-        })
+        let generator = prepare("--gen", &arguments.generator)?;
+        let mut reference = None;
+        if arguments.reference.is_some() || problem.task.grading != Grading::AnyAnswer {
+            reference = Some(prepare("--ref", &arguments.reference)?);
+        }
+        Ok(Self { generator, reference, jury_file: problem.task.dir.join("jury.rs") })
+    }
+
+    /// The most tests that [`random_from`](Self::random_from) gives at once.
+    pub fn series_len(&self) -> usize {
+        if matches!((&self.generator, &self.reference), (Source::Jury(_), Some(Source::Jury(_)))) {
+            SERIES_TESTS
+        } else {
+            1
+        }
     }
 
     /// The jury, if the inputs come from its choices. Only those can shrink.
@@ -52,7 +65,7 @@ impl TestSource {
     /// The tests for this run and for some of the next ones, which saves starting the jury for each. If that fails,
     /// the one run is tried alone, so that an error is about the right input.
     pub fn random_from(&self, seed: u64, run: u64, scratch: &Path) -> Result<Vec<Reply>> {
-        if let (Source::Jury(jury), Source::Jury(_)) = (&self.generator, &self.reference)
+        if let (Source::Jury(jury), Some(Source::Jury(_))) = (&self.generator, &self.reference)
             && let Ok(Some(tests)) = jury.series(&Request::Random { seed, run }, scratch)
         {
             return Ok(tests);
@@ -74,26 +87,42 @@ impl TestSource {
                 let role = format!("the generator, given the seed {seed},");
                 let input = generator.call(&role, &[&seed], b"", scratch)?;
                 ensure!(!input.trim().is_empty(), "{role} printed nothing{}", last_stderr(scratch));
-                Ok(Reply { answer: Some(self.answer(&input, scratch)?), input, choices: Vec::new() })
+                Ok(Reply { answer: self.answer(&input, scratch)?, input, choices: Vec::new() })
             }
         }
     }
 
     /// The jury's input for a request, with the reference's answer.
     pub fn generated(&self, jury: &JuryProgram, request: &Request, scratch: &Path) -> Result<Option<Reply>> {
-        if let Source::Jury(_) = self.reference {
+        if let Some(Source::Jury(_)) = self.reference {
             return jury.test(request, scratch);
         }
         let Some(mut test) = jury.input(request, scratch)? else { return Ok(None) };
-        test.answer = Some(self.answer(&test.input, scratch)?);
+        test.answer = self.answer(&test.input, scratch)?;
         Ok(Some(test))
     }
 
-    fn answer(&self, input: &str, scratch: &Path) -> Result<String> {
-        let answer = match &self.reference {
-            Source::Jury(jury) => jury.answer(input, scratch),
-            Source::Outside(program) => program.call("the reference", &[], input.as_bytes(), scratch),
+    /// The reference's answer, if there is a reference.
+    pub fn answer(&self, input: &str, scratch: &Path) -> Result<Option<String>> {
+        let Some(reference) = &self.reference else { return Ok(None) };
+        reference.answer(input, scratch).map(Some).map_err(|error| with_input(&error, input, scratch))
+    }
+
+    /// The reference's answer to an input that may be invalid, if it gives one in that time.
+    pub fn try_answer(&self, input: &str, time: Duration, scratch: &Path) -> Option<String> {
+        let hurried = match self.reference.as_ref()? {
+            Source::Jury(jury) => Source::Jury(jury.within(time)),
+            Source::Outside(program) => Source::Outside(program.within(time)),
         };
-        answer.map_err(|error| with_input(&error, input, scratch))
+        hurried.answer(input, scratch).ok()
+    }
+}
+
+impl Source {
+    fn answer(&self, input: &str, scratch: &Path) -> Result<String> {
+        match self {
+            Self::Jury(jury) => jury.answer(input, scratch),
+            Self::Outside(program) => program.call("the reference", &[], input.as_bytes(), scratch),
+        }
     }
 }

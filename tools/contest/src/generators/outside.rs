@@ -6,25 +6,37 @@ use crate::terminal::print;
 use crate::workspace::ProblemCrate;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::Target;
-use contest_judge::{Limits, Streams};
+use contest_judge::{Files, Limits};
 use contest_problem::{describe_exit, excerpt, programs, read_text};
 use fs_err as fs;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf, absolute};
+use std::time::Duration;
 
 const SOURCE_EXTENSIONS: [&str; 5] = ["py", "rs", "cpp", "cc", "cxx"];
 /// The file in the scratch folder that holds the stderr of the last call.
-const STDERR_FILE: &str = "stderr";
+const STDERR_FILE: &str = "helper-stderr";
 
 /// A program that is ready to run.
+#[derive(Clone)]
 pub struct Program {
     /// The program and its arguments.
-    pub command: Vec<OsString>,
+    command: Vec<OsString>,
     /// Where it runs, if not in the current folder.
-    pub dir: Option<PathBuf>,
+    dir: Option<PathBuf>,
+    limits: Limits,
 }
 
 impl Program {
+    pub fn new(command: Vec<OsString>, dir: Option<PathBuf>) -> Self {
+        Self { command, dir, limits: Limits::HELPER }
+    }
+
+    /// The same program, with less time for each call.
+    pub fn within(&self, time: Duration) -> Self {
+        Self { limits: Limits { time, ..self.limits }, ..self.clone() }
+    }
+
     /// Prepares what the user gave for `option`. A file is looked for in the current folder and then in the
     /// problem's, where it runs. A command runs in the current folder. A Rust file can use the libraries of `solution`.
     pub fn prepare(option: &str, setting: &str, problem: &ProblemCrate, solution: Option<&Target>) -> Result<Self> {
@@ -37,7 +49,7 @@ impl Program {
             }
             let line = CommandLine::parse(option, setting)?;
             let line = if option == "--gen" { line.taking_argument() } else { line };
-            return Ok(Self { command: line.into_command(), dir: None });
+            return Ok(Self::new(line.into_command(), None));
         };
         let file = absolute(file)?;
         let command = match extension {
@@ -49,17 +61,17 @@ impl Program {
             "cpp" | "cc" | "cxx" => as_helper(&problem.toolchain()?.builder.cpp_file(&file)?)?,
             _ => vec![file.into()],
         };
-        Ok(Self { command, dir: Some(dir.clone()) })
+        Ok(Self::new(command, Some(dir.clone())))
     }
 
     /// Runs it, and returns its stdout. An error calls it `role`, and shows its stderr.
     pub fn call(&self, role: &str, arguments: &[&str], stdin: &[u8], scratch: &Path) -> Result<String> {
-        let [question, reply, remarks] = ["request", "stdout", STDERR_FILE].map(|name| scratch.join(name));
+        let [question, reply, remarks] = ["helper-stdin", "helper-stdout", STDERR_FILE].map(|name| scratch.join(name));
         fs::write(&question, stdin)?;
         let mut command = self.command.clone();
         command.extend(arguments.iter().map(OsString::from));
-        let streams = Streams::of_files(&question, &reply, &remarks)?;
-        let usage = contest_judge::run(&command, self.dir.as_deref(), streams, Limits::HELPER, scratch);
+        let files = Files { stdin: &question, stdout: &reply, stderr: &remarks };
+        let usage = contest_judge::run_on_files(&command, self.dir.as_deref(), files, self.limits, scratch);
         let usage = usage.with_context(|| format!("{role} failed"))?;
         let end = usage.exceeded.map_or_else(|| describe_exit(usage.status), |limit| format!("over its {limit} limit"));
         let succeeded = usage.status.success() && usage.exceeded.is_none();

@@ -1,14 +1,15 @@
 //! Choosing cases, and running them.
 
-use super::report;
+use super::{failing_test, report};
 use crate::cli::WrongCall;
 use crate::system::files;
 use crate::terminal::print;
 use anyhow::{Result, bail, ensure};
 use console::{Alignment, measure_text_width, pad_str};
-use contest_judge::Referee;
-use contest_problem::{Case, Expected, Task, find_cases, stray_files};
+use contest_judge::{Referee, Usage};
+use contest_problem::{Case, Expected, Grading, Task, find_cases, stray_files};
 use std::path::Path;
+use tempfile::TempDir;
 
 /// Only the first few failures are shown in full.
 const DETAILED: usize = 3;
@@ -28,6 +29,14 @@ pub enum Detail {
 pub struct CaseReport {
     pub passed: bool,
     pub text: String,
+    /// `None` if it could not be judged.
+    pub run: Option<FinishedRun>,
+}
+
+pub struct FinishedRun {
+    pub usage: Usage,
+    /// The folder with its `stdout` and its `stderr`.
+    pub dir: TempDir,
 }
 
 /// How many cases passed.
@@ -35,6 +44,8 @@ pub struct CaseReport {
 pub struct Tally {
     pub passed: usize,
     pub total: usize,
+    /// If not, a case passes by staying within the limits.
+    pub are_answers_checked: bool,
 }
 
 impl Tally {
@@ -47,10 +58,8 @@ impl Tally {
 pub fn all(task: &Task, dir: Option<&Path>) -> Result<Vec<Case>> {
     let cases = dir.map_or_else(|| task.cases(), find_cases)?;
     for stray in stray_files(dir.unwrap_or(&task.cases_dir()), &cases).unwrap_or_default() {
-        print::warning(format_args!(
-            "{} belongs to no case\n  help: name an input NAME.in and its answer NAME.out",
-            files::shown(&stray).display()
-        ));
+        let stray = files::shown(&stray);
+        print::warning(format_args!("{} belongs to no case\n  help: name {}", stray.display(), files_of_a_case(task)));
     }
     Ok(cases)
 }
@@ -65,8 +74,9 @@ pub fn chosen(task: &Task, dir: Option<&Path>, wanted: Option<&str>) -> Result<V
         let dir = dir.map_or_else(|| task.cases_dir(), Path::to_owned);
         ensure!(
             !cases.is_empty(),
-            "there are no cases in {}\nhelp: add an input NAME.in and its answer NAME.out",
-            files::shown(&dir).display()
+            "there are no cases in {}\nhelp: add {}",
+            files::shown(&dir).display(),
+            files_of_a_case(task)
         );
         return Ok(cases);
     };
@@ -90,29 +100,37 @@ pub fn chosen(task: &Task, dir: Option<&Path>, wanted: Option<&str>) -> Result<V
     Ok(vec![known.unwrap_or(Case { name: wanted.into(), input, expected: Expected::Unknown })])
 }
 
+fn files_of_a_case(task: &Task) -> &'static str {
+    match task.grading.interactor() {
+        Some(_) => "a file NAME.in with what the interactor knows, such as the secret",
+        None => "an input NAME.in and its answer NAME.out",
+    }
+}
+
 /// Whether a run of the case can pass.
 pub fn can_judge(task: &Task, case: &Case) -> bool {
     task.can_grade(case) || case.tries_only_limits()
 }
 
 /// Judges each case, and passes on its report as soon as it is known.
-pub fn run(referee: &Referee, cases: &[Case], detail: Detail, mut tell: impl FnMut(CaseReport)) -> Tally {
+pub fn run(referee: &Referee, cases: &[Case], detail: Detail, mut tell: impl FnMut(&Case, CaseReport)) -> Tally {
     let width = cases.iter().map(|case| measure_text_width(&case.name)).max().unwrap_or(0);
     let mut failures = 0;
     for case in cases {
         let detail = if detail == Detail::Failures && failures >= DETAILED { Detail::Verdicts } else { detail };
         let mut report = match run_one(referee, case, detail) {
             Ok(report) => report,
-            Err(error) => CaseReport { passed: false, text: format!("not judged: {error:#}") },
+            Err(error) => CaseReport { passed: false, text: format!("not judged: {error:#}"), run: None },
         };
         if !report.passed {
             failures += 1;
         }
         let name = print::one_line(&case.name);
         report.text = format!("{}  {}", pad_str(&name, width, Alignment::Left, None), report.text);
-        tell(report);
+        tell(case, report);
     }
-    Tally { passed: cases.len() - failures, total: cases.len() }
+    let are_answers_checked = referee.task.grading != Grading::AnyAnswer;
+    Tally { passed: cases.len() - failures, total: cases.len(), are_answers_checked }
 }
 
 fn run_one(referee: &Referee, case: &Case, detail: Detail) -> Result<CaseReport> {
@@ -127,10 +145,20 @@ fn run_one(referee: &Referee, case: &Case, detail: Detail) -> Result<CaseReport>
         _ if is_accepted => "not judged: it has no answer file, and the problem has no checker".into(),
         reason => format!("{figures}\n  {reason}"),
     };
-    if detail == Detail::Everything {
-        text += &report::whole_texts(case, &judgement, scratch.path())?;
-    } else if !passed && (detail == Detail::Failures || is_accepted) {
-        text += &report::details(referee.task, case, &judgement, scratch.path())?;
+    if let Some(remark) = &judgement.remark {
+        text += &format!("\n  {}", remark.replace('\n', "\n    "));
     }
-    Ok(CaseReport { passed, text })
+    let dir = scratch.path();
+    let failing_test = || failing_test::in_case(referee, case, &judgement, dir);
+    if detail == Detail::Everything {
+        if let Some(test) = failing_test() {
+            text += &report::one_test(&test, dir)?;
+        }
+        text += &report::whole_texts(case, &judgement, dir)?;
+    } else if !passed && (detail == Detail::Failures || is_accepted) {
+        text += &report::details(referee.task, case, &judgement, dir, failing_test().as_ref())?;
+    } else if passed && referee.task.grading == Grading::AnyAnswer {
+        text += &report::beside_sample(case, &judgement)?;
+    }
+    Ok(CaseReport { passed, text, run: Some(FinishedRun { usage: judgement.usage, dir: scratch }) })
 }

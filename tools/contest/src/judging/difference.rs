@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 /// How many lines are shown on each side of the difference, and how many characters of a line.
 const CONTEXT: usize = 2;
 const WIDTH: usize = 100;
-/// The search for missing or extra tokens takes at most this long.
+/// The search for missing or extra tokens takes at most this long, and looks at texts of at most this many bytes.
 const DIFF_TIME: Duration = Duration::from_millis(50);
+const LONGEST_DIFFED: usize = 1 << 20;
 
 /// Both texts, each with a mark under its side of the first difference. `None` if no difference is found in them.
 pub fn show(output: &str, answer: &str, rules: &Rules) -> Option<String> {
@@ -22,6 +23,9 @@ pub fn show(output: &str, answer: &str, rules: &Rules) -> Option<String> {
 
 /// Says so if the only difference from here on is one run of missing or extra tokens, which shifts all later ones.
 fn single_gap(output: &str, answer: &str) -> Option<String> {
+    if output.len().max(answer.len()) > LONGEST_DIFFED {
+        return None;
+    }
     let [output, answer] = [output, answer].map(|text| text.split_whitespace().collect::<Vec<_>>());
     let deadline = Some(Instant::now() + DIFF_TIME);
     let fault = match capture_diff_slices_deadline(Algorithm::Myers, &answer, &output, deadline)[..] {
@@ -32,17 +36,26 @@ fn single_gap(output: &str, answer: &str) -> Option<String> {
     Some(format!("\n  note: the output {fault} here, and the rest is the same"))
 }
 
-fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
-    text.split_whitespace().map(|token| {
+/// The length of some whole lines that both texts start with. It is found without looking at each byte by itself.
+fn equal_lines(output: &str, answer: &str) -> usize {
+    const BLOCK: usize = 4096;
+    let blocks = output.as_bytes().chunks_exact(BLOCK).zip(answer.as_bytes().chunks_exact(BLOCK));
+    let equal = &output.as_bytes()[..BLOCK * blocks.take_while(|(ours, theirs)| ours == theirs).count()];
+    equal.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)
+}
+
+fn tokens(text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
+    text[from..].split_whitespace().map(|token| {
         let start = token.as_ptr() as usize - text.as_ptr() as usize;
         start..start + token.len()
     })
 }
 
 /// A text that has run out of tokens is marked just after its last one.
-fn first_token(output: &str, answer: &str, rules: &Rules) -> Option<(Range<usize>, Range<usize>)> {
+pub fn first_token(output: &str, answer: &str, rules: &Rules) -> Option<(Range<usize>, Range<usize>)> {
     let end = |text: &str| text.trim_end().len()..text.trim_end().len();
-    let (mut ours, mut theirs) = (tokens(output), tokens(answer));
+    let same = equal_lines(output, answer);
+    let (mut ours, mut theirs) = (tokens(output, same), tokens(answer, same));
     loop {
         let (found, expected) = (ours.next(), theirs.next());
         found.as_ref().or(expected.as_ref())?;
@@ -59,7 +72,7 @@ fn first_spacing(output: &str, answer: &str) -> Option<(Range<usize>, Range<usiz
         let gap = &text[text[..token.start].trim_end().len()..token.start];
         (gap.matches('\n').count(), gap.rsplit('\n').next().map(String::from))
     };
-    tokens(output).zip(tokens(answer)).find(|(found, expected)| gap(output, found) != gap(answer, expected))
+    tokens(output, 0).zip(tokens(answer, 0)).find(|(found, expected)| gap(output, found) != gap(answer, expected))
 }
 
 fn side(heading: &str, text: &str, mark: Range<usize>) -> String {

@@ -1,12 +1,18 @@
 //! Judging a program on cases. `bundle`, `test`, `stress` and `accept` share this.
 
+mod batch;
 pub mod cases;
 mod difference;
+pub mod failing_test;
 pub mod hazards;
+mod jury_source;
 pub mod report;
+
+pub use jury_source::{hint_at_unused_jury, is_jury_written};
 
 use crate::cli::{Mode, Subject};
 use crate::system::command_line::CommandLine;
+use crate::system::files;
 use crate::terminal::print;
 use crate::workspace::{ProblemCrate, Workspace};
 use anyhow::{Result, bail};
@@ -25,6 +31,7 @@ pub fn open<'w>(workspace: &'w Workspace, package: &'w Package, subject: &Subjec
     if let Some(error) = &problem.task.unknown_judge {
         print::warning(format_args!("{error}. Answers are compared by tokens"));
     }
+    hint_at_unused_jury(&problem.task);
     Ok(problem)
 }
 
@@ -72,8 +79,12 @@ pub fn in_mode(mut referee: Referee<'_>, mode: Mode) -> Referee<'_> {
     referee
 }
 
-/// Says which checker or interactor the metadata names by a path where there is no file.
+/// Says which checker or interactor the metadata names, although it is not there yet.
 pub fn missing_helper(task: &Task) -> Result<Option<String>> {
+    if task.grading.interactor() == Some(&Helper::Jury) && !is_jury_written(task) {
+        let file = files::shown(&task.dir.join("jury.rs"));
+        return Ok(Some(format!("the problem needs its interactor, but {} has no `interact` yet", file.display())));
+    }
     for (role, helper) in [("checker", task.grading.checker()), ("interactor", task.grading.interactor())] {
         let Some(Helper::Program(setting)) = helper else { continue };
         let program = task.dir.join(&task.command(setting)?[0]);

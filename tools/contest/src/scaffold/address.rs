@@ -99,9 +99,46 @@ impl Address {
     }
 }
 
+/// The page on which a problem is submitted. Where that is not known, it is the problem's own page.
+pub fn submit_page(problem_url: &str, title: Option<&str>) -> Option<Url> {
+    let address = Address::of_problem(problem_url, title)?;
+    let url = Url::parse(problem_url).ok()?;
+    let path = url.path().to_owned();
+    let path: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
+    let page = match (address.judge, &path[..]) {
+        (Some("boj"), [id] | ["problem", id]) => format!("https://www.acmicpc.net/submit/{id}"),
+        (Some("codeforces"), ["problemset", "problem", contest, index]) => format!("/contest/{contest}/submit/{index}"),
+        (Some("codeforces"), [contest @ .., "problem", index]) => format!("/{}/submit/{index}", contest.join("/")),
+        (Some("codeforces"), [contest @ .., "problems"]) => format!("/{}/submit", contest.join("/")),
+        (Some("atcoder"), ["contests", contest, "tasks", id]) => {
+            format!("/contests/{contest}/submit?taskScreenName={id}")
+        }
+        (Some("cses"), ["problemset", "task", id]) => format!("/problemset/submit/{id}/"),
+        (Some("dmoj" | "kattis" | "yukicoder"), _) if address.is_exact => format!("/{}/submit", path.join("/")),
+        _ => return Some(url),
+    };
+    url.join(&page).ok()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_submit_page_is_on_the_same_site() {
+        for (problem, page) in [
+            ("https://codeforces.com/problemset/problem/4/A?locale=ru", "https://codeforces.com/contest/4/submit/A"),
+            ("https://codeforces.net/gym/1001/problem/B2", "https://codeforces.net/gym/1001/submit/B2"),
+            ("https://atcoder.jp/contests/dp/tasks/dp_a", "https://atcoder.jp/contests/dp/submit?taskScreenName=dp_a"),
+            ("https://open.kattis.com/problems/hello/", "https://open.kattis.com/problems/hello/submit"),
+            ("https://cses.fi/problemset/task/1068", "https://cses.fi/problemset/submit/1068/"),
+            ("https://boj.kr/1000", "https://www.acmicpc.net/submit/1000"),
+            ("https://example.org/task?id=7", "https://example.org/task?id=7"),
+        ] {
+            assert_eq!(submit_page(problem, None).unwrap().as_str(), page);
+        }
+        assert_eq!(submit_page("file:///etc/passwd", None), None);
+    }
 
     #[test]
     fn the_judge_and_the_id_come_from_the_url() {

@@ -2,6 +2,7 @@
 
 use super::address::Address;
 use crate::cli::WrongCall;
+use crate::system::text;
 use anyhow::{Context, Result, bail, ensure};
 use contest_problem::ProblemTable;
 use serde::Deserialize;
@@ -22,7 +23,33 @@ pub struct Draft {
     /// A solution that is already written, in place of the template's.
     pub solution: Option<String>,
     /// What the user must be told that we cannot do.
-    pub caveats: Vec<String>,
+    pub caveats: Vec<Caveat>,
+}
+
+#[derive(Debug)]
+pub struct Caveat {
+    text: String,
+    /// The `KEY=VALUE` that the user should set.
+    setting: Option<&'static str>,
+}
+
+impl Caveat {
+    pub fn with_setting(text: &str, setting: &'static str) -> Self {
+        Self { text: text.into(), setting: Some(setting) }
+    }
+
+    pub fn for_crate(&self, name: &str) -> String {
+        match self.setting {
+            Some(setting) => format!("{}; run `contest set {name} {setting}`", self.text),
+            None => self.text.clone(),
+        }
+    }
+}
+
+impl From<&str> for Caveat {
+    fn from(text: &str) -> Self {
+        Self { text: text.into(), setting: None }
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -78,7 +105,7 @@ impl Draft {
 
     /// The crate is named after the file, or after its folder if the file is a `main.rs`.
     pub fn from_solution(file: &Path) -> Result<Self> {
-        let solution = contest_problem::read_text(file)?;
+        let solution = text::read_file(file, text::LARGEST_SOURCE)?;
         let stem = std::path::absolute(file)?.with_extension("");
         let name = stem.iter().rfind(|part| *part != "main" && *part != "src").unwrap_or_default();
         Ok(Self { name: crate_name(&name.to_string_lossy()), solution: Some(solution), ..Self::default() })
@@ -91,33 +118,34 @@ impl Draft {
         ensure!(url.is_some() || !payload.name.trim().is_empty(), "the problem has neither a name nor a URL");
         let address = url.as_deref().and_then(|url| Address::of_problem(url, Some(&payload.name)));
         let mut caveats = Vec::new();
-        let mut limit = |value: Option<f64>, key: &str| {
+        let mut limit = |value: Option<f64>, setting: &'static str| {
             let limit = value.and_then(|value| NonZeroU64::new(value.min(1e15).round() as u64));
             if limit.is_none() {
-                caveats.push(format!("a limit is unknown; set `{key}` in the crate's Cargo.toml"));
+                caveats.push(Caveat::with_setting("a limit is unknown", setting));
             }
             limit
         };
         let mut table = ProblemTable::default();
         table.judge = address.as_ref().and_then(|address| address.judge).map(String::from);
-        table.time_limit_ms = limit(payload.time_limit, "time-limit-ms");
-        table.memory_limit_mb = limit(payload.memory_limit, "memory-limit-mb");
+        table.time_limit_ms = limit(payload.time_limit, "time-limit-ms=MS");
+        table.memory_limit_mb = limit(payload.memory_limit, "memory-limit-mb=MB");
         table.url = url;
         if payload.interactive == Some(true) {
-            table.interactor = Some("./interactor".into());
+            table.interactor = Some("jury".into());
             caveats.push(
-                "the problem is interactive, so its samples are in dialogues/. To test it, put a testlib \
-                 interactor named `interactor` in its folder, and put the interactor's inputs in cases/"
+                "the problem is interactive, so its samples are in dialogues/. To test it, fill in `interact` in its \
+                 jury.rs, and save what the interactor knows with `contest add`"
                     .into(),
             );
         }
         for (channel, usual, verb) in [(payload.input, "stdin", "reads"), (payload.output, "stdout", "writes")] {
             if let Some(channel) = channel.filter(|channel| channel.r#type.as_ref().is_some_and(|kind| kind != usual)) {
                 let file = channel.file_name.or(channel.pattern).unwrap_or_default();
-                caveats.push(format!(
+                let text = format!(
                     "this problem uses file IO: on the judge, the solution {verb} the file {file}. \
                      The crate and its tests use {usual}, so change that before you submit"
-                ));
+                );
+                caveats.push(text.as_str().into());
             }
         }
         let prefix = address.map(|address| address.words).or(payload.group).unwrap_or_default();

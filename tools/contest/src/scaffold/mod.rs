@@ -9,8 +9,9 @@ pub mod own_workspace;
 mod requirement;
 mod template;
 
+pub use address::submit_page;
 pub use draft::{Draft, Sample};
-pub use template::BLANK_JURY;
+pub use template::{BLANK_INTERACTOR, BLANK_JURY};
 
 use crate::system::files;
 use crate::terminal::print;
@@ -18,7 +19,7 @@ use crate::workspace::{Workspace, manifest};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Package;
 use contest_builder::package_dir;
-use contest_problem::{Compare, ProblemTable, Task, find_cases, read_text};
+use contest_problem::{Compare, Manifest, ProblemTable, Task, find_cases, read_text};
 use fs_err as fs;
 use names::Names;
 use std::collections::HashSet;
@@ -48,13 +49,15 @@ pub fn add(workspace: &Workspace, draft: &Draft) -> Result<()> {
             Some(package) if draft.is_name_chosen && package.name != draft.name => {
                 bail!("this problem is already there, as `{}`\nhelp: leave out --name to add to it", package.name)
             }
-            Some(package) => (package_dir(package).into(), update(package, draft)?),
+            Some(package) => (package_dir(package).into(), update(workspace, package, draft)?),
             None => {
                 (create(workspace, draft)?, format!("created, with {}", print::count(draft.samples.len(), "sample")))
             }
         };
     print::result(format_args!("{}: {news}", files::shown(&dir).display()));
-    draft.caveats.iter().for_each(|caveat| print::warning(print::one_line(caveat)));
+    for caveat in &draft.caveats {
+        print::warning(print::one_line(&caveat.for_crate(&Manifest::read(&dir)?.name)));
+    }
     Ok(())
 }
 
@@ -112,8 +115,8 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     Ok(dir)
 }
 
-/// Adds the samples whose input no case has. Code and cases are never touched.
-fn update(package: &Package, draft: &Draft) -> Result<String> {
+/// Adds the samples whose input no case has. Cases, and code that the user has changed, are never touched.
+fn update(workspace: &Workspace, package: &Package, draft: &Draft) -> Result<String> {
     let tokens = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let dir = package_dir(package).join(draft.samples_folder());
     let cases = if dir.exists() { find_cases(&dir)? } else { Vec::new() };
@@ -127,8 +130,24 @@ fn update(package: &Package, draft: &Draft) -> Result<String> {
     // A crate that was made from the URL alone learns the rest. After that, its settings are the user's.
     if identity(package).title.is_none() && draft.table.title.is_some() {
         manifest::change_metadata(package_dir(package), |table| add_missing(table, &draft.table))?;
+        if draft.table.interactor.is_some() {
+            make_interactive(workspace, package, &draft.table)?;
+        }
     }
     Ok(format!("already there; added {}", print::count(added, "sample")))
+}
+
+/// Gives a crate the interactive template's files, where it still has the usual template's.
+fn make_interactive(workspace: &Workspace, package: &Package, table: &ProblemTable) -> Result<()> {
+    let usual = template::render(workspace.root(), &package.name, &identity(package))?;
+    for (path, text) in template::render(workspace.root(), &package.name, table)? {
+        let file = package_dir(package).join(&path);
+        let is_untouched = read_text(&file).is_ok_and(|now| usual.get(&path) == Some(&now));
+        if is_untouched && path != Path::new("Cargo.toml") {
+            files::replace(&file, &text)?;
+        }
+    }
+    Ok(())
 }
 
 fn add_missing(table: &mut dyn TableLike, metadata: &ProblemTable) {

@@ -25,11 +25,16 @@ struct Library {
     files: &'static [(&'static str, &'static str)],
 }
 
-const LIBRARIES: [Library; 4] = [
+const LIBRARIES: [Library; 5] = [
     Library {
         dir: "shared-io",
         manifest: include_str!("../../workspace/shared-io.toml"),
         files: shared_io::sources::FILES,
+    },
+    Library {
+        dir: ".contest/compare",
+        manifest: include_str!("../../workspace/compare.toml"),
+        files: contest_compare::sources::FILES,
     },
     Library {
         dir: ".contest/judge",

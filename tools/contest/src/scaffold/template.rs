@@ -1,5 +1,6 @@
 //! The files of a new crate.
 
+use crate::system::text;
 use crate::terminal::print;
 use anyhow::{Context, Result};
 use contest_problem::ProblemTable;
@@ -12,8 +13,14 @@ const SUFFIX: &str = "in";
 const FOLDERS: [&str; 2] = ["tools/contest/template", "template"];
 /// The built-in `jury.rs`, which generates no input.
 pub const BLANK_JURY: &str = include_str!("../../template/jury.rs");
-pub const BUILT_IN: [(&str, &str); 4] = [
+/// The one for an interactive problem, whose `interact` is not written yet.
+pub const BLANK_INTERACTOR: &str = include_str!("../../template/interactive/jury.rs");
+/// An interactive problem gets these files from the template's folder of that name.
+const INTERACTIVE: (&str, [&str; 2]) = ("interactive", ["jury.rs", "src/main.rs"]);
+pub const BUILT_IN: [(&str, &str); 6] = [
     ("Cargo.toml", include_str!("../../template/Cargo.toml.in")),
+    ("interactive/jury.rs", BLANK_INTERACTOR),
+    ("interactive/src/main.rs", include_str!("../../template/interactive/src/main.rs")),
     ("jury.rs", BLANK_JURY),
     ("src/main.rs", include_str!("../../template/src/main.rs")),
     ("tests/cases.rs", include_str!("../../template/tests/cases.rs")),
@@ -35,7 +42,15 @@ pub fn render(root: &Path, name: &str, table: &ProblemTable) -> Result<BTreeMap<
             } else {
                 path.into()
             };
-            files.insert(path, contest_problem::read_text(entry.path())?);
+            files.insert(path, text::read_file(entry.path(), text::LARGEST_SOURCE)?);
+        }
+    }
+    let (folder, variants) = INTERACTIVE;
+    for path in variants {
+        if let Some(text) = files.remove(&Path::new(folder).join(path))
+            && table.interactor.is_some()
+        {
+            files.insert(path.into(), text);
         }
     }
     let values = [("name", Some(name)), ("url", table.url.as_deref())];

@@ -1,13 +1,14 @@
 //! Differential testing: the bundle and the Cargo build get the same inputs, and must give the same stdout and
 //! exit status. No answer is needed, so this also covers the inputs that nothing can grade.
 
+use super::runs::CaseRuns;
 use crate::generators::jury::{self, JuryProgram};
 use crate::system::files;
 use crate::terminal::print;
 use anyhow::{Result, bail};
-use contest_judge::{Limits, Streams};
+use contest_judge::{Files, Limits, Usage};
 use contest_jury::protocol::Request;
-use contest_problem::{Task, describe_exit, excerpt, read_text};
+use contest_problem::{Case, Protocol, Task, describe_exit, excerpt, read_text};
 use fs_err as fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
@@ -27,6 +28,9 @@ const JURY_STRIDE: u64 = 10;
 /// A slow jury or a slow solution gets fewer random inputs: none is started after this time.
 const JURY_TIME: Duration = Duration::from_secs(2);
 
+/// Two optimised builds may round differently, since one can work out at compile time what the other leaves to run time.
+const ROUNDING: f64 = 1e-12;
+
 /// How many bytes of a line an error shows.
 const SHOWN_WIDTH: usize = 120;
 
@@ -34,28 +38,47 @@ pub struct Programs<'p> {
     pub bundle: &'p Path,
     /// The unoptimised Cargo build, which already exists.
     pub reference: &'p Path,
-    /// Builds the Cargo build with optimisation. It is called at most once, when the unoptimised one is too slow
-    /// or overflows its stack on an input, and its result is used for the rest.
+    /// Builds the Cargo build with optimisation. It is called at most once, when the unoptimised one is too slow,
+    /// overflows its stack or differs on an input, and its result is used for the rest.
     pub optimised: &'p dyn Fn() -> Result<PathBuf>,
 }
 
-/// Returns how many inputs gave the same result. An error names the input, shows it, and shows the first line that
+#[derive(Default)]
+pub struct Agreement {
+    /// How many inputs gave the same result.
+    pub inputs: usize,
+    pub warnings: Vec<String>,
+}
+
+/// `runs` are those that the bundle has done already. An error names the input, shows it, and shows the first line that
 /// differs or the two exit statuses.
-pub fn compare(task: &Task, jury: Option<&JuryProgram>, programs: &Programs) -> Result<usize> {
+pub fn compare(
+    task: &Task,
+    cases: &[Case],
+    runs: &CaseRuns,
+    jury: Option<&JuryProgram>,
+    programs: &Programs,
+) -> Result<Agreement> {
     if task.grading.interactor().is_some() {
-        return Ok(0);
+        return Ok(Agreement::default());
     }
     let scratch = files::scratch()?;
     let limits = Limits::of_task(task);
-    let mut comparison = Comparison { programs, optimised: None, limits, scratch: scratch.path(), agreed: 0 };
-    for case in task.cases()? {
+    let mut comparison =
+        Comparison { programs, optimised: None, limits, scratch: scratch.path(), found: Agreement::default() };
+    for case in cases {
         let (input, _) = case.plain_files(scratch.path())?;
-        comparison.check(&format!("the case {}", files::shown(&case.input).display()), &input)?;
+        let bundle = match runs.get(&case.input) {
+            // After several passes, the output is no longer that for the case's own input.
+            Some(run) if task.rules.protocol == Protocol::Testlib => Behaviour::of(&run.usage, run.dir.path())?,
+            _ => comparison.run_bundle(&input)?,
+        };
+        comparison.check(&format!("the case {}", files::shown(&case.input).display()), &input, bundle)?;
     }
     if let Some(jury) = jury {
         comparison.check_random_inputs(jury)?;
     }
-    Ok(comparison.agreed)
+    Ok(comparison.found)
 }
 
 struct Comparison<'c> {
@@ -64,7 +87,7 @@ struct Comparison<'c> {
     optimised: Option<PathBuf>,
     limits: Limits,
     scratch: &'c Path,
-    agreed: usize,
+    found: Agreement,
 }
 
 /// What is compared of a run.
@@ -74,16 +97,41 @@ struct Behaviour {
     status: ExitStatus,
 }
 
+impl Behaviour {
+    /// Reads the streams in `dir`. It is `None` for a program that exceeded a limit, or ran out of stack or of memory.
+    fn of(usage: &Usage, dir: &Path) -> Result<Option<Self>> {
+        // Under Wine, a program whose stack overflows exits with 0.
+        let may_have_crashed = cfg!(windows) || !usage.status.success();
+        if usage.exceeded.is_some() || may_have_crashed && reports_exhaustion(&read_text(&dir.join("stderr"))?) {
+            return Ok(None);
+        }
+        Ok(Some(Self { stdout: fs::read(dir.join("stdout"))?, status: usage.status }))
+    }
+
+    fn differs_only_by_rounding(&self, other: &Self) -> bool {
+        let ours: Vec<&[u8]> = self.stdout.split(u8::is_ascii_whitespace).collect();
+        let theirs: Vec<&[u8]> = other.stdout.split(u8::is_ascii_whitespace).collect();
+        self.status == other.status
+            && ours.len() == theirs.len()
+            && ours.iter().zip(&theirs).all(|(ours, theirs)| ours == theirs || is_same_fraction(ours, theirs))
+    }
+}
+
 impl Comparison<'_> {
     fn check_random_inputs(&mut self, jury: &JuryProgram) -> Result<()> {
         let started = Instant::now();
         for index in 0..JURY_INPUTS {
             let request = Request::Random { seed: JURY_SEED, run: index * JURY_STRIDE };
-            let Ok(Some(reply)) = jury.test(&request, self.scratch).inspect_err(jury::warn) else {
-                break;
+            let reply = match jury.input(&request, self.scratch) {
+                Ok(Some(reply)) => reply,
+                Ok(None) => break,
+                Err(error) => {
+                    self.found.warnings.push(jury::skipped(&error));
+                    break;
+                }
             };
-            let case = reply.write_case(self.scratch)?;
-            self.check(&format!("random input {} of the jury", index + 1), &case.input)?;
+            let input = reply.write_case(self.scratch)?.input;
+            self.check(&format!("random input {} of the jury", index + 1), &input, self.run_bundle(&input)?)?;
             if started.elapsed() > JURY_TIME {
                 break;
             }
@@ -92,11 +140,17 @@ impl Comparison<'_> {
     }
 
     /// Counts the input if the programs agree on it, and fails if they differ on it every time.
-    fn check(&mut self, name: &str, input: &Path) -> Result<()> {
-        let Some(bundle) = self.run_bundle(input)? else { return Ok(()) };
-        let Some(reference) = self.run_reference(input)? else { return Ok(()) };
-        if bundle == reference {
-            self.agreed += 1;
+    fn check(&mut self, name: &str, input: &Path, bundle: Option<Behaviour>) -> Result<()> {
+        let Some(bundle) = bundle else { return Ok(()) };
+        let mut reference = self.run_reference(input)?;
+        // Optimisation can change the last digits of a float, and the bundle is optimised.
+        if self.optimised.is_none() && reference.as_ref().is_some_and(|reference| *reference != bundle) {
+            self.optimised = Some((self.programs.optimised)()?);
+            reference = self.run_reference(input)?;
+        }
+        let Some(reference) = reference else { return Ok(()) };
+        if bundle == reference || bundle.differs_only_by_rounding(&reference) {
+            self.found.inputs += 1;
         } else if self.always_differs(input, &reference)? {
             let shown = print::section("input", &excerpt(input)?);
             bail!("the bundle and the Cargo build differ on {name}{shown}\n{}", difference(&bundle, &reference));
@@ -134,24 +188,19 @@ impl Comparison<'_> {
         self.run_reference(input)
     }
 
-    /// Returns `None` if the program exceeds a limit. Running out of stack or of memory counts as that.
     fn run(&self, program: &Path, input: &Path, limits: Limits) -> Result<Option<Behaviour>> {
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.scratch.join(name));
-        let streams = Streams::of_files(input, &stdout, &stderr)?;
-        let usage = contest_judge::run(
-            &[contest_judge::with_stack(program, limits.stack())?.into()],
-            None,
-            streams,
-            limits,
-            self.scratch,
-        )?;
-        // Under Wine, a program whose stack overflows exits with 0.
-        let may_have_crashed = cfg!(windows) || !usage.status.success();
-        if usage.exceeded.is_some() || may_have_crashed && reports_exhaustion(&read_text(&stderr)?) {
-            return Ok(None);
-        }
-        Ok(Some(Behaviour { stdout: fs::read(stdout)?, status: usage.status }))
+        let files = Files { stdin: input, stdout: &stdout, stderr: &stderr };
+        let command = [contest_judge::with_stack(program, limits.stack())?.into()];
+        Behaviour::of(&contest_judge::run_on_files(&command, None, files, limits, self.scratch)?, self.scratch)
     }
+}
+
+/// Whether two different tokens are one number that was rounded in two ways. Integers never are.
+fn is_same_fraction(left: &[u8], right: &[u8]) -> bool {
+    let number = |token: &[u8]| str::from_utf8(token).ok()?.parse::<f64>().ok();
+    let (Some(a), Some(b)) = (number(left), number(right)) else { return false };
+    (left.contains(&b'.') || right.contains(&b'.')) && a != b && (a - b).abs() <= ROUNDING * a.abs()
 }
 
 /// Whether Rust's runtime says that the program ran out of stack or of memory.

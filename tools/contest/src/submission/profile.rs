@@ -1,5 +1,6 @@
 //! What a judge's profile means for a bundle.
 
+use crate::terminal::print;
 use anyhow::{Context, Error, Result, anyhow, bail};
 use cargo_metadata::Package;
 use contest_bundler::{Bundle, Edition, Provided, Request};
@@ -35,6 +36,21 @@ pub fn check_size(profile: &Profile, bundle: &Bundle) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Only Linux makes such a program fail here, and only on a case that gets that far. `shared_io::with_stack` calls
+/// `spawn_scoped`, and works without a thread.
+pub fn warn_about_threads(profile: &Profile, bundle: &Bundle) {
+    if profile.threads {
+        return;
+    }
+    let code = bundle.source.lines().map(|line| line.split("//").next().unwrap_or_default()).collect::<String>();
+    if code.contains("thread") && code.contains("spawn(") {
+        print::warning(
+            "the file seems to start a thread, and this judge allows none\n  \
+             help: for a deep recursion, use `shared_io::with_stack`, which works without one",
+        );
+    }
 }
 
 /// Points to `--judge-crates`, if it is off and the judge has one of the crates that the error is about.

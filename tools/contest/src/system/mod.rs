@@ -2,4 +2,6 @@
 
 pub mod command_line;
 pub mod files;
+pub mod fingerprint;
 pub mod http;
+pub mod text;

@@ -1,6 +1,7 @@
 //! The user's Cargo workspace, and finding a problem in it.
 
 mod invocation;
+pub mod last_pass;
 pub mod manifest;
 mod names;
 pub mod overwrite;

@@ -3,7 +3,7 @@
 use super::Workspace;
 use crate::cli::{Mode, WrongCall};
 use crate::terminal::print;
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, bail};
 use cargo_metadata::{Package, Target};
 use contest_builder::{Builder, Diagnostics, JudgeFlags, package_dir};
 use contest_judge::{Limits, with_stack};
@@ -17,7 +17,8 @@ pub struct ProblemCrate<'w> {
     /// Its limits, its judge's rules and how it is graded.
     pub task: Task,
     toolchain: OnceLock<Toolchain<'w>>,
-    jury: OnceLock<PathBuf>,
+    /// The jury's executable, or why there is none.
+    jury: OnceLock<Result<PathBuf, String>>,
 }
 
 /// What builds a problem's programs, and the flags that its judge adds.
@@ -42,6 +43,11 @@ impl<'w> ProblemCrate<'w> {
         Ok(Self { workspace, package, task, toolchain: OnceLock::new(), jury: OnceLock::new() })
     }
 
+    /// The same problem without the options of the command line. Its judge must be the same, since it keeps its builds.
+    pub fn with_stored_settings(self) -> Result<Self> {
+        Ok(Self { task: Task::load(&self.task.dir)?, ..self })
+    }
+
     /// The compiler is asked only when something is built.
     pub fn toolchain(&self) -> Result<&Toolchain<'w>> {
         if let Some(toolchain) = self.toolchain.get() {
@@ -62,11 +68,27 @@ impl<'w> ProblemCrate<'w> {
         Ok(build.executable)
     }
 
+    /// The checked build. It prints nothing, so it can run beside other work.
+    pub fn build_checked_quietly(&self, target: &Target) -> Result<PathBuf> {
+        Ok(self.builder_with(Diagnostics::Captured)?.checked(target, &self.toolchain()?.flags)?.executable)
+    }
+
     /// Builds its `jury.rs`, once, and returns the executable.
     pub fn jury(&self) -> Result<PathBuf> {
-        if let Some(jury) = self.jury.get() {
-            return Ok(jury.clone());
-        }
+        self.jury_with(Diagnostics::Shown)
+    }
+
+    /// As [`jury`](Self::jury), with a choice of where the compiler's messages go.
+    pub fn jury_with(&self, diagnostics: Diagnostics) -> Result<PathBuf> {
+        let jury = self.jury.get_or_init(|| self.build_jury(diagnostics).map_err(|error| format!("{error:#}")));
+        jury.clone().map_err(Error::msg)
+    }
+
+    fn builder_with(&self, diagnostics: Diagnostics) -> Result<Builder<'w>> {
+        Ok(Builder { diagnostics, ..self.toolchain()?.builder.clone() })
+    }
+
+    fn build_jury(&self, diagnostics: Diagnostics) -> Result<PathBuf> {
         let is_jury = |target: &&Target| target.is_example() && target.src_path.ends_with("jury.rs");
         let Some(target) = self.package.targets.iter().find(is_jury) else {
             bail!(
@@ -76,8 +98,7 @@ impl<'w> ProblemCrate<'w> {
                 self.package.name
             );
         };
-        let jury = with_stack(&self.toolchain()?.builder.jury(target)?, Limits::HELPER.stack())?;
-        Ok(self.jury.get_or_init(|| jury).clone())
+        with_stack(&self.builder_with(diagnostics)?.jury(target)?, Limits::HELPER.stack())
     }
 
     /// The binary of that name, or else the one that `cargo run` would take, or the one named after the package.

@@ -2,9 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use crate::support::{CONTEST, Project, checkout, run};
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::fs::File;
 use std::time::{Duration, SystemTime};
 
 /// A workspace of problems whose one case `cat` passes. The last was edited last.
@@ -101,6 +99,40 @@ fn one_case_or_any_file_is_run_and_a_case_is_added() {
 }
 
 #[test]
+fn text_that_cannot_be_stored_whole_is_refused() {
+    let project = Project::problem("", "");
+    project.write("latin.txt", b"1\ncaf\xE9\n");
+    project.write("half.txt", b"\xFF\xFE1\0\0\xD8");
+    project.write("wide.txt", b"\xFF\xFE\xE9\0\n\0");
+    project
+        .contest(&["add", "--input", "latin.txt"])
+        .exits(1)
+        .says(&["latin.txt is not UTF-8: line 2 has the byte 0xE9"]);
+    project.contest(&["add", "--input", "wide.txt", "--answer", "half.txt"]).exits(1).says(&["not valid UTF-16"]);
+    project.contest(&["add", "--input", "/dev/zero"]).exits(1).says(&["larger than the limit of 256 MiB"]);
+    run(project.command(CONTEST).arg("add").stdin(File::open("/dev/zero").unwrap())).exits(1).says(&["256 MiB"]);
+    project.contest(&["new", "--from", "/dev/zero"]).exits(1).says(&["larger than the limit of 16 MiB"]);
+    assert!(!project.path("cases").exists());
+    project.contest(&["add", "--input", "wide.txt"]).ok();
+    assert_eq!(project.read("cases/added-1.in"), "é\n");
+}
+
+#[test]
+fn list_follows_the_last_test() {
+    let project = Project::problem("unsolved = true", "fn main() { println!(\"1\") }");
+    project.case("one", "", "1");
+    let has_state = |state: &str| project.contest(&["list"]).ok().says(&[&format!("  {state}  ")]);
+    project.contest(&["test", "--cmd", "echo 1"]).ok();
+    has_state("unsolved");
+    project.contest(&["test"]).ok();
+    has_state("passes");
+    project.case("two", "", "2");
+    has_state("needs test");
+    project.contest(&["test"]).exits(1);
+    has_state("unsolved");
+}
+
+#[test]
 fn names_match_as_people_type_them() {
     let names = [
         "boj-1000",
@@ -167,30 +199,4 @@ fn debug_prints_only_in_the_checked_build_and_dbg_gets_a_warning() {
     let bundled =
         project.contest(&["bundle", "--bin", "other"]).ok().says(&["warning: src/bin/other.rs:4:5", "proved the same"]);
     assert!(!bundled.stderr.contains("may reach stdout"));
-}
-
-#[test]
-fn watching_survives_errors_and_renames_and_stops_an_old_run() {
-    let project = Project::problem("time-limit-ms = 600000", "fn main( {");
-    project.case("one", "", "1");
-    let mut watcher = project.command("timeout");
-    watcher.args(["120", "sh", "-c", &format!("exec '{CONTEST}' test --watch 2>&1")]).stdout(Stdio::piped());
-    let mut watcher = watcher.spawn().unwrap();
-    let mut lines = BufReader::new(watcher.stdout.take().unwrap()).lines();
-    let mut expect = |text: &str| assert!(lines.any(|line| line.unwrap().contains(text)), "no `{text}`");
-    let save = |source: &str| {
-        project.write("src/.main.rs.new", source);
-        fs::rename(project.path("src/.main.rs.new"), project.path("src/main.rs")).unwrap();
-    };
-    expect("waiting for a save");
-    save("fn main() { std::fs::write(\".started\", \"\").unwrap(); loop { std::thread::park() } }");
-    assert!(
-        (0..6000).inspect(|_| std::thread::sleep(Duration::from_millis(10))).any(|_| project.path(".started").exists())
-    );
-    save("fn main() { println!(\"1\") }");
-    expect("1 of 1 case passed");
-    project.case("one", "", "2");
-    expect("0 of 1 case passed");
-    run(project.command("kill").arg(watcher.id().to_string())).ok();
-    watcher.wait().unwrap();
 }

@@ -35,7 +35,7 @@ fn jury_of(input: &str) -> String {
 
 /// The proof is left out, so that only the runs decide.
 fn bundle(project: &Project) -> Ran {
-    project.contest(&["bundle", "--no-proof", "-o", "Main.rs"])
+    project.contest(&["bundle", "--no-proof", "--verbose", "-o", "Main.rs"])
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn cases_with_and_without_answers_are_compared() {
     let project = problem("", r#"print!("{input}");"#);
     project.case("sample", "1\n", "1\n");
     add_inputs(&project, &["2\n", "3\n"]);
-    project.contest(&["bundle"]).ok().says(&["the bundle and the Cargo build agree on 3 inputs"]);
+    project.contest(&["bundle", "--verbose"]).ok().says(&["the bundle and the Cargo build agree on 3 inputs"]);
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_different_line_is_shown_with_its_input() {
     bundle(&project).exits(1).says(&["2.in", "needle", "line 2 of stdout", r#""true\n""#, r#""false\n""#]);
     assert!(!project.path("Main.rs").exists());
 
-    let skipped = project.contest(&["bundle", "--no-proof", "--no-cases"]).ok();
+    let skipped = project.contest(&["bundle", "--no-proof", "--no-cases", "--verbose"]).ok();
     assert!(!skipped.stderr.contains("agree on"), "{}", skipped.stderr);
 }
 
@@ -117,6 +117,19 @@ fn the_optimised_build_replaces_one_that_overflows_its_stack() {
     let project = problem("", body);
     add_inputs(&project, &["1000000"]);
     bundle(&project).ok().says(&["agree on 1 input"]);
+}
+
+#[test]
+fn floats_may_differ_from_the_unoptimised_build_and_in_their_last_digits() {
+    // Only an optimised build works this power out as it compiles, and then the difference is not 0.
+    let body = r#"let base = 5.0f64 / 6.0;
+    println!("{}", (base.powi(10) - std::hint::black_box(base).powi(std::hint::black_box(10))) * 1e20);
+    println!("{}", if is_bundle && input != "same" { input.as_str() } else { "1000000000000.25" });"#;
+    let project = problem("", body);
+    add_inputs(&project, &["same", "1000000000000.2501"]);
+    bundle(&project).ok().says(&["agree on 2 inputs"]);
+    add_inputs(&project, &["1000000000009.25"]);
+    bundle(&project).exits(1).says(&["line 2 of stdout"]);
 }
 
 #[test]

@@ -114,7 +114,7 @@ fn the_judges_flags_and_comparison_decide() {
     project.case("only", "", "true");
     project.contest(&["test"]).ok();
     project.case("only", "", "false");
-    project.contest(&["bundle", "--judge", "boj"]).exits(1).says(&["only  WA", "compare = \"tokens\""]);
+    project.contest(&["bundle", "--judge", "boj"]).exits(1).says(&["only  WA", "`contest set compare=tokens`"]);
     project.case("only", "", "FALSE");
     project.contest(&["bundle", "--judge", "kattis"]).ok();
 }

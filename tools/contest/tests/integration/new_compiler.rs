@@ -47,7 +47,7 @@ done"#,
         sysroot.trim()
     );
     project.script("future-rustc", &script);
-    run(project.command(CONTEST).args(["bundle", "-o", "-"]).env("RUSTC", project.path("future-rustc")))
+    run(project.command(CONTEST).args(["bundle", "--verbose", "-o", "-"]).env("RUSTC", project.path("future-rustc")))
 }
 
 #[track_caller]

@@ -111,3 +111,18 @@ fn the_interactor_of_the_manual_serves_test_stress_and_the_suite() {
     project.contest(&["test", "guess"]).exits(1).says(&["ten guesses"]);
     project.suite("guess", &["case::"]).exits(101).says(&["ten guesses", "1 passed; 1 failed"]);
 }
+
+#[test]
+fn runs_that_disturb_each_other_are_no_failure_and_the_first_failure_is_reported() {
+    let project = Project::problem("", "");
+    let stress = |solution: &str, runs: &str| {
+        let programs = ["--gen", "echo", "--ref", "cat", "--cmd", solution];
+        project.contest(&[&["stress", "--seed", "100", "--runs", runs, "--time-limit", "200"], &programs[..]].concat())
+    };
+    stress("cat > shared; sleep 0.05; cat shared", "6").ok().says(&["no failure with seed 100 in 6 random inputs"]);
+    // It is slow only once.
+    stress("if mkdir once; then while :; do :; done; fi; cat", "6").ok();
+    // The second failure is found first.
+    stress("read n; case $n in 102) sleep 0.3 ;; 103) ;; *) echo $n ;; esac", "9").exits(1);
+    assert_eq!(project.read("cases/stress-1.in"), "102\n");
+}

@@ -30,6 +30,7 @@ fn the_libraries_are_copied_whole_and_name_no_path_of_this_machine() {
     let project = Project::initialised();
     for (ours, theirs) in [
         ("shared-io", "shared-io"),
+        ("tools/compare", ".contest/compare"),
         ("tools/judge", ".contest/judge"),
         ("tools/jury", ".contest/jury"),
         ("tools/problem", ".contest/problem"),
@@ -46,7 +47,7 @@ fn the_libraries_are_copied_whole_and_name_no_path_of_this_machine() {
     }
     let members = MetadataCommand::new().current_dir(project.path("")).no_deps().exec().unwrap().packages;
     let names = BTreeSet::from_iter(members.iter().map(|member| member.name.as_str()));
-    assert_eq!(names, ["contest-judge", "contest-jury", "contest-problem", "shared-io"].into());
+    assert_eq!(names, ["contest-compare", "contest-judge", "contest-jury", "contest-problem", "shared-io"].into());
 }
 
 #[test]

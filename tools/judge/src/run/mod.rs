@@ -65,22 +65,50 @@ pub struct Streams {
     pub stderr: Stdio,
 }
 
+/// Files for a program's standard streams. The first is read, and the other two are created.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct Files<'f> {
+    pub stdin: &'f Path,
+    pub stdout: &'f Path,
+    pub stderr: &'f Path,
+}
+
 /// Everything that a program runs under.
 #[derive(Clone, Deserialize, Serialize)]
 pub(crate) struct Conditions {
     pub limits: Limits,
     pub stack: u64,
     pub backtrace: bool,
-    pub dialogue: Option<DialogueFiles>,
+    /// The most bytes that it may write to stdout.
+    pub stdout_limit: u64,
+    /// Whether it cannot start threads. Only Linux enforces this.
+    pub forbids_threads: bool,
+    /// Whether a request for memory fails beyond the limit, even if nothing is touched. Only Linux enforces this.
+    pub limits_requests: bool,
+    pub dialogue: Option<DialogueSigns>,
 }
 
-/// The files through which each side of a dialogue learns whether its waiting counts.
+/// What a program has used so far.
+#[derive(Clone, Copy)]
+struct Amounts {
+    time: Duration,
+    memory: u64,
+    stdout: u64,
+    stderr: u64,
+}
+
+/// How each side of a dialogue learns whether its waiting counts.
 #[derive(Clone, Deserialize, Serialize)]
-pub(crate) struct DialogueFiles {
+pub(crate) struct DialogueSigns {
     /// It grows while either side works.
     pub heartbeat: PathBuf,
     /// It exists once the interactor has said something.
     pub interactor_spoke: PathBuf,
+    /// It grows by a byte for each message that the tool passes on.
+    pub relayed: PathBuf,
+    /// The name of the tool's threads that do so.
+    pub relay_name: String,
 }
 
 /// A [`Usage`], with the details that explain a verdict.
@@ -106,7 +134,42 @@ impl Streams {
 
 impl Conditions {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, stack: limits.stack(), backtrace: false, dialogue: None }
+        Self {
+            limits,
+            stack: limits.stack(),
+            backtrace: false,
+            stdout_limit: Limits::OUTPUT,
+            forbids_threads: false,
+            limits_requests: false,
+            dialogue: None,
+        }
+    }
+
+    /// The first limit that a program has broken.
+    fn broken_by(&self, used: Amounts) -> Option<Limit> {
+        if used.stdout > self.stdout_limit || used.stderr > Limits::OUTPUT {
+            Some(Limit::Output)
+        } else if used.memory > self.limits.memory {
+            Some(Limit::Memory)
+        } else if used.time > self.limits.time {
+            Some(Limit::Time)
+        } else {
+            None
+        }
+    }
+
+    /// The limit for which a running program must be stopped.
+    fn must_stop(&self, used: Amounts) -> Option<Limit> {
+        self.broken_by(Amounts { memory: used.memory.saturating_sub(MEMORY_SLACK), ..used })
+    }
+
+    pub fn describe(&self, limit: Limit) -> String {
+        let Limits { time, memory } = self.limits;
+        match limit {
+            Limit::Time => format!("over the time limit of {} ms", time.as_millis()),
+            Limit::Memory => format!("over the memory limit of {} MiB", memory >> 20),
+            Limit::Output => format!("over the output limit of {} MiB", self.stdout_limit as f64 / f64::from(1 << 20)),
+        }
     }
 
     /// A command without the shell's settings for Rust's runtime, which a judge does not have.
@@ -125,7 +188,7 @@ impl Conditions {
 }
 
 impl Limits {
-    /// The most bytes that a program may write to one stream.
+    /// The most bytes that a program may write to one stream, unless its judge has a limit for stdout.
     pub const OUTPUT: u64 = 256 << 20;
     /// For checkers and generators, whose limits only stop an endless run.
     pub const HELPER: Self = Self { time: Duration::from_secs(30), memory: 4 << 30 };
@@ -143,29 +206,6 @@ impl Limits {
     /// How long a program may wait, as in a sleep or for input.
     pub(crate) fn waiting(self) -> Duration {
         self.time.saturating_mul(3).saturating_add(Duration::from_secs(2))
-    }
-
-    pub(crate) fn describe(self, limit: Limit) -> String {
-        match limit {
-            Limit::Time => format!("over the time limit of {} ms", self.time.as_millis()),
-            Limit::Memory => format!("over the memory limit of {} MiB", self.memory >> 20),
-            Limit::Output => format!("over the output limit of {} MiB", Self::OUTPUT >> 20),
-        }
-    }
-
-    /// The limits at which a running program is stopped.
-    fn with_memory_slack(self) -> Self {
-        Self { memory: self.memory.saturating_add(MEMORY_SLACK), ..self }
-    }
-
-    /// The first limit that these amounts break.
-    fn broken_by(self, time: Duration, memory: u64, output: u64) -> Option<Limit> {
-        let checks = [
-            (output > Self::OUTPUT, Limit::Output),
-            (memory > self.memory, Limit::Memory),
-            (time > self.time, Limit::Time),
-        ];
-        checks.into_iter().find_map(|(is_broken, limit)| is_broken.then_some(limit))
     }
 }
 
@@ -201,6 +241,29 @@ pub(crate) fn run_under(
         .with_context(|| format!("cannot run `{}`", program.display()))
 }
 
+/// As [`run`], and several times as quick for a short program.
+pub fn run_on_files(
+    command: &[OsString],
+    dir: Option<&Path>,
+    files: Files,
+    limits: Limits,
+    scratch: &Path,
+) -> Result<Usage> {
+    Ok(run_on_files_under(command, dir, files, &Conditions::new(limits), scratch)?.usage)
+}
+
+pub(crate) fn run_on_files_under(
+    command: &[OsString],
+    dir: Option<&Path>,
+    files: Files,
+    conditions: &Conditions,
+    scratch: &Path,
+) -> Result<Ending> {
+    let program = command.first().context("the command is empty")?;
+    platform::run_on_files(command, dir, files, conditions, scratch)
+        .with_context(|| format!("cannot run `{}`", program.display()))
+}
+
 /// The program to run in place of one that we have built, so that it gets this many bytes of stack.
 ///
 /// On Windows the size is written in the executable, so this makes a copy beside it. Elsewhere [`run`] sets the size.
@@ -213,7 +276,7 @@ pub fn shell_command(script: &str) -> Vec<OsString> {
     platform::shell_command(script)
 }
 
-/// Supervises a program and exits, if [`run`] started this process for that. Otherwise it does nothing.
+/// Supervises programs and exits, if [`run`] started this process for that. Otherwise it does nothing.
 pub fn supervise_if_asked() {
     platform::supervise_if_asked();
 }

@@ -102,7 +102,7 @@ pub fn import(workspace: &Workspace, dir: &Path) -> Result<Report> {
         let name = staging.add_solution(&solution)?;
         report.imported += 1;
         for caveat in &solution.draft.caveats {
-            report.caveats.push(format!("{name}: {caveat}"));
+            report.caveats.push(format!("{name}: {}", caveat.for_crate(&name)));
         }
     }
     staging.move_in()?;

@@ -1,7 +1,7 @@
 //! The files of one crate, and the other crates that they name.
 
+use crate::system::text;
 use anyhow::{Context, Result};
-use contest_problem::read_text;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
@@ -73,7 +73,7 @@ impl Reader {
         if self.files.contains_key(&file) {
             return Ok(());
         }
-        let text = read_text(&file)?.replace("\r\n", "\n");
+        let text = text::read_file(&file, text::LARGEST_SOURCE)?.replace("\r\n", "\n");
         let file_dir = file.with_file_name("");
         self.files.insert(file, text.clone().into_bytes());
         let Ok(tokens) = text.parse::<TokenStream>() else {

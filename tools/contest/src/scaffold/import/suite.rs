@@ -1,15 +1,17 @@
 //! Reading a cargo-compete test suite: the time limit, how answers are compared, and the samples.
 
+use crate::scaffold::draft::Caveat;
 use crate::scaffold::{Draft, Sample};
+use crate::system::text;
 use anyhow::{Context, Result, bail, ensure};
-use contest_problem::{Compare, read_text};
+use contest_problem::Compare;
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use yaml_rust2::{Yaml, YamlLoader};
 
 pub fn read(file: &Path, draft: &mut Draft) -> Result<()> {
-    let text = read_text(file)?.replace("\r\n", "\n");
+    let text = text::read_file(file, text::LARGEST_CASE)?.replace("\r\n", "\n");
     parse(&text, &file.with_file_name(""), draft).with_context(|| format!("in {}", file.display()))
 }
 
@@ -38,7 +40,8 @@ fn read_batch(suite: &Yaml, dir: &Path, draft: &mut Draft) -> Result<()> {
         let input = scalar(&case["in"]).with_context(|| format!("case {} has no `in`", index + 1))?;
         draft.samples.push(Sample { input, output: scalar(&case["out"]) });
         if !is_absent(&case["match"]) || !is_absent(&case["timelimit"]) {
-            draft.caveats.push(format!("the `match` or `timelimit` of case {} alone was not copied", index + 1));
+            let text = format!("the `match` or `timelimit` of case {} alone was not copied", index + 1);
+            draft.caveats.push(text.as_str().into());
         }
     }
     for extension in list(suite, "extend")? {
@@ -75,7 +78,7 @@ fn read_match(rule: &Yaml, draft: &mut Draft) -> Result<()> {
             }
         }
         _ if !rule["Checker"].is_badvalue() => {
-            draft.caveats.push("its checker was not copied; set `checker` in the crate's Cargo.toml".into());
+            draft.caveats.push(Caveat::with_setting("its checker was not copied", "checker=COMMAND"));
         }
         _ => bail!("`match` must be Exact, Lines, SplitWhitespace, Float or Checker"),
     }
@@ -105,7 +108,7 @@ fn files_matching(folder: &Path, pattern: &str) -> Result<BTreeMap<String, PathB
 }
 
 fn read_case(file: &Path) -> Result<String> {
-    Ok(read_text(file)?.replace("\r\n", "\n"))
+    Ok(text::read_file(file, text::LARGEST_CASE)?.replace("\r\n", "\n"))
 }
 
 fn list<'y>(suite: &'y Yaml, key: &str) -> Result<&'y [Yaml]> {

@@ -81,7 +81,8 @@ fn check(case: &str) {
     assert!(!reference.stdout.is_empty(), "the case prints nothing");
 
     let judge = expected("judge").flat_map(|name| ["--judge", name]);
-    let bundled = project.contest(&["bundle", "app", "-o", "Main.rs"].into_iter().chain(judge).collect::<Vec<_>>());
+    let bundled =
+        project.contest(&["bundle", "app", "--verbose", "-o", "Main.rs"].into_iter().chain(judge).collect::<Vec<_>>());
     if expected("refused").next().is_some() {
         let refusal = bundled.exits(1).says(&expected("refused").chain(["help:"]).collect::<Vec<_>>());
         expected("lacks").for_each(|text| assert!(!refusal.stderr.contains(text), "{}", refusal.stderr));

@@ -4,32 +4,38 @@
 //!   is tiny, so the figure is the program's own.
 //! - It stops the program's process group. On Linux it also adopts orphans, so no child escapes, not even by `setsid`.
 //! - It outlives the tool. However the tool dies, the supervisor stops the program.
+//!
+//! A program whose streams are files runs under a `resident` supervisor, which stays for the next one. Other streams
+//! can only be inherited, so those programs get a `single` one.
 
 mod processes;
 #[cfg(target_os = "linux")]
 mod procfs;
 mod ps;
+mod resident;
+mod single;
 mod supervisor;
 #[allow(unsafe_code)]
 mod system;
 
-use super::{Conditions, Ending, Limit, Streams, Usage};
-use anyhow::{Context, Result, anyhow};
-use fs_err as fs;
+pub use resident::run_on_files;
+pub use single::run;
+
+use super::{Conditions, Ending, Limit, Usage};
+use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
-use std::os::unix::process::{CommandExt, ExitStatusExt, parent_id};
+use std::io;
+use std::os::unix::process::{ExitStatusExt, parent_id};
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::Duration;
 
-const FLAG: &str = "--supervise-for-contest-judge";
-
 #[derive(Deserialize, Serialize)]
 struct Orders {
     conditions: Conditions,
+    /// The id of the tool's process.
     tool: u32,
-    report: PathBuf,
 }
 
 #[derive(Default, Deserialize, Serialize)]
@@ -42,30 +48,29 @@ struct Measured {
     stack: u64,
 }
 
-pub fn run(
-    command: &[OsString],
-    dir: Option<&Path>,
-    streams: Streams,
-    conditions: &Conditions,
-    scratch: &Path,
-) -> Result<Ending> {
-    let report = tempfile::NamedTempFile::new_in(scratch)?;
-    let orders = Orders { conditions: conditions.clone(), tool: std::process::id(), report: report.path().into() };
-    // The link still works after a build has replaced this binary.
-    let binary = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
-    let mut supervisor = conditions.command(binary.as_os_str(), dir, streams);
-    supervisor.args([FLAG, &serde_json::to_string(&orders)?]).args(command).process_group(0);
-    let mut child = supervisor.spawn()?;
-    // The other end of a pipe sees it close only once our copy is closed too.
-    drop(supervisor);
-    let status = child.wait()?;
-    let measured: Result<Measured, String> =
-        serde_json::from_slice(&fs::read(&report)?).with_context(|| format!("its supervisor ended with {status}"))?;
-    let Measured { status, time, memory, exceeded, waited_too_long, stack } =
-        measured.map_err(|error| anyhow!(error))?;
+/// What a supervisor sends back.
+type Report = Result<Measured, String>;
+
+impl Orders {
+    fn new(conditions: &Conditions) -> Self {
+        Self { conditions: conditions.clone(), tool: std::process::id() }
+    }
+
+    fn is_tool_gone(&self) -> bool {
+        parent_id() != self.tool
+    }
+}
+
+fn ending(report: Report) -> Result<Ending> {
+    let Measured { status, time, memory, exceeded, waited_too_long, stack } = report.map_err(|error| anyhow!(error))?;
     let status = ExitStatus::from_raw(status);
     let usage = Usage { status, time, processor_time: Some(time), memory: Some(memory), exceeded };
     Ok(Ending { usage, waited_too_long, stack: Some(stack) })
+}
+
+fn own_binary() -> io::Result<PathBuf> {
+    // The link still works after a build has replaced this binary.
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
 }
 
 pub fn with_stack(executable: &Path, _: u64) -> Result<PathBuf> {
@@ -78,16 +83,12 @@ pub fn shell_command(script: &str) -> Vec<OsString> {
 
 pub fn supervise_if_asked() {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    let [_, flag, orders, command @ ..] = &arguments[..] else { return };
-    let Some(orders) =
-        (flag == FLAG).then(|| serde_json::from_slice::<Orders>(orders.as_encoded_bytes()).ok()).flatten()
-    else {
-        return;
+    let served = match &arguments[..] {
+        [_, flag] if flag == resident::FLAG => resident::serve(),
+        [_, flag, orders, report, command @ ..] if flag == single::FLAG => {
+            single::serve(orders, report.as_ref(), command)
+        }
+        _ => return,
     };
-    let measured = supervisor::supervise(command, &orders).map_err(|error| error.to_string());
-    let reported = match orders.report.parent().filter(|_| parent_id() != orders.tool) {
-        Some(scratch) => fs::remove_dir_all(scratch),
-        None => fs::write(&orders.report, serde_json::to_vec(&measured).unwrap_or_default()),
-    };
-    std::process::exit(reported.is_err().into());
+    std::process::exit(served.is_err().into());
 }

@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 use super::procfs;
 use super::ps;
+use crate::Limits;
 pub use crate::run::clock::Activity;
 use std::time::Duration;
 
@@ -42,13 +43,28 @@ impl Source {
         Self::Ps
     }
 
-    /// The time between samples.
-    pub fn interval(self) -> Duration {
-        match self {
+    /// The time between samples. A sample reads every process, so a program with a long limit gets fewer.
+    pub fn interval(self, limits: Limits) -> Duration {
+        const LONGEST: Duration = Duration::from_millis(100);
+        const SAMPLES_WITHIN_LIMIT: u32 = 200;
+        let shortest = match self {
             #[cfg(target_os = "linux")]
             Self::Procfs => crate::run::POLL,
-            Self::Ps => Duration::from_millis(100),
+            Self::Ps => LONGEST,
+        };
+        (limits.time / SAMPLES_WITHIN_LIMIT).clamp(shortest, LONGEST)
+    }
+
+    /// Whether a thread of that name in that process wants a processor, where the system says.
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    pub fn activity_of_threads(self, process: u32, name: &str) -> Activity {
+        #[cfg(target_os = "linux")]
+        if let Self::Procfs = self
+            && procfs::has_working_thread_named(process, name)
+        {
+            return Activity::Working;
         }
+        Activity::Waiting
     }
 
     /// Makes orphans our children, where the system can.

@@ -14,6 +14,12 @@ pub fn has_working_thread(process: &Process) -> bool {
     read_all(Path::new(&format!("/proc/{}/task", process.id))).any(|thread| thread.activity == Activity::Working)
 }
 
+pub fn has_working_thread_named(process: u32, name: &str) -> bool {
+    let threads = format!("/proc/{process}/task");
+    let has_name = |id: i32| fs::read_to_string(format!("{threads}/{id}/comm")).is_ok_and(|own| own.trim_end() == name);
+    read_all(Path::new(&threads)).any(|thread| thread.activity == Activity::Working && has_name(thread.id))
+}
+
 /// The memory of these processes together, with each shared page counted once.
 pub fn proportional_memory(processes: &[Process]) -> u64 {
     let share = |process: &Process| {

@@ -9,7 +9,7 @@ pub use shell::shell_command;
 pub use stack::with_stack;
 
 use super::clock::{Activity, WaitingClock};
-use super::{Conditions, Ending, Limit, Limits, POLL, Streams, Usage};
+use super::{Amounts, Conditions, Ending, Files, Limit, Limits, POLL, Streams, Usage};
 use anyhow::Result;
 use job::Job;
 use std::ffi::OsString;
@@ -22,12 +22,35 @@ const IDLE: Duration = Duration::from_millis(250);
 
 pub fn supervise_if_asked() {}
 
+/// Windows cannot limit the size of a file, so this looks at those that callers usually give a program.
 pub fn run(
     command: &[OsString],
     dir: Option<&Path>,
     streams: Streams,
     conditions: &Conditions,
     scratch: &Path,
+) -> Result<Ending> {
+    run_job(command, dir, streams, conditions, [&scratch.join("stdout"), &scratch.join("stderr")])
+}
+
+pub fn run_on_files(
+    command: &[OsString],
+    dir: Option<&Path>,
+    files: Files,
+    conditions: &Conditions,
+    _scratch: &Path,
+) -> Result<Ending> {
+    let streams = Streams::of_files(files.stdin, files.stdout, files.stderr)?;
+    run_job(command, dir, streams, conditions, [files.stdout, files.stderr])
+}
+
+/// `outputs` are the files of its stdout and its stderr.
+fn run_job(
+    command: &[OsString],
+    dir: Option<&Path>,
+    streams: Streams,
+    conditions: &Conditions,
+    outputs: [&Path; 2],
 ) -> Result<Ending> {
     let mut program = conditions.command(&command[0], dir, streams);
     shell::add_arguments(&mut program, command);
@@ -38,7 +61,7 @@ pub fn run(
     // A short run is looked at more often, since Wine forgets the memory of a process that has ended.
     while exceeded.is_none() && !job.ends_within(POLL.min(meter.started.elapsed() / 4)) {
         meter.read(&job);
-        exceeded = limits.with_memory_slack().broken_by(meter.time, meter.memory, largest_output(scratch));
+        exceeded = conditions.must_stop(meter.amounts(outputs));
         if exceeded.is_none() && meter.has_waited_too_long(limits) {
             exceeded = Some(Limit::Time);
         }
@@ -46,7 +69,7 @@ pub fn run(
     meter.read(&job);
     let status = job.finish()?;
 
-    let exceeded = exceeded.or(limits.broken_by(meter.time, meter.memory, largest_output(scratch)));
+    let exceeded = exceeded.or(conditions.broken_by(meter.amounts(outputs)));
     let memory = if meter.memory == 0 { None } else { Some(meter.memory) };
     let usage = Usage { status, time: meter.time, processor_time: meter.processor_time, memory, exceeded };
     Ok(Ending { usage, waited_too_long: meter.has_waited_too_long(limits), stack: stack::of(command[0].as_ref()) })
@@ -92,13 +115,12 @@ impl<'c> Meter<'c> {
         self.last_reading = now;
     }
 
+    fn amounts(&self, outputs: [&Path; 2]) -> Amounts {
+        let [stdout, stderr] = outputs.map(|path| path.metadata().map_or(0, |file| file.len()));
+        Amounts { time: self.time, memory: self.memory, stdout, stderr }
+    }
+
     fn has_waited_too_long(&self, limits: Limits) -> bool {
         self.clock.waited() > limits.waiting()
     }
-}
-
-/// Windows cannot limit the size of a file, so this looks at those that callers give a program.
-fn largest_output(scratch: &Path) -> u64 {
-    let size = |name| scratch.join(name).metadata().map_or(0, |file| file.len());
-    size("stdout").max(size("stderr"))
 }

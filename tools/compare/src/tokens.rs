@@ -34,16 +34,16 @@ pub(crate) struct Run {
 }
 
 /// A stream, and the place that has been reached in it.
-pub(crate) struct Tokens<R> {
-    reader: R,
+pub(crate) struct Tokens<'r> {
+    reader: &'r mut dyn Read,
     buffer: Vec<u8>,
     position: usize,
     pub token: Token,
     pub line: u64,
 }
 
-impl<R: Read> Tokens<R> {
-    pub fn new(reader: R) -> Self {
+impl<'r> Tokens<'r> {
+    pub fn new(reader: &'r mut dyn Read) -> Self {
         Self { reader, buffer: Vec::new(), position: 0, token: Token::default(), line: 1 }
     }
 
@@ -61,6 +61,10 @@ impl<R: Read> Tokens<R> {
                 break;
             }
             let first = self.buffer[self.position];
+            if first.is_ascii_graphic() {
+                self.take_visible_ascii();
+                continue;
+            }
             let pasted = if first.is_ascii() { None } else { self.pasted_character() };
             let plain = match pasted {
                 Some((_, form)) => form.bytes().next(),
@@ -89,10 +93,19 @@ impl<R: Read> Tokens<R> {
         Ok(())
     }
 
+    /// Adds a whole run of such bytes to the token at once.
+    fn take_visible_ascii(&mut self) {
+        let room = PIECE - self.token.bytes.len();
+        let unread = &self.buffer[self.position..];
+        let len = unread.iter().take(room).take_while(|byte| byte.is_ascii_graphic()).count();
+        self.token.bytes.extend_from_slice(&unread[..len]);
+        self.position += len;
+    }
+
     fn refill(&mut self) -> io::Result<()> {
         self.buffer.drain(..self.position);
         self.position = 0;
-        self.reader.by_ref().take(BUFFER).read_to_end(&mut self.buffer).map(drop)
+        (&mut self.reader).take(BUFFER).read_to_end(&mut self.buffer).map(drop)
     }
 
     /// The next character and its plain form, if it is one from a web page.
@@ -118,6 +131,10 @@ impl Token {
         self.pasted.push(character.into());
         self.pasted.push(self.bytes.len() as u64);
         self.last_pasted = Some(character);
+    }
+
+    pub fn is_yes_or_no(&self) -> bool {
+        !self.continued && (self.bytes.eq_ignore_ascii_case(b"yes") || self.bytes.eq_ignore_ascii_case(b"no"))
     }
 
     /// Its value, if it is a whole token and a finite number.

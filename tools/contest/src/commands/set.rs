@@ -1,0 +1,101 @@
+//! `contest set`.
+
+use crate::cli::{self, Selection, WrongCall};
+use crate::system::files;
+use crate::terminal::print;
+use crate::workspace::{Invocation, manifest};
+use anyhow::{Context, Result, bail};
+use contest_builder::package_dir;
+use contest_problem::{Manifest, ProblemTable, Task};
+use std::path::Path;
+use std::process::ExitCode;
+use toml_edit::Value;
+
+/// The keys whose values are text, and need no quotes.
+const TEXT_KEYS: [&str; 7] = ["title", "url", "judge", "compare", "protocol", "checker", "interactor"];
+
+struct Setting<'s> {
+    key: &'s str,
+    /// `None` removes the key.
+    value: Option<Value>,
+}
+
+pub fn set(invocation: &Invocation, arguments: &cli::Set) -> Result<ExitCode> {
+    let (problem, words) = match &arguments.words[..] {
+        [first, rest @ ..] if !first.contains('=') && !rest.is_empty() => (Some(first.clone()), rest),
+        words => (None, words),
+    };
+    let settings: Vec<Setting> = words.iter().map(|word| parse(word)).collect::<Result<_>>()?;
+    let package = invocation.workspace()?.find(&Selection { problem })?;
+    let path = package.manifest_path.as_std_path();
+
+    // The stored settings are not read first, so that this can repair them.
+    let mut text = fs_err::read_to_string(path)?;
+    for Setting { key, value } in &settings {
+        text = match value {
+            Some(value) => manifest::with_setting(&text, key, value.clone())?,
+            None => {
+                let shorter = manifest::without_setting(&text, key)?;
+                if shorter == text {
+                    ensure_known(key)?;
+                }
+                shorter
+            }
+        };
+    }
+    if let Err(error) = check(&text, package_dir(package), &settings) {
+        bail!(WrongCall(format!("{}\nNothing was changed.", format!("{error:#}").trim_end())));
+    }
+    files::replace(path, &text)?;
+
+    for Setting { key, value } in &settings {
+        match value {
+            Some(value) => print::result(format_args!("{}: {key} = {value}", package.name)),
+            None => print::result(format_args!("{}: no {key}", package.name)),
+        }
+    }
+    contest_problem::misplaced_settings(package_dir(package))?.iter().for_each(print::warning);
+    Ok(ExitCode::SUCCESS)
+}
+
+fn parse(word: &str) -> Result<Setting<'_>> {
+    let Some((key, text)) = word.split_once('=') else {
+        bail!(WrongCall(format!("`{word}` is no setting\nhelp: write KEY=VALUE with no spaces, as in tolerance=1e-6")));
+    };
+    if text.is_empty() {
+        return Ok(Setting { key, value: None });
+    }
+    ensure_known(key)?;
+    let value = if TEXT_KEYS.contains(&key) { Value::from(text) } else { literal(text) };
+    // Alone in a table, a wrong value is an error about this word.
+    let alone = toml::from_str::<ProblemTable>(&format!("{key} = {value}"));
+    if let Err(error) = alone {
+        bail!(WrongCall(format!("`{word}`: {}\nNothing was changed.", error.message().trim_end())));
+    }
+    Ok(Setting { key, value: Some(value) })
+}
+
+/// A number or a boolean, spelt as it was typed where TOML allows that. Anything else stays text.
+fn literal(text: &str) -> Value {
+    match text.parse() {
+        Ok(value @ (Value::Integer(_) | Value::Float(_) | Value::Boolean(_))) => value,
+        _ => text.parse::<f64>().map_or_else(|_| Value::from(text), Value::from),
+    }
+}
+
+fn ensure_known(key: &str) -> Result<()> {
+    if !ProblemTable::KEYS.split(' ').any(|known| known == key) {
+        let keys = ProblemTable::KEYS.replace(' ', ", ");
+        bail!(WrongCall(format!("there is no key `{key}`. The keys are {keys}\nNothing was changed.")));
+    }
+    Ok(())
+}
+
+/// Whether the other commands would take this manifest.
+fn check(text: &str, dir: &Path, settings: &[Setting]) -> Result<()> {
+    let Manifest { name, table, .. } = Manifest::parse(text).context("the settings would be wrong")?;
+    match Task::new(name, dir, table)?.unknown_judge {
+        Some(error) if settings.iter().any(|setting| setting.key == "judge") => Err(error.into()),
+        _ => Ok(()),
+    }
+}
