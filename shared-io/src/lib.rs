@@ -92,16 +92,21 @@ pub fn run_with_stack(mebibytes: usize, solve: impl FnOnce(&mut Input, &mut Outp
 /// }
 /// ```
 ///
-/// It starts a thread for that. If the system refuses one, it calls `work` on the present stack. That suits DMOJ, which
-/// allows no threads, and Kattis, which counts the whole size as memory: both let the main stack grow without limit.
+/// It starts a thread for that. If the system refuses the thread or its memory, it calls `work` on the present stack. That
+/// suits DMOJ, which allows no threads, and Kattis, which counts the whole size as memory: both let
+/// the main stack grow without limit.
 ///
 /// # Panics
 /// `work` panics.
 pub fn with_stack<T: Send>(mebibytes: usize, work: impl FnOnce() -> T + Send) -> T {
+    let bytes = mebibytes.saturating_mul(1 << 20);
+    if cfg!(target_os = "linux") && !may_request(bytes.saturating_add(4 << 20)) {
+        return work();
+    }
     let mut work = Some(work);
     let mut call = || work.take().expect("only one thread calls it")();
     let joined = std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().name("solve".into()).stack_size(mebibytes.saturating_mul(1 << 20));
+        let thread = std::thread::Builder::new().name("solve".into()).stack_size(bytes);
         thread.spawn_scoped(scope, &mut call).map(|working| working.join())
     });
     match joined {
@@ -109,4 +114,9 @@ pub fn with_stack<T: Send>(mebibytes: usize, work: impl FnOnce() -> T + Send) ->
         Ok(Err(panic)) => std::panic::resume_unwind(panic),
         Err(_) => call(),
     }
+}
+
+/// Linux may grant a stack that takes a program over its limit, and then refuses every allocation. So this asks first.
+fn may_request(bytes: usize) -> bool {
+    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
 }

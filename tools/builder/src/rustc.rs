@@ -1,8 +1,10 @@
 //! Which compiler a project uses.
 
 use anyhow::{Context, Result, ensure};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Mutex, PoisonError};
 
 /// A compiler that has answered.
 #[derive(Clone, Debug)]
@@ -19,7 +21,7 @@ impl Rustc {
         if let Some(program) = std::env::var_os("RUSTC") {
             return Self::at(Path::new(&program));
         }
-        let sysroot = ask(Command::new("rustc").args(["--print", "sysroot"]).current_dir(dir))?;
+        let sysroot = ask_once(Command::new("rustc").args(["--print", "sysroot"]).current_dir(dir))?;
         let program = Path::new(sysroot.trim_end()).join("bin/rustc").with_extension(std::env::consts::EXE_EXTENSION);
         Self::at(if program.is_file() { &program } else { Path::new("rustc") })
     }
@@ -28,7 +30,7 @@ impl Rustc {
     pub fn at(program: &Path) -> Result<Self> {
         // It runs in another folder, where only a bare name or an absolute path still finds it.
         let program = if program.components().count() > 1 { std::path::absolute(program)? } else { program.into() };
-        Ok(Self { version: ask(Command::new(&program).arg("-vV"))?, program })
+        Ok(Self { version: ask_once(Command::new(&program).arg("-vV"))?, program })
     }
 
     /// The target that it runs on, such as `x86_64-unknown-linux-gnu`.
@@ -48,12 +50,23 @@ impl Rustc {
 
     /// The `cfg` options that are set under these flags, as rustc prints them.
     pub fn options(&self, flags: &[String]) -> Result<Vec<String>> {
-        Ok(ask(Command::new(&self.program).args(flags).arg("--print=cfg"))?.lines().map(String::from).collect())
+        Ok(ask_once(Command::new(&self.program).args(flags).arg("--print=cfg"))?.lines().map(String::from).collect())
     }
 
     fn field(&self, name: &str) -> &str {
         self.version.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default()
     }
+}
+
+/// As [`ask`], for a question whose answer does not change while this process runs.
+fn ask_once(command: &mut Command) -> Result<String> {
+    static ANSWERS: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
+    let mut answers = ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
+    let question = format!("{command:?}");
+    if !answers.contains_key(&question) {
+        answers.insert(question.clone(), ask(command)?);
+    }
+    Ok(answers[&question].clone())
 }
 
 /// Runs a compiler, and returns its stdout.

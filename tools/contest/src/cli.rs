@@ -302,7 +302,7 @@ pub struct Add {
 #[derive(Args)]
 pub struct Set {
     /// The problem, if it is not the one in this folder or the one edited last, and then each setting. KEY= removes one
-    #[arg(required = true, value_name = "KEY=VALUE")]
+    #[arg(id = "problem", required = true, value_name = "KEY=VALUE")]
     pub words: Vec<String>,
 }
 

@@ -1,6 +1,6 @@
 //! Calling a checker or an interactor, by testlib's protocol or by Kattis's.
 
-use crate::{Files, Limits, Usage, run_on_files};
+use crate::{Files, Limits, Usage, run_on_files, write_anew};
 use anyhow::{Context, Result, anyhow, bail};
 use contest_problem::{Protocol, Ruling, Task, excerpt};
 use fs_err as fs;
@@ -49,9 +49,10 @@ impl HelperCall {
 
     /// Runs it in the problem's folder as the checker of `output`.
     pub fn check(&self, output: &Path, task: &Task, scratch: &Path) -> Result<Ruling> {
-        let nothing = Path::new(if cfg!(windows) { r"\\.\NUL" } else { "/dev/null" });
-        let stdin = if self.protocol == Protocol::Kattis { output } else { nothing };
-        let files = Files { stdin, stdout: nothing, stderr: &self.stderr };
+        let [nothing, ignored] = ["checker-stdin", "checker-stdout"].map(|name| scratch.join(name));
+        write_anew(&nothing, "")?;
+        let stdin = if self.protocol == Protocol::Kattis { output } else { &nothing };
+        let files = Files { stdin, stdout: &ignored, stderr: &self.stderr };
         let usage = run_on_files(&self.command, Some(&task.dir), files, Limits::HELPER, scratch);
         self.ruling(&usage.context("the checker itself failed")?, task)
     }

@@ -10,6 +10,7 @@ mod helper;
 mod outcome;
 pub mod parallel;
 mod referee;
+mod rewrite;
 mod run;
 #[cfg(feature = "sources")]
 pub mod sources;
@@ -18,4 +19,5 @@ mod trial;
 pub use compat::{Judge, Report, Setup, UNENFORCED, stack_of};
 pub use outcome::{Caveat, Judgement, Outcome, Verdict};
 pub use referee::{JuryCheck, Referee};
+pub use rewrite::{create_anew, write_anew};
 pub use run::{Files, Limit, Limits, Streams, Usage, run, run_on_files, shell_command, supervise_if_asked, with_stack};

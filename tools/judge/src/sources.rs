@@ -10,6 +10,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("src/outcome.rs", include_str!("outcome.rs")),
     ("src/parallel.rs", include_str!("parallel.rs")),
     ("src/referee.rs", include_str!("referee.rs")),
+    ("src/rewrite.rs", include_str!("rewrite.rs")),
     ("src/run/clock.rs", include_str!("run/clock.rs")),
     ("src/run/mod.rs", include_str!("run/mod.rs")),
     ("src/run/unix/mod.rs", include_str!("run/unix/mod.rs")),

@@ -8,6 +8,7 @@
 
 use crate::{Choices, Dialogue, Jury};
 use anyhow::{Result, bail};
+use contest_judge::write_anew;
 use contest_problem::{Ruling, read_text};
 use serde::{Deserialize, Serialize};
 use std::io;
@@ -78,8 +79,8 @@ impl Reply {
     /// Writes the input and the answer to `dir`, as a case.
     pub fn write_case(&self, dir: &Path) -> Result<contest_problem::Case> {
         let (input, answer) = (dir.join("generated.in"), dir.join("generated.out"));
-        fs_err::write(&input, &self.input)?;
-        fs_err::write(&answer, self.answer.as_deref().unwrap_or_default())?;
+        write_anew(&input, &self.input)?;
+        write_anew(&answer, self.answer.as_deref().unwrap_or_default())?;
         let expected = match self.answer {
             Some(_) => contest_problem::Expected::Answer(answer),
             None => contest_problem::Expected::Unknown,

@@ -32,7 +32,8 @@ pub fn misplaced_settings(dir: &Path) -> Result<Vec<String>> {
         let faults = judges.faults_below("", manifest);
         sentences.extend(faults.iter().map(|fault| format!("In {}, {fault}.", path.display())));
     }
-    let tolerance = problem.and_then(|table| large_tolerance(table.get("tolerance")?));
+    let name = package.get("package").and_then(|table| table.get("name")?.as_str()).unwrap_or("PROBLEM");
+    let tolerance = problem.and_then(|table| large_tolerance(table.get("tolerance")?, name));
     sentences.extend(tolerance.map(|fault| format!("In {}, {fault}.", path.display())));
     Ok(sentences)
 }
@@ -94,7 +95,7 @@ fn misplaced_judge(place: &str, judge: &str) -> String {
     format!("[{place}] is ignored; write [{JUDGES}.{judge}] in the workspace's manifest")
 }
 
-fn large_tolerance(value: &Value) -> Option<String> {
+fn large_tolerance(value: &Value, problem: &str) -> Option<String> {
     let tolerance = value.as_float().or(value.as_integer().map(|number| number as f64))?;
     let (written, likely) = match tolerance {
         10.0.. => (format!("{tolerance:e}"), format!("{tolerance:e}").replace('e', "e-")),
@@ -105,7 +106,7 @@ fn large_tolerance(value: &Value) -> Option<String> {
     };
     Some(format!(
         "`tolerance = {written}` in [{PROBLEM}] lets wrong numbers pass; you probably meant `{likely}`, \
-         which `contest set tolerance={likely}` sets"
+         which `contest set {problem} tolerance={likely}` sets"
     ))
 }
 

@@ -12,7 +12,7 @@ mod variables;
 
 use crate::Edition;
 use crate::compiler::lints::{self, Fix};
-use crate::program::{CrateId, ItemId, Program};
+use crate::program::{CrateId, CrateKind, ItemId, Program};
 use crate::syntax::{Edits, Kind, Span, Token, TokenKind, all_tokens};
 use captures::Naming;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
@@ -34,8 +34,16 @@ pub struct Migration<'p> {
     edits: Edits,
     /// The items that differed, whose closures are edited.
     namings: BTreeMap<ItemId, Naming>,
+    /// The items that were edited before anything differed.
+    guessed: BTreeMap<ItemId, Guess>,
     /// Each item has its own, because a macro's rules and its expansion share tokens but not their variables' names.
     closure_edits: BTreeMap<ItemId, Edits>,
+}
+
+#[derive(PartialEq)]
+enum Guess {
+    Standing,
+    Withdrawn,
 }
 
 impl<'p> Migration<'p> {
@@ -45,6 +53,7 @@ impl<'p> Migration<'p> {
             edition,
             edits: Edits::default(),
             namings: BTreeMap::new(),
+            guessed: BTreeMap::new(),
             closure_edits: BTreeMap::new(),
         };
         for lints in lints {
@@ -88,6 +97,35 @@ impl<'p> Migration<'p> {
             }
         }
         false
+    }
+
+    /// Restores the closures of other people's functions before the proof asks for it. Otherwise each use of itertools'
+    /// `join` would cost a second attempt.
+    pub fn guess_closures(&mut self, is_kept: impl Fn(ItemId) -> bool) {
+        let known = self.guessed.len();
+        for (id, item) in self.program.all_items() {
+            let is_candidate = matches!(item.syntax.kind, Kind::Function { .. })
+                && self.program.crates[item.krate].kind == CrateKind::ThirdParty
+                && self.crosses(item.krate, Edition::E2021)
+                && self.program.calls_around(id).into_iter().next().is_none();
+            if is_candidate && is_kept(id) && !self.guessed.contains_key(&id) {
+                self.guessed.insert(id, Guess::Standing);
+                self.namings.entry(id).or_insert(Naming::Needed);
+            }
+        }
+        if self.guessed.len() > known {
+            self.closure_edits = self.edit_closures();
+        }
+    }
+
+    /// Takes back a guess in an item that does not compile. Returns whether there was one.
+    pub fn withdraw_guess(&mut self, item: ItemId) -> bool {
+        if self.guessed.get(&item) != Some(&Guess::Standing) || self.closure_edits.remove(&item).is_none() {
+            return false;
+        }
+        self.guessed.insert(item, Guess::Withdrawn);
+        self.namings.remove(&item);
+        true
     }
 
     fn edit_closures(&self) -> BTreeMap<ItemId, Edits> {

@@ -170,6 +170,8 @@ impl<'s> Search<'s> {
         let migration =
             self.migration.insert(migration.unwrap_or_else(|| Migration::new(program, self.lints, edition)));
 
+        migration.guess_closures(|item| selection.keeps(item));
+
         let (resolver, linker, header, allowed) = (self.resolver, &self.linker, &request.options.header, &self.allowed);
         let layout = Layout { program, resolver, linker, selection, migration, header, edition, allowed };
         let file = layout
@@ -224,14 +226,19 @@ impl<'s> Search<'s> {
 
     fn after_errors(&mut self, file: &Rendered, report: &Report, edition: Edition) -> Attempt {
         let mut errors = Vec::new();
+        let mut has_withdrawn = false;
         for error in report.errors() {
             let item = locations(error).last().and_then(|outermost| file.item(outermost));
+            if let (Some(item), Some(migration)) = (item, &mut self.migration) {
+                has_withdrawn |= migration.withdraw_guess(item);
+            }
             let token = locations(error).next().and_then(|innermost| file.origin(innermost));
             errors.push(CompileError::new(error, item, token.cloned()));
         }
         self.repairs += 1;
         if self.allow_lints(file, &report.diagnostics)
             || self.repairs <= MOST_REPAIRS && self.bytes < MOST_BYTES && self.pruner.repair(&errors)
+            || has_withdrawn
         {
             return Attempt::Again;
         }

@@ -6,7 +6,7 @@ use crate::terminal::print;
 use crate::workspace::ProblemCrate;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::Target;
-use contest_judge::{Files, Limits};
+use contest_judge::{Files, Limits, write_anew};
 use contest_problem::{describe_exit, excerpt, programs, read_text};
 use fs_err as fs;
 use std::ffi::{OsStr, OsString};
@@ -67,7 +67,7 @@ impl Program {
     /// Runs it, and returns its stdout. An error calls it `role`, and shows its stderr.
     pub fn call(&self, role: &str, arguments: &[&str], stdin: &[u8], scratch: &Path) -> Result<String> {
         let [question, reply, remarks] = ["helper-stdin", "helper-stdout", STDERR_FILE].map(|name| scratch.join(name));
-        fs::write(&question, stdin)?;
+        write_anew(&question, stdin)?;
         let mut command = self.command.clone();
         command.extend(arguments.iter().map(OsString::from));
         let files = Files { stdin: &question, stdout: &reply, stderr: &remarks };

@@ -73,8 +73,8 @@ fn a_title_stays_a_comment_and_the_bytes_stay_the_same() {
 fn an_unchanged_bundle_is_not_compiled_again() {
     let project = Project::problem("", "fn main() { print!(\"{}\", include_str!(\"text\")) }");
     project.write("src/text", "one");
-    project.contest(&["bundle"]).ok().says(&["compiling"]);
-    assert!(!project.contest(&["bundle"]).ok().stderr.contains("compiling"));
+    project.contest(&["bundle", "--verbose"]).ok().says(&["compiling"]);
+    assert!(!project.contest(&["bundle", "--verbose"]).ok().stderr.contains("compiling"));
     project.write("src/text", "two");
     assert!(project.contest(&["bundle", "-o", "-"]).ok().stdout.contains("\"two\""));
 }

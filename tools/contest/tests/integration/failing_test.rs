@@ -113,8 +113,9 @@ fn stress_saves_only_that_test() {
         let project = Project::problem("", "");
         project.write("generated", input(&tests));
         let (solution, reference) = (program(&format!("strict {mistake}")), program("strict none"));
-        let ran =
-            project.contest(&["stress", "--gen", "cat generated; true", "--ref", &reference, "--cmd", &solution]).exits(1);
+        let ran = project
+            .contest(&["stress", "--gen", "cat generated; true", "--ref", &reference, "--cmd", &solution])
+            .exits(1);
         assert_eq!(project.read("cases/stress-1.in"), saved, "{mistake}: {ran:?}");
         if mistake != "stale" {
             ran.says(&["on test 152 of 200 alone"]);

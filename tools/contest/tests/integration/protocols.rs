@@ -25,7 +25,7 @@ fn a_kattis_validator_reads_the_output_from_stdin() {
     judge(&project, "echo zero").exits(1).says(&["the checker itself failed", "42 or 43"]);
 
     let project = problem("checker = './helper'", "exit 42");
-    judge(&project, "echo 5").exits(1).says(&["the checker itself failed", "protocol = \"kattis\""]);
+    judge(&project, "echo 5").exits(1).says(&["the checker itself failed", "contest set protocol=kattis"]);
 }
 
 #[test]

@@ -50,7 +50,8 @@ impl TargetFolder {
             let lock = File::create(path.with_extension("lock")).unwrap();
             match lock.try_lock() {
                 Ok(()) => {
-                    for results in [path.join("submissions"), path.join("contest/bundles")] {
+                    for results in ["submissions", "contest/bundles", "contest/checked", "contest/passed"] {
+                        let results = path.join(results);
                         if results.exists() {
                             fs::remove_dir_all(results).unwrap();
                         }

@@ -44,13 +44,7 @@ pub fn stress(invocation: &Invocation, arguments: &cli::Stress) -> Result<ExitCo
     if let Some(path) = &arguments.output {
         overwrite::check(workspace, path)?;
     }
-    let referee = judging::referee_for(&problem, subject)?;
-    let source = TestSource::new(&problem, arguments)?;
-    let mut checked = None;
-    if subject.cmd.is_none() && subject.program.mode() == Mode::Release {
-        let executable = problem.build(problem.binary(subject.program.bin.as_deref())?, Mode::Checked)?;
-        checked = Some(CheckedBuild::new(&problem, &executable)?);
-    }
+    let (referee, source, checked) = prepare(&problem, arguments)?;
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     let stress = Stress { referee, checked, source, seed, progress: Progress::new() };
     let scratch = files::scratch()?;
@@ -73,6 +67,27 @@ pub fn stress(invocation: &Invocation, arguments: &cli::Stress) -> Result<ExitCo
     }
     print::result(save(&test, &problem, arguments.output.as_deref())?);
     Ok(ExitCode::FAILURE)
+}
+
+/// Builds every program, the checked one beside the others.
+fn prepare<'p>(
+    problem: &'p ProblemCrate,
+    arguments: &cli::Stress,
+) -> Result<(Referee<'p>, TestSource, Option<CheckedBuild<'p>>)> {
+    let subject = &arguments.subject;
+    let build_checked = || {
+        if subject.cmd.is_some() || subject.program.mode() == Mode::Checked {
+            return Ok(None);
+        }
+        problem.build_checked_quietly(problem.binary(subject.program.bin.as_deref())?).map(Some)
+    };
+    std::thread::scope(|scope| {
+        let checked = scope.spawn(build_checked);
+        let referee = judging::referee_for(problem, subject)?;
+        let source = TestSource::new(problem, arguments)?;
+        let checked = checked.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        Ok((referee, source, checked.map(|executable| CheckedBuild::new(problem, &executable)).transpose()?))
+    })
 }
 
 impl Run {

@@ -25,6 +25,9 @@ const RUNS: u64 = 1000;
 const SEARCH_TIME: Duration = Duration::from_secs(120);
 /// How often a wrong answer or a crash is tried alone. A solution may fail at random, as through a hash map's order.
 const TRIES_ALONE: usize = 10;
+/// The checked build runs on the first inputs, and then on one in every few. It would be a quarter of the time.
+const ALL_CHECKED: u64 = 100;
+const CHECKED_STRIDE: u64 = 5;
 
 /// How a search ends.
 pub enum Finding {
@@ -127,7 +130,8 @@ impl Worker for Runner<'_> {
         if run.has_failed() {
             return Err(Ok(run.into()));
         }
-        if self.has_warned.load(Ordering::Relaxed) {
+        let is_checked = number < ALL_CHECKED || number.is_multiple_of(CHECKED_STRIDE);
+        if !is_checked || self.has_warned.load(Ordering::Relaxed) {
             return Ok(None);
         }
         let name = format!("random input {} of seed {}", number + 1, self.stress.seed);

@@ -5,6 +5,7 @@
 
 use super::supervisor::Supervisor;
 use super::{Measured, Orders, Report, ending, own_binary, system};
+use crate::create_anew;
 use crate::run::{Conditions, Ending, Files};
 use anyhow::{Context, Result, bail, ensure};
 use fs_err::{self as fs, File};
@@ -124,7 +125,7 @@ fn run(
     files: Files,
     orders: &Orders,
 ) -> io::Result<Measured> {
-    let streams = [File::open(files.stdin)?, File::create(files.stdout)?, File::create(files.stderr)?];
+    let streams = [File::open(files.stdin)?, create_anew(files.stdout)?, create_anew(files.stderr)?];
     std::env::set_current_dir(dir)?;
     supervisor.watch(command, streams.map(File::into_file), orders)
 }
