@@ -92,9 +92,9 @@ pub fn run_with_stack(mebibytes: usize, solve: impl FnOnce(&mut Input, &mut Outp
 /// }
 /// ```
 ///
-/// It starts a thread for that. If the system refuses the thread or its memory, it calls `work` on the present stack. That
-/// suits DMOJ, which allows no threads, and Kattis, which counts the whole size as memory: both let
-/// the main stack grow without limit.
+/// It starts a thread for that. If the system refuses the thread or its memory, it calls `work` on the present stack.
+/// That suits DMOJ, which allows no threads, and Kattis, which counts the whole size as memory: both let the main stack
+/// grow without limit.
 ///
 /// # Panics
 /// `work` panics.

@@ -78,6 +78,7 @@ pub struct Input {
     /// Starts a batch. It is called before and after a token that no short cut could read.
     scan: fn(&mut Self),
     /// The offset where the last batch ends. No byte is scanned twice.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     scanned_to: u64,
     count_lines: fn(&[u8]) -> u64,
 }
