@@ -107,7 +107,7 @@ impl<'p> Migration<'p> {
             let is_candidate = matches!(item.syntax.kind, Kind::Function { .. })
                 && self.program.crates[item.krate].kind == CrateKind::ThirdParty
                 && self.crosses(item.krate, Edition::E2021)
-                && self.program.calls_around(id).into_iter().next().is_none();
+                && self.program.calls_around(id).next().is_none();
             if is_candidate && is_kept(id) && !self.guessed.contains_key(&id) {
                 self.guessed.insert(id, Guess::Standing);
                 self.namings.entry(id).or_insert(Naming::Needed);
