@@ -1,6 +1,10 @@
 //! The one line that a refused input gets.
 
 use std::fmt::{self, Display};
+use std::sync::Once;
+
+/// It is completed when `Error::stop` is first called.
+pub(super) static STOPPED: Once = Once::new();
 
 /// The result of reading, and of a `solve` function.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -11,12 +15,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// let error = shared_io::Input::from_bytes("\n300").read::<u8>().unwrap_err();
 /// assert_eq!(error.to_string(), "line 2: expected an integer in 0..=255, found 300");
 /// ```
-#[derive(Debug)]
 pub struct Error(pub(super) Box<Fault>);
 
 /// A token's `limits` are empty unless it is of the right kind, but too large or too small for its type.
-#[derive(Debug)]
-pub enum Fault {
+pub(super) enum Fault {
     Token { line: u64, kind: String, limits: String, found: String },
     Other(String),
 }
@@ -24,6 +26,14 @@ pub enum Fault {
 impl Error {
     pub(super) fn other(message: String) -> Self {
         Self(Box::new(Fault::Other(message)))
+    }
+
+    /// Prints the error, and unwinds with no panic message, as far as the writer for stdout.
+    #[cold]
+    pub(super) fn stop(self) -> ! {
+        STOPPED.call_once(|| {});
+        eprintln!("{self}");
+        std::panic::resume_unwind(Box::new(self))
     }
 }
 
@@ -38,10 +48,17 @@ impl Display for Error {
     }
 }
 
+/// It is the same line, so that `unwrap` shows it.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
 impl std::error::Error for Error {}
 
 /// Returns a token as an error shows it: cut short, with invisible characters spelled out.
-pub fn show(token: &[u8]) -> String {
+pub(super) fn show(token: &[u8]) -> String {
     if token.is_empty() {
         return "the end of the input".into();
     }

@@ -1,15 +1,15 @@
 //! Fast contest input and output that checks what it reads.
 //!
 //! ```no_run
-//! use shared_io::{Input, Output, Result};
+//! use shared_io::prelude::*;
 //!
 //! fn main() -> std::process::ExitCode {
 //!     shared_io::run_small(solve)
 //! }
 //!
 //! fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
-//!     let count: usize = input.read_in("N", 1..=1_000_000)?;
-//!     let values: Vec<i64> = input.read_vec_in("value", count, -1000..=1000)?;
+//!     let count: usize = input.get();
+//!     let values: Vec<i64> = (0..count).map(|_| input.get()).collect();
 //!     output.line(values.iter().sum::<i64>());
 //!     Ok(())
 //! }
@@ -17,8 +17,10 @@
 //!
 //! Input streams through a fixed buffer. Plain ASCII takes short cuts, and everything else takes one exact path. With
 //! [`run`] in place of [`run_small`], vector code converts integers hundreds at a time. That code is reached only
-//! through function pointers that the `accelerate` methods set, so a file that never calls those does not hold it.
+//! through function pointers that `Input::accelerate` sets, so a file that never calls that does not hold it.
 #![warn(missing_docs)]
+// The one such name comes from `build.rs`, which a copy of these sources can do without.
+#![allow(unexpected_cfgs)]
 
 mod error;
 mod input;
@@ -27,6 +29,7 @@ pub mod macros;
 mod output;
 #[cfg(feature = "sources")]
 pub mod sources;
+mod word;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod x86;
@@ -34,6 +37,12 @@ mod x86;
 pub use error::{Error, Result};
 pub use input::{Input, Readable, Text};
 pub use output::{Fixed, Output, Raw, Writable};
+pub use word::Word;
+
+/// What a solution uses, for `use shared_io::prelude::*`.
+pub mod prelude {
+    pub use crate::{Fixed, Input, Output, Raw, Readable, Result, Text, Word, Writable, debug, input};
+}
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -46,7 +55,7 @@ use std::process::ExitCode;
 /// gets a warning, which does not change the status.
 pub fn run_small(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCode {
     let mut input = Input::plain(io::stdin());
-    let mut output = Output::stdout();
+    let mut output = Output::to(Some(Box::new(io::stdout())), true);
     let (message, status) = match solve(&mut input, &mut output).and(output.finish()) {
         Ok(()) => (input.warn_of_unread(), ExitCode::SUCCESS),
         Err(error) => (Some(error.to_string()), ExitCode::FAILURE),
@@ -57,12 +66,11 @@ pub fn run_small(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> E
     status
 }
 
-/// Does what [`run_small`] does, with vector code that reads and writes integers several times as fast. That makes the
+/// Does what [`run_small`] does, with vector code that reads integers two to three times as fast. That makes the
 /// file to paste about twice as large.
 pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCode {
     run_small(|input, output| {
         input.accelerate();
-        output.accelerate();
         solve(input, output)
     })
 }

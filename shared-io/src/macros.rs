@@ -17,7 +17,7 @@ use std::str::FromStr;
 /// | `[T]` | a `Vec` whose length comes first |
 /// | `(T, U)` | a tuple |
 /// | `Usize1`, `Isize1` | a number that counts from 1, less 1 |
-/// | `Chars`, `Bytes` | a word, as a `Vec<char>` or a `Vec<u8>` |
+/// | `Chars`, `Bytes` | a word, as a `Vec<char>` or a `Vec<u8>`. Only a [`Word`](crate::Word) is written back as text |
 ///
 /// ```
 /// let mut input = shared_io::Input::from_bytes("2\n1 2 -5\n2 3 7\n#.\n.#\n3 7 8 9");

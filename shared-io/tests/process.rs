@@ -17,6 +17,11 @@ fn play(part: &str, input: &mut Input, output: &mut Output) -> Result<()> {
             output.line(('!', low));
         }
         "endless" => output.lines(0u64..),
+        "get" => {
+            output.line("before");
+            let divisors: Vec<u8> = (0..2).map(|_| input.get()).collect();
+            output.line(divisors[0] / divisors[1]);
+        }
         _ => {
             output.line("before");
             let divisor: u8 = input.read()?;
@@ -59,6 +64,13 @@ fn output_survives_an_error_and_a_panic(entry: &str) {
     assert_eq!((code, stdout.as_str()), (Some(101), "before\n"));
 }
 
+fn get_ends_the_program_as_read_does(entry: &str) {
+    let get = |input| finish(start(entry, "get", Stdio::piped()), input);
+    assert_eq!(get("6 2\n"), (Some(0), "before\n3\n".into(), String::new()));
+    assert_eq!(get("6\nx\n"), (Some(1), "before\n".into(), "line 2: expected an integer, found x\n".into()));
+    assert_eq!(get("6 0\n").0, Some(101));
+}
+
 fn unread_tokens_get_a_warning(entry: &str) {
     let warning = "warning: line 3: the input was not read from 9 on\n";
     assert_eq!(
@@ -85,18 +97,23 @@ fn main() -> ExitCode {
     if let [_, flag, entry, part] = &std::env::args().collect::<Vec<_>>()[..] {
         if flag == "--play" {
             let solve = |input: &mut Input, output: &mut Output| play(part, input, output);
-            return if entry == "run" { shared_io::run(solve) } else { shared_io::run_small(solve) };
+            return match entry.as_str() {
+                "run" => shared_io::run(solve),
+                "run_small" => shared_io::run_small(solve),
+                _ => shared_io::run_with_stack(8, solve),
+            };
         }
     }
     macro_rules! trials {
         ($($test:ident),*) => { vec![$(libtest_mimic::Trial::test(stringify!($test), || {
-            ["run", "run_small"].into_iter().for_each($test);
+            ["run", "run_small", "run_with_stack"].into_iter().for_each($test);
             Ok(())
         })),*] };
     }
     let trials = trials![
         a_dialogue_never_stalls,
         output_survives_an_error_and_a_panic,
+        get_ends_the_program_as_read_does,
         unread_tokens_get_a_warning,
         a_closed_stdout_is_quiet_and_a_full_one_is_not
     ];

@@ -1,6 +1,6 @@
 //! Bringing in the vector code for reading. Nothing else names that code.
 
-use super::{Input, buffer};
+use super::Input;
 #[cfg(target_arch = "x86_64")]
 use crate::x86;
 
@@ -9,7 +9,6 @@ impl Input {
         #[cfg(target_arch = "x86_64")]
         {
             self.scan = scan;
-            self.count_lines = |text| x86::lines::count(text).unwrap_or_else(|| buffer::count_lines(text));
         }
     }
 
@@ -23,7 +22,6 @@ impl Input {
     #[must_use]
     pub fn portable(mut self) -> Self {
         self.scan = |_| {};
-        self.count_lines = buffer::count_lines;
         self
     }
 }
@@ -35,7 +33,8 @@ fn scan(input: &mut Input) {
     if offset >= input.scanned_to {
         let len = x86::scan::scan(&input.bytes[..input.end], input.at, &mut input.values, &mut input.ends);
         if len > 0 {
-            (input.taken, input.scanned_to) = (0, offset + u64::from(input.ends[len]));
+            (input.taken, input.words_taken) = (0, 0);
+            input.scanned_to = offset + u64::from(input.ends[len]);
         }
     }
 }

@@ -15,7 +15,7 @@ impl Input {
 
     /// The line of `bytes[index]`.
     pub(super) fn line(&self, index: usize) -> u64 {
-        self.lines + (self.count_lines)(&self.bytes[..index])
+        self.lines + count_lines(&self.bytes[..index])
     }
 
     /// Waits for more input, and returns whether there may be some. Only a token or a line that outgrows the window
@@ -24,7 +24,7 @@ impl Input {
         let Some(source) = &mut self.source else { return Ok(false) };
         let done = self.at - KEPT;
         self.dropped += done as u64;
-        self.lines += (self.count_lines)(&self.bytes[..done]);
+        self.lines += count_lines(&self.bytes[..done]);
         self.bytes.copy_within(done..self.end, 0);
         (self.at, self.end) = (KEPT, self.end - done);
         self.bytes.resize(self.bytes.len().max(self.end + CHUNK), 0);
@@ -50,7 +50,7 @@ impl Input {
 }
 
 /// Sums that fit in a byte let the compiler count a whole vector at a time.
-pub fn count_lines(text: &[u8]) -> u64 {
+fn count_lines(text: &[u8]) -> u64 {
     let count = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
     text.chunks(128).map(count).map(u64::from).sum()
 }

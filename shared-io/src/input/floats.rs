@@ -1,5 +1,6 @@
 //! Reading floats. Ordinary decimals take an exact short cut, and all others go through std.
 
+use super::digits::append_digits;
 use super::{Input, Readable, Result};
 
 /// Each of these powers of ten is exact in an `f64`, and those up to 10^10 in an `f32`.
@@ -34,27 +35,6 @@ impl Decimal {
         let len = if text[point] == b'.' { append_digits(text, point + 1, &mut digits)? } else { point };
         let is_plain = point > start && len - start <= 19 && text.get(len)?.is_ascii_whitespace();
         is_plain.then_some(Self { negative, digits, places: len.saturating_sub(point + 1), len })
-    }
-}
-
-/// Appends the digits from `text[at]` on to a number, eight at a time, and returns where they end.
-#[inline(always)]
-fn append_digits(text: &[u8], mut at: usize, number: &mut u64) -> Option<usize> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    loop {
-        let digits = u64::from_le_bytes(text.get(at..at + 8)?.try_into().ok()?) ^ (ONES * u64::from(b'0'));
-        let above_nine = (digits.wrapping_add(ONES * (0x80 - 10)) | digits) & (ONES * 0x80);
-        let len = above_nine.trailing_zeros() / 8;
-        // Each step joins neighbours: digits to twos, twos to fours, and fours to one number.
-        let ones = digits.checked_shl(64 - 8 * len).unwrap_or(0);
-        let twos = (ones.wrapping_mul((10 << 8) + 1) >> 8) & 0x00FF_00FF_00FF_00FF;
-        let fours = (twos.wrapping_mul((100 << 16) + 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-        let value = fours.wrapping_mul((10_000 << 32) + 1) >> 32;
-        *number = number.wrapping_mul(POWERS[len as usize]).wrapping_add(value);
-        at += len as usize;
-        if len < 8 {
-            return Some(at);
-        }
     }
 }
 

@@ -1,30 +1,35 @@
-//! Reading integers: from the batch, or by a plain loop, or by the exact path.
+//! Reading integers: from the batch, or eight digits at a time, or by the exact path.
 
+use super::digits::append_digits;
 use super::{Input, NO_VALUE, Readable, Result};
 use std::{fmt::Display, str::FromStr};
 
-// The `black_box` reloads `taken` on the slow path, so that the compiler keeps it in a register on the fast one.
 macro_rules! integers {
     ($($int:ty)*) => {$(
         /// Takes a sign and leading zeros. Refuses overflow, and a minus on an unsigned type.
         impl Readable for $int {
             #[inline(always)]
             fn read_from(input: &mut Input) -> Result<Self> {
-                if let Some(value) = plain_integer(input) {
-                    return Ok(value);
-                }
-                let value = any_integer(input, Self::MIN, Self::MAX)?;
-                input.taken = std::hint::black_box(input.taken);
-                Ok(value)
+                integer(input, Self::MIN, Self::MAX)
             }
         }
     )*};
 }
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
-/// Takes the next integer from the batch. Without a batch, reads an `i64` that an ASCII blank follows.
-/// `-0` is left to the exact path, because an unsigned type must refuse it. Skipping one space before the loop over
-/// blanks saves a tenth of the time on short lines.
+/// Reloading `taken` through `black_box` on the slow path lets the compiler keep it in a register on the fast one.
+#[inline(always)]
+fn integer<T: TryFrom<i64> + FromStr + Display>(input: &mut Input, min: T, max: T) -> Result<T> {
+    if let Some(value) = plain_integer(input) {
+        return Ok(value);
+    }
+    let value = any_integer(input, min, max)?;
+    input.taken = std::hint::black_box(input.taken);
+    Ok(value)
+}
+
+/// Takes the next integer from the batch. Without a batch, reads an `i64` that an ASCII blank follows. An unsigned
+/// type sees no digits in `-0`, and leaves it to the exact path.
 #[inline(always)]
 fn plain_integer<T: TryFrom<i64>>(input: &mut Input) -> Option<T> {
     if let Some(&value) = input.values.get(input.taken) {
@@ -32,29 +37,34 @@ fn plain_integer<T: TryFrom<i64>>(input: &mut Input) -> Option<T> {
         input.taken += 1;
         return Some(fitting);
     }
-    let (text, mut at) = (&input.bytes[..input.end], input.at);
-    let mut byte = *text.get(at)?;
-    if byte == b' ' {
-        at += 1;
-        byte = *text.get(at)?;
+    let (text, mut start) = (&input.bytes[..input.end], input.at);
+    while text.get(start)?.is_ascii_whitespace() {
+        start += 1;
     }
-    while byte.is_ascii_whitespace() {
-        at += 1;
-        byte = *text.get(at)?;
-    }
-    let (mut sign, mut value) = (1, 0i64);
-    if byte == b'-' {
-        (sign, at) = (-1, at + 1);
-        byte = *text.get(at).filter(|&&next| next > b'0')?;
-    }
-    while byte.is_ascii_digit() {
-        value = value.checked_mul(10)?.checked_add((byte - b'0').into())?;
-        at += 1;
-        byte = *text.get(at)?;
-    }
-    let fitting = T::try_from(sign * value).ok().filter(|_| byte.is_ascii_whitespace())?;
-    input.at = at;
+    let is_negative = T::try_from(-1).is_ok() && text[start] == b'-';
+    start += usize::from(is_negative);
+    let (magnitude, len) = magnitude(text.get(start..start + 20)?.try_into().ok()?)?;
+    let magnitude = i64::try_from(magnitude).ok().filter(|_| len > 0 && text[start + len].is_ascii_whitespace())?;
+    let fitting = T::try_from(if is_negative { -magnitude } else { magnitude }).ok()?;
+    input.at = start + len;
     Some(fitting)
+}
+
+/// The number of up to 19 digits that these bytes start with, and its length.
+///
+/// The first four bytes are taken one by one. In `371 905 44` the processor then guesses where each number ends, and
+/// starts on the next one at once.
+#[inline(always)]
+fn magnitude(bytes: &[u8; 20]) -> Option<(u64, usize)> {
+    let mut number = 0;
+    for (len, byte) in bytes[..4].iter().enumerate() {
+        if !byte.is_ascii_digit() {
+            return Some((number, len));
+        }
+        number = 10 * number + u64::from(byte - b'0');
+    }
+    let len = append_digits(bytes, 4, &mut number)?;
+    Some((number, len))
 }
 
 #[cold]

@@ -2,6 +2,7 @@
 
 mod accelerator;
 mod buffer;
+mod digits;
 mod floats;
 mod integers;
 mod lists;
@@ -25,8 +26,8 @@ pub const SLOTS: usize = 1024;
 /// Stands in a batch for a token that is no plain integer, and for the batch's end.
 pub const NO_VALUE: i64 = i64::MIN;
 
-/// A type that [`Input::read`] can read: every integer type, `f32`, `f64`, `char`, `String`, tuples of up to
-/// eight, arrays, and your own.
+/// A type that [`Input::read`] can read: every integer type, `f32`, `f64`, `char`, `String`, [`Word`](crate::Word),
+/// tuples of up to eight, arrays, and your own.
 ///
 /// ```
 /// use shared_io::{Input, Readable, Result};
@@ -75,12 +76,12 @@ pub struct Input {
     ends: [u16; SLOTS],
     /// How many tokens were taken from the batch, or `SLOTS` if there is none. `at` moves only when the batch ends.
     taken: usize,
+    /// How many of those were words.
+    words_taken: usize,
     /// Starts a batch. It is called before and after a token that no short cut could read.
     scan: fn(&mut Self),
     /// The offset where the last batch ends. No byte is scanned twice.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     scanned_to: u64,
-    count_lines: fn(&[u8]) -> u64,
 }
 
 impl Input {
@@ -111,9 +112,9 @@ impl Input {
             values: [0; SLOTS],
             ends: [0; SLOTS],
             taken: SLOTS,
+            words_taken: 0,
             scan: |_| {},
             scanned_to: 0,
-            count_lines: buffer::count_lines,
         }
     }
 
@@ -136,6 +137,22 @@ impl Input {
     #[inline(always)]
     pub fn read<T: Readable>(&mut self) -> Result<T> {
         T::read_from(self)
+    }
+
+    /// Reads as [`read`](Self::read) does, with no `?`, so it also suits a closure.
+    ///
+    /// Bad input prints the same line on stderr. Under [`run_small`](crate::run_small) and the other entry points, the
+    /// program then writes its earlier output and exits with 1. Elsewhere, as in a test, the thread ends as in a panic.
+    ///
+    /// ```
+    /// let mut input = shared_io::Input::from_bytes("2 7 8");
+    /// let count: usize = input.get();
+    /// let values: Vec<u8> = (0..count).map(|_| input.get()).collect();
+    /// assert_eq!(values, [7, 8]);
+    /// ```
+    #[inline(always)]
+    pub fn get<T: Readable>(&mut self) -> T {
+        self.read().unwrap_or_else(|error| error.stop())
     }
 
     /// Reads one value that must lie in `range`. An error calls it `name`.

@@ -9,8 +9,9 @@ use super::{Input, Readable, Result};
 /// # Ok::<(), shared_io::Error>(())
 /// ```
 impl Readable for String {
+    #[inline]
     fn read_from(input: &mut Input) -> Result<Self> {
-        input.read_word().map(String::from)
+        input.read_string()
     }
 }
 

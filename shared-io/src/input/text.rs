@@ -47,6 +47,17 @@ impl Input {
         self.nonempty_text(word, "a UTF-8 word")
     }
 
+    #[inline]
+    pub(super) fn read_string(&mut self) -> Result<String> {
+        let word = self.word()?;
+        if let Some(padded) = padded(&word).and_then(|range| self.text.get(range)) {
+            let mut string = String::from(padded);
+            string.truncate(word.len());
+            return Ok(string);
+        }
+        self.nonempty_text(word, "a UTF-8 word").map(String::from)
+    }
+
     #[inline(always)]
     pub(super) fn nonempty_text(&mut self, word: Range<usize>, kind: &str) -> Result<&str> {
         self.copy_text();
@@ -68,14 +79,24 @@ impl Input {
         self.text.get(range.clone()).or_else(|| std::str::from_utf8(&self.bytes[range]).ok())
     }
 
-    /// Reads one word as bytes, which need not be UTF-8.
+    /// Reads one word as bytes, which need not be UTF-8. They are written as numbers, and a [`Word`](crate::Word) as text.
     ///
     /// ```
     /// assert_eq!(shared_io::Input::from_bytes("ab c").read_bytes()?, b"ab");
     /// # Ok::<(), shared_io::Error>(())
     /// ```
+    #[inline]
     pub fn read_bytes(&mut self) -> Result<Vec<u8>> {
-        self.convert_word("a word", |word| Some(word.to_vec()))
+        let word = self.word()?;
+        if let Some(padded) = padded(&word).and_then(|range| self.bytes.get(range)) {
+            let mut bytes = padded.to_vec();
+            bytes.truncate(word.len());
+            return Ok(bytes);
+        }
+        if word.is_empty() {
+            return Err(self.unexpected(word, "a word", String::new()));
+        }
+        Ok(self.bytes[word].to_vec())
     }
 
     /// Reads one word as characters.
@@ -174,6 +195,13 @@ impl Input {
         }
         Ok(())
     }
+}
+
+/// The 16 bytes from the start of a word that is no longer. For `cat dog` it is quicker to copy `cat dog ...` and cut
+/// that, since a copy of any other length makes the processor guess the length.
+#[inline(always)]
+fn padded(word: &Range<usize>) -> Option<Range<usize>> {
+    (1..=16).contains(&word.len()).then_some(word.start..word.start + 16)
 }
 
 /// The bytes that were kept may start inside a character, so spaces take their place.

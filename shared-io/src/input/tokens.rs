@@ -3,12 +3,12 @@
 use super::{Input, Range, Result};
 
 /// White space, or a character of zero width.
-pub fn is_blank(c: char) -> bool {
+pub(super) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}')
 }
 
 /// What may follow the last token: blanks, NUL and Ctrl-Z.
-pub fn is_padding(c: char) -> bool {
+pub(super) fn is_padding(c: char) -> bool {
     is_blank(c) || c == '\0' || c == '\x1A'
 }
 

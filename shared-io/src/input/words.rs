@@ -33,6 +33,7 @@ impl Input {
             start += 1;
         }
         self.taken += 1;
+        self.words_taken += 1;
         Some(start..end)
     }
 
@@ -43,6 +44,7 @@ impl Input {
             let end = *self.ends.get(self.taken + 1).filter(|&&end| end == before + 2)?;
             let letter = self.bytes[self.at + usize::from(end) - 1];
             self.taken += 1;
+            self.words_taken += 1;
             return Some(letter.into());
         }
         let next = self.bytes[..self.end].get(self.at..self.at + 3)?;
@@ -66,6 +68,7 @@ impl Input {
 
     #[inline(never)]
     fn any_word(&mut self) -> Result<Range<usize>> {
+        let is_among_integers = self.taken < SLOTS && self.taken > self.words_taken;
         self.end_batch();
         loop {
             self.at += self.unread().iter().take_while(|byte| byte.is_ascii_whitespace()).count();
@@ -78,8 +81,8 @@ impl Input {
             return self.token();
         }
         self.at += len;
-        // Long words are found faster one by one.
-        if len < 24 {
+        // Long words are found faster one by one, and so are words with no integers among them.
+        if len < 24 && is_among_integers {
             (self.scan)(self);
         }
         Ok(self.at - len..self.at)

@@ -31,11 +31,10 @@ impl Fixed {
 impl Writable for Fixed {
     fn write_to(&self, output: &mut Output) {
         if let Some((whole, fraction)) = self.rounded() {
-            (output.write_integer)(&mut output.bytes, self.0 < 0.0 && (whole, fraction) != (0, 0), whole);
+            output.integer(self.0 < 0.0 && (whole, fraction) != (0, 0), whole);
             // A leading 1 keeps the fraction's leading zeros, and then becomes the point.
-            let point = output.bytes.len();
-            (output.write_integer)(&mut output.bytes, false, 10u64.pow(self.1 as u32) + fraction);
-            output.bytes[point] = b'.';
+            output.integer(false, 10u64.pow(self.1 as u32) + fraction);
+            output.bytes[output.len - self.1 - 1] = b'.';
             return;
         }
         let text = format!("{:.*}", self.1, self.0);

@@ -1,19 +1,22 @@
 //! The writer that a solution holds.
 
+mod digits;
 mod fixed;
 mod writable;
 
 pub use fixed::Fixed;
 pub use writable::Raw;
 
-use super::{Error, Result};
+use super::error::{Error, Result, STOPPED};
+use digits::{E8, LAST, put, put_any};
 use std::io::{self, ErrorKind::BrokenPipe, Write};
 
-/// The buffer is sent on once it holds this much.
+/// The size of the buffer.
 const CAPACITY: usize = 1 << 16;
 
-/// A type that [`Output`] can write: every integer type, `f32`, `f64`, `char`, strings, and your own. Tuples
-/// of up to eight, arrays, slices and vectors are written with a space between their elements.
+/// A type that [`Output`] can write: every integer type, `f32`, `f64`, `char`, strings, [`Word`](crate::Word), and
+/// your own. Tuples of up to eight, arrays, slices, vectors, deques and sets are written with a space between their
+/// elements.
 ///
 /// ```
 /// use shared_io::{Output, Writable};
@@ -30,6 +33,16 @@ const CAPACITY: usize = 1 << 16;
 /// output.line((Fraction(-1, 2), 'é', "word", 0.25, u128::MAX, vec![1, 2]));
 /// assert_eq!(output.into_string(), "-1/2 é word 0.25 340282366920938463463374607431768211455 1 2\n");
 /// ```
+#[cfg_attr(
+    has_diagnostic_attributes,
+    diagnostic::on_unimplemented(
+        message = "`{Self}` cannot be written as it is",
+        note = "for an iterator, write `output.line_joined(items, ' ')` or `output.lines(items)`",
+        note = "for a `bool`, write `if flag {{ \"Yes\" }} else {{ \"No\" }}`",
+        note = "for an `Option`, write `value.unwrap_or(-1)`, or `match` on it",
+        note = "for any other type with `Display`, write `Text(value)`"
+    )
+)]
 pub trait Writable {
     /// Writes the value, with nothing after it.
     fn write_to(&self, output: &mut Output);
@@ -45,12 +58,17 @@ pub trait Writable {
 /// assert_eq!(output.into_string(), "sum: -9223372036854775808\n");
 /// ```
 pub struct Output {
-    bytes: Vec<u8>,
-    /// Without a sink, the bytes are kept.
+    /// What has been written is `bytes[..len]`.
+    bytes: Box<[u8; CAPACITY]>,
+    len: usize,
+    /// Without a sink, the bytes move to `kept`.
     sink: Option<Box<dyn Write>>,
+    kept: Vec<u8>,
     is_stdout: bool,
     failure: Option<io::Error>,
-    write_integer: fn(&mut Vec<u8>, bool, u64),
+    /// Numbers below this take the short path. After a longer one it is 0 until the buffer is full, so that a mix of
+    /// lengths does not make the processor guess. Either path gives the same digits.
+    short_below: u64,
 }
 
 impl Output {
@@ -62,41 +80,22 @@ impl Output {
     /// assert!(output.finish().is_ok());
     /// ```
     pub fn new(sink: impl Write + 'static) -> Self {
-        let mut output = Self::memory();
-        output.sink = Some(Box::new(sink));
-        output
+        Self::to(Some(Box::new(sink)), false)
     }
 
     /// Keeps what is written, for [`into_bytes`](Self::into_bytes) or [`into_string`](Self::into_string).
     pub fn memory() -> Self {
-        let mut output = Self { bytes: Vec::new(), sink: None, is_stdout: false, failure: None, write_integer };
-        output.accelerate();
-        output
+        Self::to(None, false)
     }
 
-    /// The buffer starts at its full size, because growing step by step would touch twice as many fresh pages.
-    pub(super) fn stdout() -> Self {
-        let bytes = Vec::with_capacity(2 * CAPACITY);
-        Self { bytes, sink: Some(Box::new(io::stdout())), is_stdout: true, failure: None, write_integer }
+    pub(super) fn to(sink: Option<Box<dyn Write>>, is_stdout: bool) -> Self {
+        let bytes = Box::new([0; CAPACITY]);
+        Self { bytes, len: 0, sink, kept: Vec::new(), is_stdout, failure: None, short_below: E8 }
     }
 
-    pub(super) fn accelerate(&mut self) {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(write) = crate::x86::digits::writer() {
-            self.write_integer = write;
-        }
-    }
-
-    /// Writes without vector code, as under [`run_small`](crate::run_small), to compare the two.
-    ///
-    /// ```
-    /// let mut output = shared_io::Output::memory().portable();
-    /// output.line(-12);
-    /// assert_eq!(output.into_string(), "-12\n");
-    /// ```
+    /// Changes nothing, since writing uses no vector code. It matches [`Input::portable`](crate::Input::portable).
     #[must_use]
-    pub fn portable(mut self) -> Self {
-        self.write_integer = write_integer;
+    pub fn portable(self) -> Self {
         self
     }
 
@@ -104,19 +103,13 @@ impl Output {
     #[inline(always)]
     pub fn write(&mut self, value: impl Writable) {
         value.write_to(self);
-        if self.bytes.len() >= CAPACITY {
-            self.flush();
-        }
     }
 
     /// Writes any [`Writable`] value, and ends the line.
     #[inline(always)]
     pub fn line(&mut self, value: impl Writable) {
         value.write_to(self);
-        self.bytes.push(b'\n');
-        if self.bytes.len() >= CAPACITY {
-            self.flush();
-        }
+        self.byte(b'\n');
     }
 
     /// Writes each item on a line of its own.
@@ -162,7 +155,7 @@ impl Output {
     /// Returns what was written to [`memory`](Self::memory). Any other writer has kept nothing.
     pub fn into_bytes(mut self) -> Vec<u8> {
         self.drain();
-        std::mem::take(&mut self.bytes)
+        std::mem::take(&mut self.kept)
     }
 
     /// Returns [`into_bytes`](Self::into_bytes) as text, with U+FFFD for what is not UTF-8.
@@ -170,34 +163,66 @@ impl Output {
         String::from_utf8_lossy(&self.into_bytes()).into_owned()
     }
 
+    #[inline(always)]
+    fn byte(&mut self, byte: u8) {
+        let len = self.reserve(1);
+        self.bytes[len] = byte;
+        self.len = len + 1;
+    }
+
     #[inline]
     fn text(&mut self, text: &[u8]) {
         for piece in text.chunks(CAPACITY) {
-            if self.bytes.len() >= CAPACITY {
-                self.flush();
-            }
-            self.bytes.extend_from_slice(piece);
+            let len = self.reserve(piece.len());
+            self.bytes[len..][..piece.len()].copy_from_slice(piece);
+            self.len = len + piece.len();
         }
+    }
+
+    /// 32 bytes hold a sign, twenty digits, and what a write of eight bytes puts beyond them.
+    #[inline(always)]
+    fn integer(&mut self, is_negative: bool, magnitude: u64) {
+        let len = self.reserve(32);
+        let room = &mut self.bytes[len..len + 32];
+        room[0] = b'-';
+        if magnitude < self.short_below {
+            self.len = len + put(room, is_negative.into(), magnitude, LAST);
+        } else {
+            self.short_below = 0;
+            self.len = len + put_any(room, is_negative.into(), magnitude);
+        }
+    }
+
+    /// Makes room for this many bytes, which is at most `CAPACITY`, and returns where they go.
+    #[inline(always)]
+    fn reserve(&mut self, room: usize) -> usize {
+        if self.len <= CAPACITY - room {
+            return self.len;
+        }
+        self.flush();
+        0
     }
 
     /// Sends the bytes on, and returns the kind of the first failure.
     fn drain(&mut self) -> Option<io::ErrorKind> {
-        let sink = self.sink.as_mut()?;
-        if self.failure.is_none() {
-            self.failure = sink.write_all(&self.bytes).and_then(|()| sink.flush()).err();
+        let bytes = &self.bytes[..self.len];
+        match &mut self.sink {
+            None => self.kept.extend(bytes),
+            Some(_) if self.failure.is_some() => {}
+            Some(sink) => self.failure = sink.write_all(bytes).and_then(|()| sink.flush()).err(),
         }
-        self.bytes.clear();
+        self.len = 0;
+        self.short_below = E8;
         self.failure.as_ref().map(io::Error::kind)
     }
 }
 
+/// After bad input to [`Input::get`](crate::Input::get), dropping the writer for stdout ends the program.
 impl Drop for Output {
     fn drop(&mut self) {
         self.drain();
+        if self.is_stdout && STOPPED.is_completed() {
+            std::process::exit(1);
+        }
     }
-}
-
-fn write_integer(bytes: &mut Vec<u8>, negative: bool, magnitude: u64) {
-    bytes.extend(negative.then_some(b'-'));
-    _ = write!(bytes, "{magnitude}");
 }

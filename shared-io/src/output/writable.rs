@@ -1,6 +1,7 @@
 //! The types that `Output::write` takes.
 
 use super::{Output, Writable};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::fmt;
 
 impl Output {
@@ -13,7 +14,7 @@ impl Output {
     /// ```
     pub fn line_joined(&mut self, items: impl IntoIterator<Item = impl Writable>, separator: impl Writable) {
         self.write_joined(items, separator);
-        self.bytes.push(b'\n');
+        self.byte(b'\n');
     }
 
     /// Writes the items with `separator` between them, and nothing after them.
@@ -59,13 +60,13 @@ macro_rules! integers {
         impl Writable for $unsigned {
             #[inline(always)]
             fn write_to(&self, output: &mut Output) {
-                (output.write_integer)(&mut output.bytes, false, *self as u64);
+                output.integer(false, *self as u64);
             }
         }
         impl Writable for $signed {
             #[inline(always)]
             fn write_to(&self, output: &mut Output) {
-                (output.write_integer)(&mut output.bytes, *self < 0, self.unsigned_abs() as u64);
+                output.integer(*self < 0, self.unsigned_abs() as u64);
             }
         }
     )*};
@@ -106,7 +107,11 @@ impl<B: AsRef<[u8]>> Writable for Raw<B> {
 impl Writable for char {
     #[inline]
     fn write_to(&self, output: &mut Output) {
-        output.text(self.encode_utf8(&mut [0; 4]).as_bytes());
+        if self.is_ascii() {
+            output.byte(*self as u8);
+        } else {
+            output.text(self.encode_utf8(&mut [0; 4]).as_bytes());
+        }
     }
 }
 
@@ -131,8 +136,8 @@ impl<T: Writable + ?Sized> Writable for &T {
 }
 
 macro_rules! sequence {
-    ($sequence:ty $(, $len:ident)?) => {
-        impl<T: Writable $(, const $len: usize)?> Writable for $sequence {
+    ($sequence:ty $(, $($parameter:tt)+)?) => {
+        impl<T: Writable $(, $($parameter)+)?> Writable for $sequence {
             fn write_to(&self, output: &mut Output) {
                 output.write_joined(self, ' ');
             }
@@ -140,8 +145,11 @@ macro_rules! sequence {
     };
 }
 sequence!([T]);
-sequence!([T; N], N);
+sequence!([T; N], const N: usize);
 sequence!(Vec<T>);
+sequence!(VecDeque<T>);
+sequence!(BTreeSet<T>);
+sequence!(HashSet<T, S>, S);
 
 macro_rules! tuple {
     ($($field:ident $index:tt)*) => {
@@ -150,7 +158,7 @@ macro_rules! tuple {
             fn write_to(&self, output: &mut Output) {
                 self.0.write_to(output);
                 $(
-                    output.bytes.push(b' ');
+                    output.byte(b' ');
                     self.$index.write_to(output);
                 )*
             }

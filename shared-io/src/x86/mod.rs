@@ -1,7 +1,5 @@
 //! All of the vector and `unsafe` code. Each routine gives the same results as the portable one that it replaces.
 
-pub mod digits;
-pub mod lines;
 pub mod scan;
 
 use std::arch::x86_64::*;

@@ -2,7 +2,7 @@
 
 use crate::support::readers;
 use fastrand::Rng;
-use shared_io::{Input, Output, Readable, Writable};
+use shared_io::{Fixed, Input, Output, Readable, Writable};
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
@@ -44,11 +44,64 @@ fn agrees_with_std<T: Readable + Writable + FromStr + Display + PartialEq + Debu
         }
 
         let values: Vec<T> = tokens.iter().filter_map(|token| token.parse().ok()).collect();
-        for mut output in [Output::memory(), Output::memory().portable()] {
-            output.lines(&values);
-            assert_eq!(output.into_string(), values.iter().map(|value| format!("{value}\n")).collect::<String>());
+        let mut output = Output::memory();
+        output.lines(&values);
+        assert_eq!(output.into_string(), values.iter().map(|value| format!("{value}\n")).collect::<String>());
+    }
+}
+
+/// Numbers of each length from 1 to 20 digits: the lowest, the highest, and one with other digits.
+fn of_every_length() -> impl Iterator<Item = i128> {
+    (1..=20)
+        .flat_map(|len| [10i128.pow(len - 1), 10i128.pow(len) - 1, 80_705_060_401_020_309_017 / 10i128.pow(20 - len)])
+}
+
+#[test]
+fn every_length_is_read_at_every_place_in_the_buffer() {
+    const BUFFER: usize = 1 << 17;
+    // The number starts at each place in a block of the vector scan, and at each place around the buffer's end.
+    for before in (0..70).chain(BUFFER - 45..BUFFER + 2) {
+        let filler = format!("{}0{}", " ".repeat(before.saturating_sub(100)), " ".repeat(before.min(100)));
+        for number in of_every_length().flat_map(|number| [number, -number]) {
+            // Far into the buffer, the number with other digits stands for its length.
+            if before > 70 && number.abs().to_string().starts_with(['1', '9']) {
+                continue;
+            }
+            let text = format!("{filler} {number} {number}\r\n{number}\n{}", "1 ".repeat(50));
+            for mut input in [Input::from_bytes(&text), Input::from_bytes(&text).portable()] {
+                assert_eq!(input.read_word().unwrap(), "0");
+                assert_eq!(input.read::<i64>().ok(), number.try_into().ok(), "{number} after {before}");
+                assert_eq!(input.read::<u64>().ok(), number.try_into().ok(), "{number} after {before}");
+                assert_eq!(input.get::<(i128, u8)>(), (number, 1));
+            }
         }
     }
+}
+
+#[test]
+fn every_length_is_written_at_every_place_in_the_buffer() {
+    const BUFFER: usize = 1 << 16;
+    for before in (0..8).chain(BUFFER - 60..=BUFFER) {
+        let filler = "x".repeat(before);
+        for number in of_every_length().chain([0]) {
+            let (unsigned, signed) = (number as u64, (number as i64).wrapping_neg());
+            let mut output = Output::memory();
+            output.write(&filler);
+            // After a long number, a short one takes another path.
+            output.line((signed, unsigned, u64::MAX, unsigned, Fixed(-12.5, 3)));
+            let expected = format!("{signed} {unsigned} {} {unsigned} -12.500\n", u64::MAX);
+            assert_eq!(output.into_bytes()[before..], *expected.as_bytes());
+        }
+    }
+}
+
+#[test]
+fn every_group_of_four_digits_is_written_in_every_position() {
+    let numbers =
+        (0..5).flat_map(|position| (0..10_000u64).map(move |group| group.wrapping_mul(10_000u64.pow(position))));
+    let mut output = Output::memory();
+    output.lines(numbers.clone());
+    assert_eq!(output.into_string(), numbers.map(|number| format!("{number}\n")).collect::<String>());
 }
 
 #[test]

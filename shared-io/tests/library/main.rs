@@ -7,3 +7,4 @@ mod paths;
 mod support;
 mod text;
 mod untidy;
+mod word;

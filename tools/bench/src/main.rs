@@ -29,6 +29,9 @@ struct Options {
     /// Where the timed runs write. A separate run of each is always checked
     #[arg(long, value_enum, default_value_t = Sink::Null)]
     sink: Sink,
+    /// The compiler for the contenders. proconio is left out then, since it needs a recent one
+    #[arg(long, value_name = "PATH")]
+    rustc: Option<PathBuf>,
     /// Draw the IO workloads into this SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
@@ -62,7 +65,7 @@ fn main() -> Result<()> {
     for workload in chosen {
         let task = (workload.make)();
         let program = |name: &str, target: &str, arguments: &[&str]| -> Result<Contender> {
-            let binary = build(target, scratch.path())?.into();
+            let binary = build(target, options.rustc.as_deref().unwrap_or("rustc".as_ref()), scratch.path())?.into();
             let command = std::iter::once(binary).chain(arguments.iter().map(OsString::from)).collect();
             Ok(Contender { name: name.into(), command })
         };
@@ -76,7 +79,9 @@ fn main() -> Result<()> {
             ],
             Kind::Problem(number) => vec![program("ours", number, &[])?, floor],
         };
-        if let Kind::Io(mode) = workload.kind {
+        if let Kind::Io(mode) = workload.kind
+            && options.rustc.is_none()
+        {
             contenders.push(program("proconio", "with-proconio", &[mode])?);
         }
         contenders
@@ -98,7 +103,7 @@ fn main() -> Result<()> {
 }
 
 /// Bundles a problem or a contender, and compiles it as a judge would.
-fn build(target: &str, dir: &Path) -> Result<PathBuf> {
+fn build(target: &str, rustc: &Path, dir: &Path) -> Result<PathBuf> {
     let binary = dir.join(format!("program-{target}"));
     if !binary.exists() {
         let (here, source) = (Path::new(env!("CARGO_MANIFEST_DIR")), binary.with_extension("rs"));
@@ -106,8 +111,7 @@ fn build(target: &str, dir: &Path) -> Result<PathBuf> {
         let mut bundle = Command::new(env!("CARGO"));
         bundle.current_dir(here.join("../..")).args(["--quiet", "contest", "bundle", "--no-cases", "-o"]).arg(&source);
         bundle.args(if target.starts_with(char::is_numeric) { &contender[4..] } else { &contender });
-        for command in
-            [&mut bundle, Command::new("rustc").args(["-O", "--edition=2021", "-o"]).args([&binary, &source])]
+        for command in [&mut bundle, Command::new(rustc).args(["-O", "--edition=2021", "-o"]).args([&binary, &source])]
         {
             let output = command.output()?;
             ensure!(output.status.success(), "cannot build {target}:\n{}", String::from_utf8_lossy(&output.stderr));

@@ -43,6 +43,7 @@ pub const ALL: &[Workload] = &[
     workload("pairs-mixed-digits", Kind::Io("pairs"), || pairs(|digits| 10u64.pow(digits - 1)..=10u64.pow(digits) - 1)),
     workload("sum-small", Kind::Io("small"), || sum(2_000_000, 0..=1000)),
     workload("sum-signed", Kind::Io("signed"), || sum(1_200_000, -1_000_000_000..=1_000_000_000)),
+    workload("echo-small", Kind::Text("echo"), echo),
     workload("sum-floats", Kind::Io("floats"), || {
         tokens(0..=9999, |choices, whole| format!("{whole}.{:06}", choices.uniform(0..=999_999)))
     }),
@@ -103,6 +104,12 @@ fn sum(count: usize, range: RangeInclusive<i64>) -> Task {
     let mut choices = choices();
     let values: Vec<i64> = (0..count).map(|_| choices.uniform(range.clone())).collect();
     Task { input: line([count]) + &line(&values), answer: line([values.iter().sum::<i64>()]), checker: None }
+}
+
+/// Two million numbers up to 1000, to be written back.
+fn echo() -> Task {
+    let input = sum(2_000_000, 0..=1000).input;
+    Task { answer: input.split_whitespace().skip(1).map(|value| line([value])).collect(), input, checker: None }
 }
 
 /// A million tokens, one a line. Each is made from a random number, and the answer is the sum of those.

@@ -77,6 +77,7 @@ fn laid_out(program: &Program, resolver: &Resolver, selection: &Selection, size_
         resolver,
         linker: &Linker::new(program, resolver),
         selection,
+        caution: Caution::Aggressive,
         migration: &Migration::new(program, &[], Edition::E2021),
         header: &[],
         edition: Edition::E2021,

@@ -1,7 +1,7 @@
 //! One script of reads on one text, taken three ways that must agree on every value and every message: with
 //! the vector code, without it, and a byte at a time, where only the exact path can run.
 
-use shared_io::{Input, Output};
+use shared_io::{Input, Output, Word};
 use std::io::{self, Cursor, Read};
 
 struct InPieces(Cursor<Vec<u8>>, usize);
@@ -23,7 +23,7 @@ pub fn readers_agree(data: &[u8]) {
             2 => format!("{:?}", input.read::<u64>()),
             3 => format!("{:?}", input.read_in::<i16>("x", -999..999)),
             4 => format!("{:?}", input.read::<i128>()),
-            5 => format!("{:?}", input.read_bytes()),
+            5 => format!("{:?}", input.read::<Word>().map(|word| word.0)),
             6 => format!("{:?}", input.read_line()),
             7 => format!("{:?}", input.read::<f64>()),
             8 => format!("{:?}", input.read::<char>()),
@@ -39,7 +39,7 @@ pub fn readers_agree(data: &[u8]) {
     assert_eq!(transcript(piece, Input::portable), plain);
 }
 
-/// Writes the bytes as integers of any length, with the vector code and without it, and as std does.
+/// Writes the bytes as integers of any length, and as std does. The first two bytes say how full the buffer is.
 pub fn writers_agree(data: &[u8]) {
     let number = |bytes: &[u8]| {
         let bits = bytes.iter().fold(0u64, |bits, &byte| bits << 8 | u64::from(byte));
@@ -47,8 +47,9 @@ pub fn writers_agree(data: &[u8]) {
     };
     let numbers = data.chunks(9).map(number);
     let expected: String = numbers.clone().map(|(unsigned, signed)| format!("{unsigned} {signed}\n")).collect();
-    for mut output in [Output::memory(), Output::memory().portable()] {
-        output.lines(numbers.clone());
-        assert_eq!(output.into_string(), expected);
-    }
+    let filler = vec![b'x'; data.iter().take(2).fold(0, |len, &byte| len << 8 | usize::from(byte))];
+    let mut output = Output::memory();
+    output.write(Word(filler.clone()));
+    output.lines(numbers);
+    assert_eq!(output.into_bytes(), [filler, expected.into_bytes()].concat());
 }

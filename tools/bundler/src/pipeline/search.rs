@@ -173,7 +173,8 @@ impl<'s> Search<'s> {
         migration.guess_closures(|item| selection.keeps(item));
 
         let (resolver, linker, header, allowed) = (self.resolver, &self.linker, &request.options.header, &self.allowed);
-        let layout = Layout { program, resolver, linker, selection, migration, header, edition, allowed };
+        let caution = self.caution;
+        let layout = Layout { program, resolver, linker, selection, caution, migration, header, edition, allowed };
         let file = layout
             .render(Some(request.metadata), request.size_limit)
             .map_err(|overlap| self.messages.overlap(&overlap))?;

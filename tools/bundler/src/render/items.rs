@@ -1,5 +1,6 @@
 //! Printing the items that are kept.
 
+use super::merge::{self, Merge};
 use super::{Layout, Modules};
 use crate::finding::Finding;
 use crate::program::{CrateId, CrateKind, ItemId};
@@ -12,6 +13,7 @@ const SOLUTION_INDENT: usize = 4;
 pub struct Writer<'w> {
     layout: &'w Layout<'w>,
     modules: Modules,
+    merge: Merge,
     pub printer: Printer,
     pub findings: Vec<Finding>,
     /// Where each item starts.
@@ -34,6 +36,7 @@ impl<'w> Writer<'w> {
         Self {
             layout,
             modules,
+            merge: merge::plan(layout),
             printer: Printer::new(Style::AsTyped),
             findings: Vec::new(),
             items: Vec::new(),
@@ -101,6 +104,11 @@ impl<'w> Writer<'w> {
         let children = program.items[parent].children.iter().copied();
         for id in children.filter(|&child| selection.keeps(child) && !linker.is_redundant(child)) {
             let item = &program.items[id];
+            if self.merge.modules.contains(&id) {
+                self.add_imports(id);
+                self.children(id, conditions)?;
+                continue;
+            }
             if item.expansion.is_some() && !selection.calls.contains(&id) || self.is_needless_block(id) {
                 let own = attributes(&item.syntax.tokens).filter(|attribute| attribute.name() == "cfg");
                 let own: Vec<Token> = own.flat_map(|attribute| attribute.tokens.to_vec()).collect();
@@ -199,8 +207,10 @@ impl<'w> Writer<'w> {
         let mut tokens = selection.shortened.get(&id).unwrap_or(&item.syntax.tokens).clone();
         match &item.syntax.kind {
             Kind::Use => {
-                let kept: Vec<bool> =
-                    item.children.iter().map(|&leaf| selection.keeps(leaf) && !linker.is_redundant(leaf)).collect();
+                let is_needed = |leaf: &ItemId| {
+                    selection.keeps(*leaf) && !linker.is_redundant(*leaf) && !self.merge.dropped_imports.contains(leaf)
+                };
+                let kept: Vec<bool> = item.children.iter().map(is_needed).collect();
                 let tree =
                     tokens.iter().position(|token| token.is("use")).map_or(0, |keyword| keyword + 1)..tokens.len() - 1;
                 if kept.contains(&false) {
@@ -225,6 +235,7 @@ impl<'w> Writer<'w> {
                     .collect();
                 tokens[0] = tokens[0].with_trivia_of(&item.syntax.tokens[0]);
             }
+            _ if self.merge.modules.contains(&item.site.module) => tokens = merge::without_pub_super(tokens),
             _ => {}
         }
         tokens

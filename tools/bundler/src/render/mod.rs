@@ -2,6 +2,7 @@
 //! their licences.
 
 mod items;
+mod merge;
 mod notice;
 #[cfg(test)]
 mod tests;
@@ -11,7 +12,7 @@ use crate::finding::Finding;
 use crate::link::Linker;
 use crate::migrate::Migration;
 use crate::program::{CrateId, CrateKind, ItemId, Namespace, Program, Resolver};
-use crate::prune::Selection;
+use crate::prune::{Caution, Selection};
 use crate::syntax::{Kind, Overlap, Span, Style, attributes};
 use cargo_metadata::Metadata;
 use items::Writer;
@@ -34,6 +35,8 @@ pub struct Layout<'l> {
     pub resolver: &'l Resolver<'l>,
     pub linker: &'l Linker<'l>,
     pub selection: &'l Selection,
+    /// How that was chosen.
+    pub caution: Caution,
     pub migration: &'l Migration<'l>,
     pub header: &'l [String],
     pub edition: Edition,
@@ -89,8 +92,7 @@ impl Layout<'_> {
         // The author may have opened the solution with the same lines.
         let source = program.sources.iter().find(|source| source.krate == Some(program.solution()));
         let is_new = |line: &&String| source.is_none_or(|source| !source.text.contains(&comment(line)));
-        let edition =
-            format!("Submit as Rust {}. The solution comes first, then any libraries that it uses.", self.edition);
+        let edition = format!("Submit as Rust {}.", self.edition);
         writer.printer.text =
             self.header.iter().filter(is_new).chain([&edition]).map(|line| comment(line)).collect::<String>() + "\n";
         writer.solution(solution.root, &self.crate_attributes())?;

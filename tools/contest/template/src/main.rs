@@ -1,12 +1,15 @@
 // {{url}}
-use shared_io::{Input, Output, Result};
+use shared_io::prelude::*;
 
 fn main() -> std::process::ExitCode {
     shared_io::run_small(solve)
 }
 
 fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
-    let n: usize = input.read_in("N", 1..=1_000_000)?;
-    output.line(n);
+    let tests: usize = 1; // or input.get()
+    for _ in 0..tests {
+        let n: usize = input.get();
+        output.line(n);
+    }
     Ok(())
 }

@@ -53,8 +53,8 @@ fn a_plus_b_from_the_template_is_small_and_safe_until_one_line_changes() {
     let name = project.contest(&["list", "p1001", "--names"]).ok().stdout.trim().to_owned();
     let main = format!("crates/{name}/src/main.rs");
     let template = project.read(&main);
-    let (head, _) = template.split_once("    let n").unwrap();
-    let body = "    let (a, b): (i64, i64) = input.read()?;\n    output.line(a + b);\n    Ok(())\n}\n";
+    let (head, _) = template.split_once("    let ").unwrap();
+    let body = "    let (a, b): (i64, i64) = input.get();\n    output.line(a + b);\n    Ok(())\n}\n";
     project.write(&format!("crates/{name}/cases/1.in"), "3 -5\n");
     project.write(&format!("crates/{name}/cases/1.out"), "-2\n");
 
@@ -67,4 +67,30 @@ fn a_plus_b_from_the_template_is_small_and_safe_until_one_line_changes() {
     project.write(&main, format!("{}{body}", head.replace("run_small(solve)", "run(solve)")));
     let fast = project.contest(&["bundle", &name, "-o", "-"]).ok().says(&["passes 1 case"]).stdout;
     assert!(fast.contains("avx2"));
+}
+
+#[test]
+fn the_prelude_is_enough_and_the_compiler_says_what_to_write() {
+    let project = Project::workspace();
+    let solution = |body: &str| {
+        format!(
+            "use shared_io::prelude::*;
+            fn main() -> std::process::ExitCode {{ shared_io::run_small(solve) }}
+            fn solve(input: &mut Input, output: &mut Output) -> Result<()> {{ {body}; Ok(()) }}"
+        )
+    };
+    let body = "input! { from input, n: usize, mut grid: [Word; n] } debug!(grid); grid[0].sort(); output.lines(&grid);
+        output.line((Raw(&grid[0][1..]), Fixed(input.get(), 1)))";
+    project.add_problem("typed", "judge = 'luogu'", &solution(body), include_str!("../../template/jury.rs"));
+    project.add_case("typed", "grid", "2 xbx .# 0.25", "bxx\n.#\nxx 0.2");
+    project.write("crates/typed/cases/short.in", "1 ba");
+    project.write("crates/typed/cases/short.err", "line 1: expected a finite number, found the end of the input");
+    let file =
+        project.contest(&["bundle", "-o", "-"]).ok().says(&["proved the same as the Cargo build, and passes 2"]).stdout;
+    assert!(!file.contains("diagnostic"), "{file}");
+
+    for (value, advice) in [("(0..2).map(|n| n)", "line_joined"), ("true", "if flag {"), ("Some(1)", "unwrap_or(-1)")] {
+        project.write("crates/typed/src/main.rs", solution(&format!("output.line({value})")));
+        project.contest(&["test"]).exits(1).says(&["cannot be written as it is", advice]);
+    }
 }

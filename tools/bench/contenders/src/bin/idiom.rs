@@ -15,6 +15,7 @@ fn main() {
             let mut number = || next().parse::<u64>().unwrap();
             return items.for_each(|_| writeln!(output, "{}", number() + number()).unwrap());
         }
+        "echo" => return items.for_each(|_| writeln!(output, "{}", next().parse::<u32>().unwrap()).unwrap()),
         "write-words" => {
             let words = items.map(|index| black_box(["YES", "NO", "IMPOSSIBLE"][index % 3]));
             return words.for_each(|word| writeln!(output, "{word}").unwrap());

@@ -11,6 +11,7 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
     let count = input.read()?;
     let total = match std::env::args().nth(1).unwrap_or_default().as_str() {
         "pairs" => return pairs(input, output, count),
+        "echo" => return echo(input, output, count),
         "write-words" => return write_words(output, count),
         "write-floats" => return write_floats(output, count),
         "small" => sum(input, count, |input| Ok(input.read::<u32>()?.into()))?,
@@ -37,6 +38,14 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
 fn pairs(input: &mut Input, output: &mut Output, count: usize) -> Result<()> {
     for _ in 0..count {
         output.line(input.read::<u64>()? + input.read::<u64>()?);
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn echo(input: &mut Input, output: &mut Output, count: usize) -> Result<()> {
+    for _ in 0..count {
+        output.line(input.read::<u32>()?);
     }
     Ok(())
 }

@@ -27,6 +27,11 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
     output.write((input.read_bytes()?, input.read_chars()?, input.read_line()?));
     output.write(Fixed(input.parse("a number")?, 2));
     writeln!(output, "{}", input.is_at_end()?);
+    let mut word: Word = input.get();
+    word.push(word[0]);
+    output.line((&word, u8::from(word == "a"), word.iter().collect::<Word>()));
+    output.line(std::collections::BTreeSet::from([Word::from("a")]));
+    writeln!(output, "{word} {word:?}");
     output.flush();
     input! { from input, m: u8, _edges: [(Usize1, Isize1, Chars); m], _list: [Bytes], _flag: bool }
     input! { from Input::from_bytes("1 2"), _pair: (u8, u8), _rows: [[i64; n]; n] }

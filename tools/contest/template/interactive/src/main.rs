@@ -1,5 +1,5 @@
 // {{url}}
-use shared_io::{Input, Output, Result, Writable};
+use shared_io::prelude::*;
 
 fn main() -> std::process::ExitCode {
     shared_io::run_small(solve)
@@ -12,9 +12,12 @@ fn send(output: &mut Output, line: impl Writable) {
 }
 
 fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
-    let n: usize = input.read()?;
-    send(output, ("?", n));
-    let reply: String = input.read()?;
-    send(output, ("!", reply));
+    let tests: usize = 1; // or input.get()
+    for _ in 0..tests {
+        let n: usize = input.get();
+        send(output, ("?", n));
+        let reply: Word = input.get();
+        send(output, ("!", reply));
+    }
     Ok(())
 }
