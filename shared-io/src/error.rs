@@ -15,9 +15,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// let error = shared_io::Input::from_bytes("\n300").read::<u8>().unwrap_err();
 /// assert_eq!(error.to_string(), "line 2: expected an integer in 0..=255, found 300");
 /// ```
+#[derive(Debug)]
 pub struct Error(pub(super) Box<Fault>);
 
 /// A token's `limits` are empty unless it is of the right kind, but too large or too small for its type.
+#[derive(Debug)]
 pub(super) enum Fault {
     Token { line: u64, kind: String, limits: String, found: String },
     Other(String),
@@ -29,7 +31,6 @@ impl Error {
     }
 
     /// Prints the error, and unwinds with no panic message, as far as the writer for stdout.
-    #[cold]
     pub(super) fn stop(self) -> ! {
         STOPPED.call_once(|| {});
         eprintln!("{self}");
@@ -45,13 +46,6 @@ impl Display for Error {
             }
             Fault::Other(message) => f.write_str(message),
         }
-    }
-}
-
-/// It is the same line, so that `unwrap` shows it.
-impl fmt::Debug for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        Display::fmt(self, f)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{Input, Output, Raw, Readable, Result, Writable};
 use std::borrow::Borrow;
-use std::fmt::{self, Debug, Display};
+use std::fmt::{self, Display};
 use std::ops::{Deref, DerefMut};
 
 /// One token, which is read and written as text. In between it is a `Vec<u8>`: it is indexed, changed, sorted, compared
@@ -76,9 +76,9 @@ impl Display for Word {
     }
 }
 
-impl Debug for Word {
+impl fmt::Debug for Word {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        Debug::fmt(&String::from_utf8_lossy(&self.0), f)
+        fmt::Debug::fmt(&String::from_utf8_lossy(&self.0), f)
     }
 }
 

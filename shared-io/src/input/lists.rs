@@ -1,7 +1,7 @@
 //! Reading lists and grids, whose sizes come from the input and may be wrong.
 
 use super::{Input, Readable, Result};
-use std::fmt::{Debug, Display};
+use std::fmt::{self, Display};
 use std::ops::RangeBounds;
 
 /// A count in the input reserves at most this many bytes before its values arrive.
@@ -34,7 +34,7 @@ impl Input {
         &mut self,
         name: &str,
         count: usize,
-        range: impl RangeBounds<T> + Debug + Clone,
+        range: impl RangeBounds<T> + fmt::Debug + Clone,
     ) -> Result<Vec<T>>
     where
         T: Readable + PartialOrd + Display,

@@ -15,16 +15,16 @@ mod words;
 pub use text::Text;
 
 use super::error::{Error, Fault, Result, show};
-use std::fmt::{Debug, Display};
+use std::fmt::{self, Display};
 use std::io::Read;
 use std::ops::{Range, RangeBounds};
 
 /// The accelerator converts a token from this many bytes before its end.
 const KEPT: usize = 32;
 /// The size of a batch.
-pub const SLOTS: usize = 1024;
+pub(super) const SLOTS: usize = 1024;
 /// Stands in a batch for a token that is no plain integer, and for the batch's end.
-pub const NO_VALUE: i64 = i64::MIN;
+pub(super) const NO_VALUE: i64 = i64::MIN;
 
 /// A type that [`Input::read`] can read: every integer type, `f32`, `f64`, `char`, `String`, [`Word`](crate::Word),
 /// tuples of up to eight, arrays, and your own.
@@ -162,7 +162,7 @@ impl Input {
     /// assert_eq!(error.to_string(), "line 1: hp must be in 1..=9, found 0");
     /// ```
     #[inline(always)]
-    pub fn read_in<T>(&mut self, name: &str, range: impl RangeBounds<T> + Debug) -> Result<T>
+    pub fn read_in<T>(&mut self, name: &str, range: impl RangeBounds<T> + fmt::Debug) -> Result<T>
     where
         T: Readable + PartialOrd + Display,
     {
@@ -174,7 +174,7 @@ impl Input {
 
     /// States a bad value or token in terms of its field, whose range replaces that of its type.
     #[cold]
-    fn bad_field(&self, name: &str, range: impl Debug, read: Result<impl Display>) -> Error {
+    fn bad_field(&self, name: &str, range: impl fmt::Debug, read: Result<impl Display>) -> Error {
         let error = match read {
             Ok(value) => return self.reject(format!("{name} must be in {range:?}, found {value}")),
             Err(error) => error,

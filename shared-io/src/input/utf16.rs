@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 /// A source, and its byte order.
-pub(super) struct Utf16<R>(pub io::Bytes<R>, pub fn([u8; 2]) -> u16);
+pub(super) struct Utf16<R>(pub(super) io::Bytes<R>, pub(super) fn([u8; 2]) -> u16);
 
 /// It gives one character at a time, so as not to wait for input that nobody has asked for. Half a unit at the end is
 /// padding if it is NUL or Ctrl-Z.

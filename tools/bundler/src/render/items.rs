@@ -101,12 +101,11 @@ impl<'w> Writer<'w> {
     /// `conditions` are the attributes of the macro calls that these items stand in for.
     fn children(&mut self, parent: ItemId, conditions: &[Token]) -> Result<(), Overlap> {
         let Layout { program, selection, linker, .. } = self.layout;
-        let children = program.items[parent].children.iter().copied();
+        let children = self.merge.children(program, parent).into_iter();
         for id in children.filter(|&child| selection.keeps(child) && !linker.is_redundant(child)) {
             let item = &program.items[id];
             if self.merge.modules.contains(&id) {
                 self.add_imports(id);
-                self.children(id, conditions)?;
                 continue;
             }
             if item.expansion.is_some() && !selection.calls.contains(&id) || self.is_needless_block(id) {

@@ -21,6 +21,23 @@ pub struct Merge {
     pub dropped_imports: BTreeSet<ItemId>,
 }
 
+impl Merge {
+    /// The items to write inside `parent`. A merged module is listed with all that it holds, and imports come first.
+    pub fn children(&self, program: &Program, parent: ItemId) -> Vec<ItemId> {
+        let mut items = Vec::new();
+        for &child in &program.items[parent].children {
+            items.push(child);
+            if self.modules.contains(&child) {
+                items.extend(self.children(program, child));
+            }
+        }
+        if items.iter().any(|item| self.modules.contains(item)) {
+            items.sort_by_key(|item| !self.modules.contains(item) && !matches!(program.kind(*item), Kind::Use));
+        }
+        items
+    }
+}
+
 /// What a name in the merged module stands for.
 #[derive(PartialEq)]
 enum Meaning<'p> {
@@ -164,12 +181,17 @@ impl<'p> Planner<'p> {
     }
 }
 
-/// An item's tokens without its `pub(super)`, which in the root would show it to the solution.
+/// An item's tokens without `pub(super)`, also on its fields. In the root, that would show them to the solution.
 pub fn without_pub_super(mut tokens: Vec<Token>) -> Vec<Token> {
     let is_super = |scope: &Token| scope.is("(") && matches!(scope.inner(), [only] if only.is("super"));
-    if let Some(at) = tokens.windows(3).position(|three| three[0].is("pub") && is_super(&three[1])) {
+    while let Some(at) = tokens.windows(3).position(|three| three[0].is("pub") && is_super(&three[1])) {
         tokens[at + 2] = tokens[at + 2].with_trivia_of(&tokens[at]);
         tokens.drain(at..at + 2);
+    }
+    if tokens.iter().any(|token| token.is("struct")) {
+        for fields in tokens.iter_mut().filter(|token| token.is_group()) {
+            *fields = fields.with_inner(without_pub_super(fields.inner().to_vec()));
+        }
     }
     tokens
 }

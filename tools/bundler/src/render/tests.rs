@@ -38,15 +38,17 @@ fn modules_are_flat_when_indenting_them_passes_a_limit() {
 #[test]
 fn shared_io_is_one_module_unless_a_name_would_change_its_meaning() {
     let file = |second: &str, solution: &str| {
-        let first = "use std::fmt::Debug; pub struct Option; pub(super) fn one(_: impl Debug, _: Option) {}";
+        let first =
+            "use std::fmt::Debug; pub struct Option(pub(super) u8); pub(super) fn one(_: impl Debug, _: Option) {}";
         let library = format!("mod a {{ {first} }} mod b {{ {second} }} pub use b::two;");
         let mut program = program(&library, &format!("fn main() {{ lib::two() }} {solution}"));
         program.crates[crate::program::CrateId::new(0)].package = "shared-io".into();
         bundled(&program, Caution::Aggressive)
     };
-    let plain = "use super::a::{one, Option}; use std::fmt::Debug; pub fn two() -> impl Debug { one(1, Option) }";
-    let merged = "mod lib { use std::fmt::Debug; pub struct Option; fn one(_: impl Debug, _: Option) {} \
-                  pub fn two() -> impl Debug { one(1, Option) } }";
+    let plain = "use super::a::{one, Option}; use std::fmt::{Debug, Display}; \
+                 pub fn two() -> impl Debug + Display { one(1, Option(2)) }";
+    let merged = "mod lib { use std::fmt::Debug; use std::fmt::Display; pub struct Option(u8); \
+                  fn one(_: impl Debug, _: Option) {} pub fn two() -> impl Debug + Display { one(1, Option(2)) } }";
     assert!(file(plain, "").ends_with(merged), "{}", file(plain, ""));
 
     for (second, solution) in [

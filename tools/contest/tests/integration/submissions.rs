@@ -69,6 +69,26 @@ fn a_plus_b_from_the_template_is_small_and_safe_until_one_line_changes() {
     assert!(fast.contains("avx2"));
 }
 
+/// A name that two of its modules use differently would silently cost each file a tenth more.
+#[test]
+fn shared_io_is_one_module_in_a_file_that_uses_much_of_it() {
+    let project = Project::workspace();
+    let solution = "use shared_io::prelude::*;
+        fn main() -> std::process::ExitCode { shared_io::run_small(solve) }
+        fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
+            let n = input.read_in(\"N\", 1..=9)?;
+            output.line(input.read_vec_in::<u32>(\"A\", n, 1..)?);
+            output.lines(input.read_char_grid(n, n)?.into_iter().map(Raw));
+            let (word, x): (Word, f64) = input.get();
+            writeln!(output, \"{word} {word:?}\");
+            output.line((Fixed(x, 2), input.get::<char>(), input.get::<String>(), input.read_line()?));
+            Ok(())
+        }";
+    project.add_problem("merged", "judge = 'boj'", solution, include_str!("../../template/jury.rs"));
+    let file = project.contest(&["bundle", "--no-cases", "-o", "-"]).ok().says(&["proved the same"]).stdout;
+    assert!(!file.contains("mod input") && !file.contains("pub(super)"), "{file}");
+}
+
 #[test]
 fn the_prelude_is_enough_and_the_compiler_says_what_to_write() {
     let project = Project::workspace();
