@@ -26,6 +26,14 @@ use std::ops::{Deref, DerefMut};
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Word(pub Vec<u8>);
 
+impl Word {
+    /// Appends a byte. Through `DerefMut`, the compiler would refuse `word.push(word[0])`.
+    #[inline]
+    pub fn push(&mut self, byte: u8) {
+        self.0.push(byte);
+    }
+}
+
 impl Readable for Word {
     #[inline]
     fn read_from(input: &mut Input) -> Result<Self> {

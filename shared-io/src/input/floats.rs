@@ -4,7 +4,7 @@ use super::digits::append_digits;
 use super::{Input, Readable, Result};
 
 /// Each of these powers of ten is exact in an `f64`, and those up to 10^10 in an `f32`.
-const POWERS: [u64; 20] = {
+const POWERS_OF_TEN: [u64; 20] = {
     let (mut powers, mut n) = ([1; 20], 1);
     while n < 20 {
         powers[n] = powers[n - 1] * 10;
@@ -58,7 +58,7 @@ macro_rules! floats {
                         if digits >> Self::MANTISSA_DIGITS == 0 && places <= $most_places =>
                     {
                         input.at += len;
-                        let magnitude = digits as i64 as Self / POWERS[places] as i64 as Self;
+                        let magnitude = digits as i64 as Self / POWERS_OF_TEN[places] as i64 as Self;
                         Ok(if negative { -magnitude } else { magnitude })
                     }
                     _ => any_float(input),

@@ -3,7 +3,7 @@
 use super::{Input, Result, SLOTS};
 use std::ops::Range;
 
-const ONES: u128 = u128::from_le_bytes([1; 16]);
+const BLOCK_ONES: u128 = u128::from_le_bytes([1; 16]);
 
 impl Input {
     /// Reads one token, and converts it. If that fails, an error says that `kind` was expected.
@@ -91,8 +91,8 @@ impl Input {
     /// How many unread bytes come before a line end, or before the end of the input.
     #[inline]
     pub(super) fn line_length(&mut self) -> Result<usize> {
-        let is_zero = |bytes: u128| bytes.wrapping_sub(ONES) & !bytes;
-        self.find(|bytes| is_zero(bytes ^ (ONES * u128::from(b'\n'))))
+        let is_zero = |bytes: u128| bytes.wrapping_sub(BLOCK_ONES) & !bytes;
+        self.find(|bytes| is_zero(bytes ^ (BLOCK_ONES * u128::from(b'\n'))))
     }
 
     /// Waits for the first byte that `mark` marks, and returns how many unread bytes come before it.
@@ -118,7 +118,7 @@ impl Input {
 /// Marks blanks, control characters and all that is not ASCII.
 #[inline]
 fn is_not_graphic(bytes: u128) -> u128 {
-    bytes.wrapping_sub(ONES * u128::from(b'!')) | bytes
+    bytes.wrapping_sub(BLOCK_ONES * u128::from(b'!')) | bytes
 }
 
 /// The index of the first of up to 16 bytes whose top bit `mark` sets, or else a larger one. `mark` gets them as one
@@ -126,5 +126,5 @@ fn is_not_graphic(bytes: u128) -> u128 {
 #[inline]
 fn first_marked(block: &[u8], mark: impl Fn(u128) -> u128) -> usize {
     let bytes = block.try_into().unwrap_or_else(|_| std::array::from_fn(|at| block.get(at).copied().unwrap_or(0)));
-    (mark(u128::from_le_bytes(bytes)) & (ONES << 7)).trailing_zeros() as usize / 8
+    (mark(u128::from_le_bytes(bytes)) & (BLOCK_ONES << 7)).trailing_zeros() as usize / 8
 }

@@ -44,14 +44,14 @@ impl Output {
     /// assert_eq!(output.into_string(), "Case #1: 007\n");
     /// ```
     pub fn write_fmt(&mut self, arguments: fmt::Arguments) {
-        struct Text<'a>(&'a mut Output);
-        impl fmt::Write for Text<'_> {
+        struct Adapter<'a>(&'a mut Output);
+        impl fmt::Write for Adapter<'_> {
             fn write_str(&mut self, text: &str) -> fmt::Result {
                 self.0.text(text.as_bytes());
                 Ok(())
             }
         }
-        fmt::write(&mut Text(self), arguments).expect("a Display implementation returned an error");
+        fmt::write(&mut Adapter(self), arguments).expect("a Display implementation returned an error");
     }
 }
 

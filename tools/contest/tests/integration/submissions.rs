@@ -81,7 +81,8 @@ fn shared_io_is_one_module_in_a_file_that_uses_much_of_it() {
             output.lines(input.read_char_grid(n, n)?.into_iter().map(Raw));
             let (word, x): (Word, f64) = input.get();
             writeln!(output, \"{word} {word:?}\");
-            output.line((Fixed(x, 2), input.get::<char>(), input.get::<String>(), input.read_line()?));
+            output.line((Fixed(x, 2), input.get::<char>()));
+            output.lines([input.get::<String>(), input.read_line()?]);
             Ok(())
         }";
     project.add_problem("merged", "judge = 'boj'", solution, include_str!("../../template/jury.rs"));
