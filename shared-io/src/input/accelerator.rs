@@ -38,3 +38,27 @@ fn scan(input: &mut Input) {
         }
     }
 }
+
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use crate::input::{Input, SLOTS};
+
+    /// Reads this line 500,000 times, and returns the percentage of those reads after which a batch goes on.
+    fn percent_in_batches(line: &str, read_line: fn(&mut Input)) -> usize {
+        let mut input = Input::from_bytes(line.repeat(500_000));
+        let mut count = 0;
+        for _ in 0..500_000 {
+            read_line(&mut input);
+            count += usize::from(input.taken < SLOTS);
+        }
+        count / 5000
+    }
+
+    #[test]
+    fn words_are_read_in_batches_only_among_integers() {
+        if is_x86_feature_detected!("avx2") {
+            assert!(percent_in_batches("add 1 2\n", |input| drop(input.get::<(String, u8, u8)>())) >= 99);
+            assert!(percent_in_batches("101\n", |input| drop(input.get::<String>())) <= 2);
+        }
+    }
+}

@@ -52,5 +52,5 @@ impl Input {
 /// Sums that fit in a byte let the compiler count a whole vector at a time.
 fn count_lines(text: &[u8]) -> u64 {
     let count = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
-    text.chunks(128).map(count).map(u64::from).sum()
+    text.chunks(224).map(count).map(u64::from).sum()
 }

@@ -80,7 +80,7 @@ pub struct Input {
     words_taken: usize,
     /// Starts a batch. It is called before and after a token that no short cut could read.
     scan: fn(&mut Self),
-    /// The offset where the last batch ends. No byte is scanned twice.
+    /// The offset before which no batch starts, so that no byte is scanned twice.
     scanned_to: u64,
 }
 

@@ -4,6 +4,8 @@ use super::{Input, Result, SLOTS};
 use std::ops::Range;
 
 const BLOCK_ONES: u128 = u128::from_le_bytes([1; 16]);
+/// A batch converts each token to an integer. If it was read only as words, this many bytes go without one.
+const PAUSE: u64 = 1 << 18;
 
 impl Input {
     /// Reads one token, and converts it. If that fails, an error says that `kind` was expected.
@@ -68,7 +70,9 @@ impl Input {
 
     #[inline(never)]
     fn any_word(&mut self) -> Result<Range<usize>> {
-        let is_among_integers = self.taken < SLOTS && self.taken > self.words_taken;
+        if self.taken == self.words_taken {
+            self.scanned_to += PAUSE;
+        }
         self.end_batch();
         loop {
             self.at += self.unread().iter().take_while(|byte| byte.is_ascii_whitespace()).count();
@@ -81,8 +85,8 @@ impl Input {
             return self.token();
         }
         self.at += len;
-        // Long words are found faster one by one, and so are words with no integers among them.
-        if len < 24 && is_among_integers {
+        // Long words are found faster one by one.
+        if len < 24 {
             (self.scan)(self);
         }
         Ok(self.at - len..self.at)
