@@ -76,8 +76,7 @@ fn any_integer<T: TryFrom<i64> + FromStr + Display>(input: &mut Input, min: T, m
     let token = input.token()?;
     (input.scan)(input);
     let text = String::from_utf8_lossy(&input.bytes[token.clone()]).replace('\u{2212}', "-");
-    let parsed = text.parse();
-    if let Ok(value) = parsed {
+    if let Ok(value) = text.parse() {
         return Ok(value);
     }
     let digits = text.strip_prefix(['+', '-']).unwrap_or(&text);

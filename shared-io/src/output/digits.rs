@@ -15,7 +15,7 @@ static GROUPS: [u32; 10_000] = {
 };
 
 /// Writes any number at `room[at]`, and returns where it ends. `4200000007` is the parts `00000042` and `00000007`, which
-/// give `42` and `00000007`. A part of zeros at the front gives nothing, so up to 16 digits need no branch.
+/// give `42` and `00000007`. A first part of 0 is written and then overwritten, so up to 16 digits need no branch.
 #[inline(always)]
 pub(super) fn put_any(room: &mut [u8], mut at: usize, n: u64) -> usize {
     let (top, high) = (n / (E8 * E8), n / E8);
@@ -24,7 +24,7 @@ pub(super) fn put_any(room: &mut [u8], mut at: usize, n: u64) -> usize {
         at = put(room, at, high - top * E8, 1);
         return put(room, at, n % E8, 1);
     }
-    at = put(room, at, high, 0);
+    at = put(room, at, high, LAST) - usize::from(high == 0);
     put(room, at, n % E8, LAST | high.min(1))
 }
 
@@ -34,7 +34,7 @@ pub(super) fn put_any(room: &mut [u8], mut at: usize, n: u64) -> usize {
 pub(super) fn put(room: &mut [u8], at: usize, part: u64, kept: u64) -> usize {
     let part = part as u32 as usize;
     let digits = u64::from(GROUPS[part / 10_000]) | u64::from(GROUPS[part % 10_000]) << 32;
-    let zeros = ((digits ^ 0x3030_3030_3030_3030) | kept).trailing_zeros() / 8;
-    room[at..at + 8].copy_from_slice(&digits.wrapping_shr(8 * zeros).to_le_bytes());
-    at + 8 - zeros as usize
+    let zeros = ((digits ^ 0x3030_3030_3030_3030) | kept).trailing_zeros() as usize / 8;
+    room[at..at + 8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
+    at + 8 - zeros
 }

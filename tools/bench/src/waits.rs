@@ -86,10 +86,10 @@ impl Workspace {
         let dir = self.dir.join("crates").join(name);
         if !dir.exists() {
             self.contest(&["new", name])?;
-            self.contest(&["set", name, &format!("judge={judge}")])?;
-            fs::write(dir.join("cases/1.in"), "5\n3 1 3 2 1\n")?;
-            fs::write(dir.join("cases/1.out"), "1 2 3\n")?;
         }
+        self.contest(&["set", name, &format!("judge={judge}")])?;
+        fs::write(dir.join("cases/1.in"), "5\n3 1 3 2 1\n")?;
+        fs::write(dir.join("cases/1.out"), "1 2 3\n")?;
         let edit = format!("// Round {round} of {} at {:?}.\n", std::process::id(), Instant::now());
         fs::write(dir.join("src/main.rs"), edit + SOLUTION)?;
         Ok(dir)
