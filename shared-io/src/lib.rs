@@ -17,7 +17,7 @@
 //!
 //! Input streams through a fixed buffer. Plain ASCII takes short cuts, and everything else takes one exact path. With
 //! [`run`] in place of [`run_small`], vector code converts integers hundreds at a time. That code is reached only
-//! through function pointers that `Input::accelerate` sets, so a file that never calls that does not hold it.
+//! through a function pointer that `Input::accelerate` sets, so a file that never calls that does not hold it.
 #![warn(missing_docs)]
 // The one such name comes from `build.rs`, which a copy of these sources can do without.
 #![allow(unexpected_cfgs)]
@@ -66,8 +66,8 @@ pub fn run_small(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> E
     status
 }
 
-/// Does what [`run_small`] does, with vector code that reads integers two to three times as fast. That makes the
-/// file to paste about twice as large.
+/// Does what [`run_small`] does, with vector code that reads integers about twice as fast. That makes the
+/// file to paste about 12 KB larger.
 pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCode {
     run_small(|input, output| {
         input.accelerate();
