@@ -66,8 +66,8 @@ pub struct Output {
     kept: Vec<u8>,
     is_stdout: bool,
     failure: Option<io::Error>,
-    /// Numbers below this take the short path. After a longer one it is 0 until the buffer is full, so that a mix of
-    /// lengths does not make the processor guess. Either path gives the same digits.
+    /// Numbers below this take the short path. After a longer one it is 0 until the buffer is sent, so that a mix
+    /// such as `7 4200000007 31` does not make the processor guess. Either path gives the same digits.
     short_below: u64,
 }
 

@@ -11,7 +11,6 @@ use crate::syntax::{Import, Kind, Token, Visibility, attributes};
 use std::collections::{BTreeMap, BTreeSet};
 
 const PACKAGE: &str = "shared-io";
-const RELATIVE: [&str; 3] = ["crate", "self", "super"];
 
 #[derive(Default)]
 pub struct Merge {
@@ -117,7 +116,7 @@ impl<'p> Planner<'p> {
             Kind::Import(import) if import.is_renamed() => return None,
             Kind::Import(import) if self.is_internal(import) => {
                 let [parents @ .., _] = &import.path.segments[..] else { return None };
-                let is_between_modules = parents.iter().all(|name| RELATIVE.contains(&&**name) || self.is_merged(name));
+                let is_between_modules = parents.iter().all(|segment| self.becomes_root(segment));
                 self.merge.dropped_imports.insert(id);
                 return if is_between_modules && import.name.is_some() { Some(()) } else { None };
             }
@@ -141,7 +140,12 @@ impl<'p> Planner<'p> {
     }
 
     fn is_internal(&self, import: &Import) -> bool {
-        import.path.segments.first().is_some_and(|first| RELATIVE.contains(&first.as_str()) || self.is_merged(first))
+        import.path.segments.first().is_some_and(|first| self.becomes_root(first))
+    }
+
+    /// Whether this segment of a path names the root once the modules are merged.
+    fn becomes_root(&self, segment: &str) -> bool {
+        matches!(segment, "crate" | "self" | "super") || self.is_merged(segment)
     }
 
     fn is_merged(&self, name: &str) -> bool {
