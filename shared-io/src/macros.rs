@@ -1,6 +1,7 @@
 //! `input!`, with the types that its expansion names, and `debug!`.
 
 use crate::{Input, Readable, Result, Text};
+use std::convert::TryInto;
 use std::fmt::Display;
 use std::marker::PhantomData;
 use std::ops::{Deref, Index, IndexMut};
@@ -86,7 +87,12 @@ macro_rules! input {
     (@value $name:tt) => { $name };
 
     (@tuple $input:tt [$($done:tt)*]) => {
-        (|| $crate::Result::<_>::Ok(($($crate::input!(@read $input $done)?,)*)))()
+        'tuple: {
+            $crate::Result::<_>::Ok(($(match $crate::input!(@read $input $done) {
+                Ok(value) => value,
+                Err(error) => break 'tuple Err(error),
+            },)*))
+        }
     };
     (@tuple $input:tt [$($done:tt)*] $kind:tt $(, $($rest:tt)*)?) => {
         $crate::input!(@tuple $input [$($done)* $kind] $($($rest)*)?)

@@ -3,6 +3,7 @@
 use crate::{Input, Output, Raw, Readable, Result, Writable};
 use std::borrow::Borrow;
 use std::fmt::{self, Display};
+use std::iter::FromIterator;
 use std::ops::{Deref, DerefMut};
 
 /// One token, which is read and written as text. In between it is a `Vec<u8>`: it is indexed, changed, sorted, compared

@@ -1,5 +1,7 @@
 //! Reading decimal digits eight at a time, as the bytes of one `u64`. The first digit is its lowest byte.
 
+use std::convert::TryInto;
+
 const ONES: u64 = 0x0101_0101_0101_0101;
 
 const POWERS: [u64; 9] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];

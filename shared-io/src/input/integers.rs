@@ -2,6 +2,7 @@
 
 use super::digits::append_digits;
 use super::{Input, NO_VALUE, Readable, Result};
+use std::convert::{TryFrom, TryInto};
 use std::{fmt::Display, str::FromStr};
 
 macro_rules! integers {

@@ -1,6 +1,7 @@
 //! The fast way to find the end of a word or of a line: sixteen bytes at a time.
 
 use super::{Input, Result, SLOTS};
+use std::convert::TryInto;
 use std::ops::Range;
 
 const BLOCK_ONES: u128 = u128::from_le_bytes([1; 16]);

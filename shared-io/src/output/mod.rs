@@ -93,12 +93,6 @@ impl Output {
         Self { bytes, len: 0, sink, kept: Vec::new(), is_stdout, failure: None, short_below: E8 }
     }
 
-    /// Changes nothing, since writing uses no vector code. It matches [`Input::portable`](crate::Input::portable).
-    #[must_use]
-    pub fn portable(self) -> Self {
-        self
-    }
-
     /// Writes any [`Writable`] value, with nothing after it.
     #[inline(always)]
     pub fn write(&mut self, value: impl Writable) {

@@ -131,7 +131,7 @@ unsafe fn find_ends<const KIND: u8>(text: &[u8], ends: &mut Ends, marked: &mut [
         let sets = _mm256_movemask_epi8(_mm256_packs_epi16(found[0], found[1])).to_le_bytes();
         let quarters: [__m128i; 4] =
             std::mem::transmute([_mm256_sub_epi16(base, found[0]), _mm256_sub_epi16(base, found[1])]);
-        for (quarter, set) in quarters.into_iter().zip([sets[0], sets[2], sets[1], sets[3]]) {
+        for (quarter, set) in IntoIterator::into_iter(quarters).zip([sets[0], sets[2], sets[1], sets[3]]) {
             let packed = _mm_shuffle_epi8(quarter, _mm_loadu_si128(PACK.as_ptr().add(set.into()).cast()));
             _mm_storeu_si128(ends.as_mut_ptr().add(len + 1).cast(), packed);
             len += set.count_ones() as usize;

@@ -15,6 +15,9 @@ use std::io::{BufReader, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+/// Cargo passes `--check-cfg` to any compiler, but only Rust 1.80 and newer take it.
+const FIRST_WITH_CHECK_CFG: u32 = 80;
+
 /// A finished build. Other builds of its kind wait while this value lives, so that its files stay as they are.
 #[derive(Debug)]
 pub struct Build {
@@ -70,7 +73,7 @@ fn run_until_current(
     ensure!(target.src_path.exists(), "{} is missing", target.src_path);
     let cache_dir = folder::cache_dir(builder.metadata)?;
     let wrapper = folder::wrapper(&cache_dir, &builder.rustc)?;
-    let folder = Folder::lock(&cache_dir.join("builds"), &(recipe, &builder.rustc.version))?;
+    let folder = Folder::lock(&cache_dir.join("builds"), &(recipe, &builder.rustc))?;
     let substitutions = substitute(&folder.path.join("sources"))?;
     let cargo = Cargo { builder, target, recipe, folder: &folder, wrapper, substitutions };
 
@@ -124,6 +127,9 @@ impl Cargo<'_> {
         command.env("RUSTC", &self.builder.rustc.program).env("RUSTC_WRAPPER", &self.wrapper);
         // An empty value would switch off Cargo's cache of the compiler's answers.
         command.env_remove("RUSTC_WORKSPACE_WRAPPER").env("CONTEST_RECORDS", self.folder.records());
+        if self.builder.rustc.minor_version() < FIRST_WITH_CHECK_CFG {
+            command.env("CONTEST_WITHOUT_CHECK_CFG", "1");
+        }
         self.substitutions.pass_to_wrapper(&mut command);
         command
     }

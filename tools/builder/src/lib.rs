@@ -14,6 +14,7 @@ mod flags;
 mod folder;
 mod recipe;
 mod rustc;
+pub mod rustup;
 mod single_file;
 mod stamp;
 mod unit;
@@ -65,7 +66,7 @@ pub enum Diagnostics {
 pub type Substitute<'s> = &'s dyn Fn(&Path) -> Result<Substitutions>;
 
 impl<'m> Builder<'m> {
-    /// Uses the compiler that the package's `rust-toolchain.toml` or `RUSTC` chooses.
+    /// Uses the compiler that Cargo would.
     pub fn new(metadata: &'m Metadata, package: &'m Package, diagnostics: Diagnostics) -> Result<Self> {
         Ok(Self { metadata, package, rustc: Rustc::of_project(package_dir(package))?, diagnostics })
     }

@@ -99,8 +99,8 @@ impl Substitutions {
         self.set("SKIP", package, "1".into());
     }
 
-    /// Compiles another root file for a package of procedural macros.
-    pub fn replace_macros(&mut self, package: &Package, root_file: PathBuf) {
+    /// Compiles another root file for a package's procedural macros or its program.
+    pub fn replace_root(&mut self, package: &Package, root_file: PathBuf) {
         self.set("SOURCE", package, root_file);
     }
 

@@ -2,12 +2,13 @@
 
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
 /// A compiler that has answered.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Rustc {
     /// A bare name or an absolute path.
     pub program: PathBuf,
@@ -16,13 +17,16 @@ pub struct Rustc {
 }
 
 impl Rustc {
-    /// The compiler that Cargo uses in `dir`, where a `rust-toolchain.toml` may choose it.
+    /// The compiler that Cargo uses in `dir`, where its configuration or a `rust-toolchain.toml` may choose it.
     pub fn of_project(dir: &Path) -> Result<Self> {
-        if let Some(program) = std::env::var_os("RUSTC") {
+        if let Some(program) = env::var_os("RUSTC").or_else(|| env::var_os("CARGO_BUILD_RUSTC")) {
             return Self::at(Path::new(&program));
         }
+        if let Some(program) = configured(dir) {
+            return Self::at(&program);
+        }
         let sysroot = ask_once(Command::new("rustc").args(["--print", "sysroot"]).current_dir(dir))?;
-        let program = Path::new(sysroot.trim_end()).join("bin/rustc").with_extension(std::env::consts::EXE_EXTENSION);
+        let program = Path::new(sysroot.trim_end()).join("bin/rustc").with_extension(env::consts::EXE_EXTENSION);
         Self::at(if program.is_file() { &program } else { Path::new("rustc") })
     }
 
@@ -58,8 +62,22 @@ impl Rustc {
     }
 }
 
+/// The `build.rustc` of Cargo's nearest configuration file that has one. A path starts beside that file's folder.
+fn configured(dir: &Path) -> Option<PathBuf> {
+    let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
+    for folder in dir.ancestors().map(|dir| dir.join(".cargo")).chain(home) {
+        let text = ["config", "config.toml"].iter().find_map(|name| std::fs::read_to_string(folder.join(name)).ok());
+        let settings: toml::Table = text.and_then(|text| text.parse().ok()).unwrap_or_default();
+        if let Some(program) = settings.get("build").and_then(|build| build.get("rustc")?.as_str()) {
+            let is_path = program.contains(['/', '\\']);
+            return Some(if is_path { folder.with_file_name(program) } else { program.into() });
+        }
+    }
+    None
+}
+
 /// As [`ask`], for a question whose answer does not change while this process runs.
-fn ask_once(command: &mut Command) -> Result<String> {
+pub(crate) fn ask_once(command: &mut Command) -> Result<String> {
     static ANSWERS: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
     let mut answers = ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
     let question = format!("{command:?}");

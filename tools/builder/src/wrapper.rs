@@ -1,7 +1,7 @@
 //! What Cargo runs in place of rustc. It uses only std, and any compiler builds it.
 //!
-//! It records each compiler call, leaves out the crates that nobody names, and compiles another copy of a crate of
-//! procedural macros in place of the original.
+//! It records each compiler call, leaves out the crates that nobody names, and compiles another root file in place
+//! of a program's or of a crate of procedural macros.
 
 use std::collections::hash_map::DefaultHasher;
 use std::env::{self, consts};
@@ -44,7 +44,12 @@ struct Files {
 }
 
 impl Call {
-    fn new(rustc: OsString, given: Vec<OsString>) -> io::Result<Self> {
+    fn new(rustc: OsString, mut given: Vec<OsString>) -> io::Result<Self> {
+        if env::var_os("CONTEST_WITHOUT_CHECK_CFG").is_some() {
+            while let Some(index) = given.iter().position(|argument| argument == "--check-cfg") {
+                given.drain(index..given.len().min(index + 2));
+            }
+        }
         let mut arguments = Vec::new();
         for argument in given.iter().map(|argument| argument.to_string_lossy()) {
             match argument.strip_prefix('@').map(Path::new) {
@@ -114,8 +119,10 @@ impl Call {
 
     fn compile(&self, files: &Files) -> io::Result<bool> {
         let mut command = Command::new(&self.rustc);
+        let is_program = self.values("--crate-type") == ["bin"] && !files.name.starts_with("build_script_");
+        let is_replaceable = is_program || self.values("--crate-type") == ["proc-macro"];
         match env::var(package_variable("SOURCE")) {
-            Ok(copy) if self.values("--crate-type") == ["proc-macro"] => command.args(self.with_root(&copy, files)?),
+            Ok(copy) if is_replaceable => command.args(self.with_root(&copy, files)?),
             _ => command.args(&self.given),
         };
         command.env("CONTEST_EXPANSIONS", files.record.with_extension("expansions"));

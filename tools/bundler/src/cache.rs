@@ -1,6 +1,6 @@
 //! Finished bundles, kept under a hash of everything that went into them.
 
-use crate::Submission;
+use crate::Bundle;
 use anyhow::Result;
 use contest_builder::{Stamp, copy_program, hash_of};
 use fs_err as fs;
@@ -27,22 +27,22 @@ impl Entry {
         self.0.join("Main").with_extension(std::env::consts::EXE_EXTENSION)
     }
 
-    /// The stored submission, if its source files are unchanged. Cargo does not watch those for other targets.
-    pub fn load(&self) -> Option<Submission> {
+    /// The stored bundle, if its source files are unchanged. Cargo does not watch those for other targets.
+    pub fn load(&self) -> Option<Bundle> {
         Stamp::load_if_current(&self.0.join(STAMP))?;
-        let mut submission: Submission = serde_json::from_slice(&fs::read(self.0.join(RECORD)).ok()?).ok()?;
-        submission.bundle.binary = self.binary();
-        Some(submission)
+        let mut bundle: Bundle = serde_json::from_slice(&fs::read(self.0.join(RECORD)).ok()?).ok()?;
+        bundle.binary = self.binary();
+        Some(bundle)
     }
 
-    /// Keeps the submission and a copy of its binary, and returns it pointing at that copy.
-    pub fn store(&self, mut submission: Submission) -> Result<Submission> {
+    /// Keeps the bundle and a copy of its binary, and returns it pointing at that copy.
+    pub fn store(&self, mut bundle: Bundle) -> Result<Bundle> {
         self.remove_old_neighbours();
-        copy_program(&submission.bundle.binary, &self.binary())?;
-        fs::write(self.0.join(RECORD), serde_json::to_vec(&submission)?)?;
-        Stamp::new(&submission.bundle.inputs, &[self.binary(), self.0.join(RECORD)]).save(&self.0.join(STAMP))?;
-        submission.bundle.binary = self.binary();
-        Ok(submission)
+        copy_program(&bundle.binary, &self.binary())?;
+        fs::write(self.0.join(RECORD), serde_json::to_vec(&bundle)?)?;
+        Stamp::new(&bundle.inputs, &[self.binary(), self.0.join(RECORD)]).save(&self.0.join(STAMP))?;
+        bundle.binary = self.binary();
+        Ok(bundle)
     }
 
     fn remove_old_neighbours(&self) {

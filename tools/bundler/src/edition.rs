@@ -16,7 +16,8 @@ pub enum Edition {
 }
 
 impl Edition {
-    pub(crate) const ALL: [Self; 4] = [Self::E2015, Self::E2018, Self::E2021, Self::E2024];
+    /// Every edition, the oldest first.
+    pub const ALL: [Self; 4] = [Self::E2015, Self::E2018, Self::E2021, Self::E2024];
 
     /// The 85 of Rust 1.85, the first release that has edition 2024.
     pub fn first_minor_version(self) -> u32 {
@@ -29,8 +30,14 @@ impl Edition {
     }
 
     /// The oldest of `offered` that is at least this one. With none on offer, any will do.
+    ///
+    /// Failing that, code of 2021 is tried as 2018. Much of it means the same there, and the proof refuses the rest.
     pub(crate) fn among(self, offered: &[Self]) -> Option<Self> {
-        if offered.is_empty() { Some(self) } else { offered.iter().copied().filter(|&edition| edition >= self).min() }
+        match offered.iter().copied().filter(|&edition| edition >= self).min() {
+            None if offered.is_empty() => Some(self),
+            None if self == Self::E2021 && offered.contains(&Self::E2018) => Some(Self::E2018),
+            found => found,
+        }
     }
 }
 

@@ -33,6 +33,8 @@ mod testing;
 mod toolchain;
 
 pub use edition::Edition;
+pub use older_rust::{OlderRust, Release, Witness};
+pub use pipeline::Blamed;
 pub use provided::Provided;
 
 use anyhow::Result;
@@ -40,9 +42,15 @@ use cargo_metadata::{Metadata, Package, Target};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
-/// How the judge compiles, and what the file says about itself.
-#[derive(Clone, Debug, Default, Hash)]
-pub struct Options {
+/// One program to bundle, and how its judge compiles it.
+#[derive(Clone, Debug)]
+pub struct Request<'r> {
+    /// The workspace, with its dependencies.
+    pub metadata: &'r Metadata,
+    /// The program's package.
+    pub package: &'r Package,
+    /// A binary or an example of that package.
+    pub target: &'r Target,
     /// Lines of text for the comment that opens the file.
     pub header: Vec<String>,
     /// The editions that the judge offers. If there are none, the newest among the crates is used.
@@ -51,9 +59,19 @@ pub struct Options {
     pub flags: Vec<String>,
     /// The judge's compiler, for the final compile.
     pub rustc: Option<PathBuf>,
+    /// The 89 of the judge's Rust 1.89, if that is known.
+    pub judge_minor_version: Option<u32>,
+    /// The judge's crates. A dependency that is among them stays an import.
+    pub provided: Vec<Provided>,
+    /// The most bytes that the judge accepts. Modules are not indented if that would pass it.
+    pub size_limit: Option<usize>,
+    /// Whether the judge lets a program start threads.
+    pub allows_threads: bool,
+    /// Whether to compare the file's code with the Cargo build's.
+    pub prove: bool,
 }
 
-/// A file that the judge's compiler has compiled.
+/// A file that compiles, and what is known about it.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Bundle {
     /// The text to paste.
@@ -62,49 +80,23 @@ pub struct Bundle {
     pub edition: Edition,
     /// The bytes that each crate takes.
     pub sizes: Vec<(String, usize)>,
+    /// How it compares with the Cargo build.
+    pub proof: Proof,
+    /// Whether the judge's release of Rust, or else the crate's `rust-version`, takes it.
+    pub older_rust: Option<OlderRust>,
+    /// The places where it starts a thread that the judge does not allow.
+    pub forbidden_threads: Vec<String>,
+    /// The ways in which it may be slow, or may not compile elsewhere.
+    pub warnings: Vec<String>,
     /// What the user should know about it.
     pub notes: Vec<String>,
+    /// What is true of it, but calls for nothing from the user.
+    pub remarks: Vec<String>,
     /// The source files that it was made from.
     pub inputs: Vec<PathBuf>,
     /// The compiled program, in the workspace's target folder.
     #[serde(skip)]
     pub binary: PathBuf,
-}
-
-/// One program to bundle, and how.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Request<'r> {
-    /// The workspace, with its dependencies.
-    pub metadata: &'r Metadata,
-    /// The program's package.
-    pub package: &'r Package,
-    /// A binary or an example of that package.
-    pub target: &'r Target,
-    /// The judge's settings.
-    pub options: Options,
-    /// Whether to compare the file's code with the Cargo build's. It is on by default.
-    pub prove: bool,
-    /// The judge's crates. A dependency that is among them stays an import. There are none by default.
-    pub provided: Vec<Provided>,
-    /// The most bytes that the judge accepts. Modules are not indented if that would pass it. There is none by default.
-    pub size_limit: Option<usize>,
-    /// The 89 of the judge's Rust 1.89. Code that needs a newer one gets a warning, unless `options.rustc` is set.
-    pub judge_minor_version: Option<u32>,
-}
-
-/// A bundle, and what is known about it.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[non_exhaustive]
-pub struct Submission {
-    /// The file.
-    pub bundle: Bundle,
-    /// How it compares with the Cargo build.
-    pub proof: Proof,
-    /// The ways in which it may still print something else, or be slow.
-    pub warnings: Vec<String>,
-    /// What is true of it, but calls for nothing from the user.
-    pub remarks: Vec<String>,
     /// The Cargo build, unoptimised and under the judge's flags.
     #[serde(skip)]
     pub reference: PathBuf,
@@ -112,7 +104,6 @@ pub struct Submission {
 
 /// The outcome of comparing a bundle's code with the Cargo build's. A difference is an error instead.
 #[derive(Clone, Debug, Deserialize, Serialize, PartialEq)]
-#[non_exhaustive]
 pub enum Proof {
     /// They are the same program.
     Equal {
@@ -139,26 +130,12 @@ pub enum Proof {
     Skipped,
 }
 
-impl<'r> Request<'r> {
-    /// A request with the proof on.
-    pub fn new(metadata: &'r Metadata, package: &'r Package, target: &'r Target, options: Options) -> Self {
-        Self {
-            metadata,
-            package,
-            target,
-            options,
-            prove: true,
-            provided: Vec::new(),
-            size_limit: None,
-            judge_minor_version: None,
-        }
-    }
-
+impl Request<'_> {
     /// Makes the file, and tells `progress` about each step.
     ///
     /// # Errors
     /// The code does not compile, or cannot be bundled with its meaning unchanged. The message names the place.
-    pub fn bundle(&self, progress: &dyn Fn(&str)) -> Result<Submission> {
+    pub fn bundle(&self, progress: &dyn Fn(&str)) -> Result<Bundle> {
         pipeline::run(self, progress)
     }
 
@@ -169,22 +146,4 @@ impl<'r> Request<'r> {
     pub fn build_with_cargo(&self) -> Result<PathBuf> {
         pipeline::build_with_cargo(self)
     }
-}
-
-/// Bundles the `binary` target of `package`, as [`Request::bundle`] does. Warnings are among the notes.
-///
-/// # Errors
-/// The code does not compile, or cannot be bundled with its meaning unchanged. The message names the place.
-pub fn bundle(
-    metadata: &Metadata,
-    package: &Package,
-    binary: &Target,
-    options: &Options,
-    progress: &dyn Fn(&str),
-) -> Result<Bundle> {
-    let Submission { mut bundle, warnings, remarks, .. } =
-        Request::new(metadata, package, binary, options.clone()).bundle(progress)?;
-    bundle.notes.extend(remarks);
-    bundle.notes.extend(warnings);
-    Ok(bundle)
 }

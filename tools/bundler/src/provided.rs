@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 
 /// A crate from crates.io that the judge builds a submission with.
 #[derive(Clone, Debug, Hash, PartialEq)]
-#[non_exhaustive]
 pub struct Provided {
     /// The name of its package.
     pub name: String,

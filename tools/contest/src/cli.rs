@@ -100,6 +100,9 @@ pub struct Doctor {
     /// A judge to try; repeat it for several [default: those of your problems, or else the usual ones]
     #[arg(long = "judge", value_name = "NAME")]
     pub judges: Vec<String>,
+    /// Install the judges' releases of Rust with rustup, without asking
+    #[arg(long)]
+    pub install: bool,
     /// Remove the scratch problems when stdin closes, which it does however `doctor` ends
     #[arg(long, hide = true)]
     pub clean_up: bool,
@@ -149,6 +152,9 @@ pub struct Bundle {
     /// Do not compare the file's code with the Cargo build's
     #[arg(long)]
     pub no_proof: bool,
+    /// Write a file that the judge's profile forbids, since a profile can be out of date
+    #[arg(long)]
+    pub force: bool,
     /// Import the crates that the judge provides, instead of putting them in the file
     #[arg(long)]
     pub judge_crates: bool,

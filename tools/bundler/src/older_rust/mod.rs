@@ -7,25 +7,58 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use crate::Edition;
 use crate::compiler::diagnostics::lint_name;
 use crate::toolchain::{Compile, Rustc, SOURCE, locations};
+use crate::{Edition, Request};
 use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
+use contest_builder::rustup;
+use serde::{Deserialize, Serialize};
 use std::env::consts::EXE_SUFFIX;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 const CLIPPY_LINT: &str = "clippy::incompatible_msrv";
 
-/// What can tell whether the judge's compiler takes a file.
+/// How a file fares with a release of Rust.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct OlderRust {
+    /// The release.
+    pub release: Release,
+    /// What was asked.
+    pub witness: Witness,
+    /// The first few things that the release lacks, each with its place.
+    pub too_new: Vec<String>,
+}
+
+/// A release of Rust, by the 89 of 1.89, and why it matters.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+pub enum Release {
+    /// The judge compiles with it.
+    Judge(u32),
+    /// The judge's is not known, and this is the oldest that the crate's `rust-version` and the file's edition allow.
+    Declared(u32),
+}
+
+/// What can tell whether a release takes a file, the best first.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+pub enum Witness {
+    /// That release, or an older one, has compiled it.
+    Compiler,
+    /// Common syntax and the items of std were dated. Newer trait impls, paths and macros are missed.
+    Clippy,
+    /// Only common syntax was dated.
+    Syntax,
+}
+
+/// The witnesses that this machine has.
 #[derive(Clone, Debug, Hash)]
 pub struct Witnesses {
-    /// The 89 of the judge's Rust 1.89.
-    minor_version: u32,
-    /// That release of rustc.
-    toolchain: Option<PathBuf>,
-    /// The clippy that belongs to the project's own compiler.
+    /// The minor versions of the compiler that makes the file, of the judge's, and of the crate's `rust-version`.
+    own: u32,
+    judges: Option<u32>,
+    declared: Option<u32>,
+    judges_compiler: Option<Rustc>,
+    /// The clippy that belongs to the compiler that makes the file.
     clippy: Option<PathBuf>,
 }
 
@@ -36,16 +69,17 @@ pub struct Candidate<'c> {
     pub flags: &'c [String],
     /// The flags that give it the judge's crates, as the project's own compiler has built them.
     pub imports: &'c [String],
+    /// The same, as the judge's compiler has.
+    pub older_imports: Option<&'c [String]>,
 }
 
-#[derive(Default)]
 pub struct Findings {
+    pub release: Release,
+    pub witness: Witness,
     pub too_new: Vec<TooNew>,
-    /// What could not be checked, and why.
-    pub unchecked: Option<String>,
 }
 
-/// One piece of code that the judge would reject.
+/// One piece of code that the release would reject.
 #[derive(Debug, PartialEq)]
 pub struct TooNew {
     /// Where it starts in the file.
@@ -54,64 +88,65 @@ pub struct TooNew {
 }
 
 impl Witnesses {
-    /// There are none to ask if the project's own compiler is no newer than the judge's.
-    pub fn find(own: &Rustc, minor_version: u32) -> Option<Self> {
-        if own.minor_version() <= minor_version {
-            return None;
+    pub fn find(request: &Request, rustc: &Rustc) -> Self {
+        let clippy = Some(rustc.program.with_file_name(format!("clippy-driver{EXE_SUFFIX}")));
+        let mut witnesses = Self {
+            own: rustc.minor_version(),
+            judges: request.judge_minor_version,
+            declared: request.package.rust_version.as_ref().map(|version| version.minor as u32),
+            judges_compiler: None,
+            clippy: clippy.filter(|program| program.is_file()),
+        };
+        if let Some(Ok(named)) = request.rustc.as_deref().map(Rustc::at) {
+            // The user says that this is the judge's, and it does the final compile.
+            witnesses.own = named.minor_version();
+            witnesses.judges = Some(witnesses.own);
+        } else if let Some(judges) = witnesses.judges.filter(|&judges| judges < witnesses.own) {
+            witnesses.judges_compiler = rustup::release(judges);
         }
-        let clippy = own.program.with_file_name(format!("clippy-driver{EXE_SUFFIX}"));
-        let clippy = if clippy.is_file() { Some(clippy) } else { None };
-        Some(Self { minor_version, toolchain: installed_by_rustup(minor_version), clippy })
+        witnesses
     }
 
-    pub fn check(&self, file: &Candidate) -> Result<Findings> {
-        let judges = self.minor_version;
-        if file.edition.first_minor_version() > judges {
-            // Such a judge has a second compiler for that edition, and its profile names only the first.
-            return Ok(Findings::default());
+    pub fn judges_compiler(&self) -> Option<&Rustc> {
+        self.judges_compiler.as_ref()
+    }
+
+    /// `None` if neither the judge nor the crate names a release.
+    pub fn check(&self, file: &Candidate) -> Result<Option<Findings>> {
+        // A judge whose compiler lacks the file's edition has a second one, and its profile names only the first.
+        let first = file.edition.first_minor_version();
+        let (release, minor) = match (self.judges, self.declared) {
+            (Some(judges), _) if judges >= first => (Release::Judge(judges), judges),
+            (_, Some(declared)) => (Release::Declared(declared.max(first)), declared.max(first)),
+            _ => return Ok(None),
+        };
+        if self.own <= minor {
+            return Ok(Some(Findings { release, witness: Witness::Compiler, too_new: Vec::new() }));
         }
-        if let Some(toolchain) = &self.toolchain
-            && file.imports.is_empty()
+        let imports = if file.imports.is_empty() { Some(file.imports) } else { file.older_imports };
+        if let (Release::Judge(_), Some(rustc), Some(imports)) = (release, &self.judges_compiler, imports)
+            && let Some(too_new) = ask_compiler(rustc, file, imports)?
         {
-            return self.ask_toolchain(toolchain, file);
+            return Ok(Some(Findings { release, witness: Witness::Compiler, too_new }));
         }
 
         let survey = syntax::survey(file.text);
-        let mut findings = Findings::default();
-        for found in survey.features.iter().filter(|found| found.feature.since > judges) {
-            findings.too_new.push(self.too_new(found.offset, found.feature.name, found.feature.since));
+        let mut findings = Findings { release, witness: Witness::Syntax, too_new: Vec::new() };
+        for found in survey.features.iter().filter(|found| found.feature.since > minor) {
+            findings.too_new.push(TooNew::needs(found.offset, found.feature.name, found.feature.since));
         }
-        match self.ask_clippy(file)? {
-            Some(diagnostics) => {
-                findings.too_new.extend(diagnostics.iter().filter_map(|said| self.std_item(said, file, &survey)));
-            }
-            None => {
-                findings.unchecked = Some(format!(
-                    "the file's use of std was not checked against the judge's Rust 1.{judges}; \
-                     for that, run `rustup component add clippy`"
-                ));
-            }
+        if let Some(diagnostics) = self.ask_clippy(file, minor)? {
+            findings.witness = Witness::Clippy;
+            findings.too_new.extend(diagnostics.iter().filter_map(|said| std_item(said, file, &survey)));
         }
-        Ok(findings)
-    }
-
-    fn ask_toolchain(&self, toolchain: &Path, file: &Candidate) -> Result<Findings> {
-        let dir = tempfile::tempdir()?;
-        let flags = [file.flags, &["--emit=metadata".into()]].concat();
-        let report = Rustc::at(toolchain)?.compile(dir.path(), file.text, file.edition, &flags)?;
-        let mut findings = Findings::default();
-        for error in report.errors() {
-            let message = format!("the judge's Rust 1.{} rejects this: {}", self.minor_version, error.message);
-            findings.too_new.push(TooNew { offset: locations(error).next().unwrap_or(0), message });
-        }
-        Ok(findings)
+        Ok(Some(findings))
     }
 
     /// `None` if there is no clippy that works.
-    fn ask_clippy(&self, file: &Candidate) -> Result<Option<Vec<Diagnostic>>> {
+    fn ask_clippy(&self, file: &Candidate, minor_version: u32) -> Result<Option<Vec<Diagnostic>>> {
         let Some(program) = self.clippy.clone() else { return Ok(None) };
         let dir = tempfile::tempdir()?;
-        fs_err::write(dir.path().join("clippy.toml"), format!("msrv = '1.{}'", self.minor_version))?;
+        fs_err::write(dir.path().join("clippy.toml"), format!("msrv = '1.{minor_version}'"))?;
         let own = ["--emit=metadata".into(), "--cap-lints=allow".into(), format!("--force-warn={CLIPPY_LINT}")];
         let flags = [file.flags, file.imports, &own].concat();
         let clippy = Rustc { program, version: String::new() };
@@ -120,39 +155,39 @@ impl Witnesses {
             _ => Ok(None),
         }
     }
-
-    /// Reads "current MSRV is `1.89.0` but this item is stable since `1.94.0`".
-    fn std_item(&self, said: &Diagnostic, file: &Candidate, survey: &syntax::Survey) -> Option<TooNew> {
-        if lint_name(said) != Some(CLIPPY_LINT) {
-            return None;
-        }
-        let since = said.message.rsplit('`').nth(1)?.split('.').nth(1)?.parse().ok()?;
-        let span = said.spans.iter().find(|span| span.is_primary && span.file_name == SOURCE)?;
-        let code = file.text.get(span.byte_start as usize..span.byte_end as usize)?;
-        let name = code.split(['(', '<', '\n']).next()?.trim_end_matches(':');
-        // A trait's method of that name stands in for std's on the judge.
-        if survey.trait_methods.contains(name.rsplit("::").next()?) {
-            return None;
-        }
-        let place = if said.message.contains("`const` context") { " in a constant" } else { "" };
-        Some(self.too_new(span.byte_start as usize, &format!("`{name}`{place}"), since))
-    }
-
-    fn too_new(&self, offset: usize, what: &str, since: u32) -> TooNew {
-        let message =
-            format!("{what} needs Rust 1.{since}, so the judge's 1.{} will not compile it", self.minor_version);
-        TooNew { offset, message }
-    }
 }
 
-/// The compiler of a toolchain such as `1.89.0-x86_64-unknown-linux-gnu`.
-fn installed_by_rustup(minor_version: u32) -> Option<PathBuf> {
-    let rustup =
-        |arguments: &[&str]| String::from_utf8(Command::new("rustup").args(arguments).output().ok()?.stdout).ok();
-    let toolchains = rustup(&["toolchain", "list"])?;
-    let minor = minor_version.to_string();
-    let mut names = toolchains.lines().filter_map(|line| line.split(' ').next());
-    let name = names.find(|name| name.split(['.', '-']).take(2).eq(["1", &minor]))?;
-    let program = PathBuf::from(rustup(&["which", "--toolchain", name, "rustc"])?.trim_end());
-    if program.is_file() { Some(program) } else { None }
+/// `None` if the compiler fails without blaming the file, as a damaged one does.
+fn ask_compiler(rustc: &Rustc, file: &Candidate, imports: &[String]) -> Result<Option<Vec<TooNew>>> {
+    let dir = tempfile::tempdir()?;
+    let flags = [file.flags, imports, &["--emit=metadata".into()]].concat();
+    let report = rustc.compile(dir.path(), file.text, file.edition, &flags)?;
+    let mut too_new = Vec::new();
+    for error in report.errors() {
+        too_new.extend(locations(error).next().map(|offset| TooNew { offset, message: error.message.clone() }));
+    }
+    Ok(if report.compiled || !too_new.is_empty() { Some(too_new) } else { None })
+}
+
+/// Reads "current MSRV is `1.89.0` but this item is stable since `1.94.0`".
+fn std_item(said: &Diagnostic, file: &Candidate, survey: &syntax::Survey) -> Option<TooNew> {
+    if lint_name(said) != Some(CLIPPY_LINT) {
+        return None;
+    }
+    let since = said.message.rsplit('`').nth(1)?.split('.').nth(1)?.parse().ok()?;
+    let span = said.spans.iter().find(|span| span.is_primary && span.file_name == SOURCE)?;
+    let code = file.text.get(span.byte_start as usize..span.byte_end as usize)?;
+    let name = code.split(['(', '<', '\n']).next()?.trim_end_matches(':');
+    // A trait's method of that name stands in for std's on the judge.
+    if survey.trait_methods.contains(name.rsplit("::").next()?) {
+        return None;
+    }
+    let place = if said.message.contains("`const` context") { " in a constant" } else { "" };
+    Some(TooNew::needs(span.byte_start as usize, &format!("`{name}`{place}"), since))
+}
+
+impl TooNew {
+    fn needs(offset: usize, what: &str, since: u32) -> Self {
+        Self { offset, message: format!("{what} needs Rust 1.{since}") }
+    }
 }

@@ -8,7 +8,7 @@ use syn::{BinOp, Expr, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Feature {
-    /// What a warning calls it.
+    /// What a message calls it.
     pub name: &'static str,
     /// The 88 of Rust 1.88.
     pub since: u32,

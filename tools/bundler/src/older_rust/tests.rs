@@ -1,8 +1,9 @@
 //! Each sample's version is checked against the compiler that `RUSTC` names, so run these with several.
 
-use super::{Candidate, Witnesses, syntax};
+use super::{Candidate, Witness, Witnesses, syntax};
 use crate::Edition;
 use crate::toolchain::{Compile, Rustc};
+use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 
 /// The body of a function, with the first release that compiles it.
@@ -73,17 +74,17 @@ fn syntax_is_dated() {
 #[test]
 fn clippy_dates_the_items_of_std() {
     let rustc = rustc();
-    let mut witnesses = Witnesses::find(&rustc, 0).unwrap();
-    (witnesses.minor_version, witnesses.toolchain) = (73, None);
+    let clippy = Some(rustc.program.with_file_name(format!("clippy-driver{EXE_SUFFIX}")));
+    let witnesses = Witnesses { own: u32::MAX, judges: Some(73), declared: None, judges_compiler: None, clippy };
     for (since, body) in LIBRARY.into_iter().filter(|(since, _)| *since <= rustc.minor_version()) {
-        let file = Candidate { text: &program(body), edition: Edition::E2021, flags: &[], imports: &[] };
-        let findings = witnesses.check(&file).unwrap();
-        if witnesses.clippy.is_none() {
-            assert!(findings.unchecked.unwrap().contains("rustup component add clippy"));
-        } else if since == 73 {
+        let text = &program(body);
+        let file = Candidate { text, edition: Edition::E2021, flags: &[], imports: &[], older_imports: None };
+        let findings = witnesses.check(&file).unwrap().unwrap();
+        assert_eq!(findings.witness, Witness::Clippy, "this test needs `rustup component add clippy`");
+        if since == 73 {
             assert_eq!(findings.too_new, [], "{body}");
         } else {
-            assert!(findings.too_new[0].message.contains(&format!("needs Rust 1.{since},")), "{body}");
+            assert!(findings.too_new[0].message.ends_with(&format!("needs Rust 1.{since}")), "{body}");
         }
     }
 }

@@ -3,6 +3,30 @@
 use crate::program::{CrateId, CrateKind, Extern, Program};
 use cargo_metadata::{Metadata, Package};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::fmt;
+
+/// A refusal that comes from one crate.
+#[derive(Debug)]
+pub struct Blamed {
+    text: String,
+    /// The packages on the way from the solution to that crate.
+    pub packages: Vec<String>,
+}
+
+impl fmt::Display for Blamed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl std::error::Error for Blamed {}
+
+impl Blamed {
+    pub(super) fn new(text: String, program: &Program, origin: Option<CrateId>) -> Self {
+        let chain = origin.map(|origin| chain(program, origin)).unwrap_or_default();
+        Self { text, packages: chain.iter().map(|&krate| program.crates[krate].package.clone()).collect() }
+    }
+}
 
 /// The lines of help for a refusal in `origin`. The user's own code needs none.
 pub fn blame(program: &Program, metadata: &Metadata, origin: CrateId) -> String {

@@ -23,8 +23,8 @@ pub struct Checker<'c> {
     pub flags: &'c Flags,
     pub dir: &'c Path,
     pub imports: Imports,
-    /// They are asked about the final file, if the judge's compiler is older.
-    pub witnesses: Option<Witnesses>,
+    /// They are asked whether an older Rust takes the final file.
+    pub witnesses: &'c Witnesses,
 }
 
 /// The Cargo build's code, which is read when it is first needed.
@@ -56,7 +56,7 @@ pub struct Passed {
     /// What the judge's compiler said.
     pub warnings: Vec<Diagnostic>,
     /// What the judge's older compiler would reject.
-    pub too_new: Findings,
+    pub too_new: Option<Findings>,
 }
 
 impl Checked {
@@ -76,7 +76,7 @@ impl Checked {
 
 impl Passed {
     fn with(proof: Proof) -> Self {
-        Self { proof, texts: Vec::new(), moved_drops: Vec::new(), warnings: Vec::new(), too_new: Findings::default() }
+        Self { proof, texts: Vec::new(), moved_drops: Vec::new(), warnings: Vec::new(), too_new: None }
     }
 
     fn compared(summary: prove::Summary) -> Self {
@@ -85,7 +85,7 @@ impl Passed {
             0 => Proof::Equal { functions, constants, harmless },
             places => Proof::DestructorsMoved { functions, constants, places },
         };
-        Self { proof, texts, moved_drops, warnings: Vec::new(), too_new: Findings::default() }
+        Self { proof, texts, moved_drops, warnings: Vec::new(), too_new: None }
     }
 }
 
@@ -113,7 +113,7 @@ impl Checker<'_> {
                     &file,
                     text,
                     edition,
-                    &[&without_lto(&self.request.options.flags)[..], &self.imports.for_judge].concat(),
+                    &[&without_lto(&self.request.flags)[..], &self.imports.for_judge].concat(),
                     &is_cancelled,
                 )
             });
@@ -123,9 +123,10 @@ impl Checker<'_> {
             };
             is_cancelled.store(!matches!(proved, Ok(Checked::Passed(_))), Ordering::Relaxed);
             // The judge's compile takes longest, so there is time for this.
-            if let (Ok(Checked::Passed(passed)), Some(witnesses)) = (&mut proved, &self.witnesses) {
+            if let Ok(Checked::Passed(passed)) = &mut proved {
                 let (flags, imports) = (&self.flags.judge.meaning, &self.imports.for_proof);
-                passed.too_new = witnesses.check(&Candidate { text, edition, flags, imports })?;
+                let older_imports = self.imports.for_older_rust.as_deref();
+                passed.too_new = self.witnesses.check(&Candidate { text, edition, flags, imports, older_imports })?;
             }
             let report = judged.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             Ok(match proved? {

@@ -14,10 +14,12 @@ pub struct Imports {
     /// The flags that give the crates to the judge's compile and to the proof's.
     pub for_judge: Vec<String>,
     pub for_proof: Vec<String>,
+    /// Those for the judge's own release, if that is installed and builds the crates.
+    pub for_older_rust: Option<Vec<String>>,
     /// The LLVM text of the crates and of all below them, which both programs of the proof share.
     pub code: Vec<PathBuf>,
-    /// The judge's compile reads the files of this build.
-    _optimised: Option<Build>,
+    /// The flags name files of these builds.
+    _builds: Vec<Build>,
 }
 
 impl Imports {
@@ -52,6 +54,17 @@ impl Imports {
         }
         let judges_builder = Builder { rustc: checker.judge.clone(), ..cargo.builder.clone() };
         let optimised = judges_builder.judged(cargo.target, &checker.flags.judge)?;
-        Ok(Self { for_judge: flags(&optimised)?, for_proof: flags(reference)?, code, _optimised: Some(optimised) })
+        let mut older = None;
+        if let Some(rustc) = checker.witnesses.judges_compiler() {
+            let builder = Builder { rustc: rustc.clone(), ..cargo.builder.clone() };
+            older = Cargo { builder, target: cargo.target }.build_libraries(&checker.flags.judge.meaning).ok();
+        }
+        Ok(Self {
+            for_judge: flags(&optimised)?,
+            for_proof: flags(reference)?,
+            for_older_rust: older.as_ref().map(flags).transpose()?,
+            code,
+            _builds: older.into_iter().chain([optimised]).collect(),
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! What the user is told: each message names the place, the cause and what to do.
 
 use super::advice::{self, Difference};
-use super::blame::blame;
+use super::blame::{Blamed, blame};
 use crate::Edition;
 use crate::migrate::items_at;
 use crate::program::{Crate, CrateId, CrateKind, Item, Program};
@@ -53,7 +53,11 @@ impl Messages<'_> {
     }
 
     pub fn refusal(&self, place: &Span, cause: &str, help: &str) -> Error {
-        anyhow!("cannot bundle {}: {cause}\nhelp: {help}{}", self.place(place), self.blame(place.source.krate))
+        self.blamed(format!("cannot bundle {}: {cause}\nhelp: {help}", self.place(place)), place.source.krate)
+    }
+
+    fn blamed(&self, text: String, origin: Option<CrateId>) -> Error {
+        Blamed::new(text + &self.blame(origin), self.program, origin).into()
     }
 
     fn blame(&self, origin: Option<CrateId>) -> String {
@@ -74,7 +78,7 @@ impl Messages<'_> {
     pub fn edition_too_new(&self, krate: &Crate) -> Error {
         anyhow!(
             "cannot bundle {} (crate `{}`): it is in edition {}, and the judge offers only older ones\n\
-             help: move that crate to an older edition, or add its edition to the judge's profile",
+             help: move that crate to an older edition, or, if the judge has changed, pass --force",
             self.shown(&krate.package_dir.join("Cargo.toml")),
             krate.package,
             krate.edition
@@ -90,13 +94,13 @@ impl Messages<'_> {
                 Some(span) => format!("\n{}: {}", self.place(span), error.message),
                 None => format!("\n{}", error.rendered.as_deref().unwrap_or(&error.message).trim_end()),
             });
-        anyhow!(
+        let text = format!(
             "the program compiles with Cargo, but not as one file with the judge's compiler, in edition {edition}:{}\n{}\
-             help: rewrite those places, or use another version of that crate{}",
+             help: rewrite those places, or use another version of that crate",
             errors.collect::<String>(),
             report.other,
-            self.blame(report.errors().find_map(|error| file.origin(locations(error).next()?)?.source.krate))
-        )
+        );
+        self.blamed(text, report.errors().find_map(|error| file.origin(locations(error).next()?)?.source.krate))
     }
 
     /// The refusal for an error at a procedural macro's name. Its place is the outermost call, which the user wrote.

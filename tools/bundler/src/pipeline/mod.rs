@@ -5,10 +5,13 @@ mod blame;
 mod check;
 mod flags;
 mod imports;
-mod judge_version;
 mod messages;
+mod older_rust;
 mod search;
 pub mod self_test;
+mod threads;
+
+pub use blame::Blamed;
 
 use crate::load::{self, Described};
 use crate::migrate::Lints;
@@ -16,54 +19,84 @@ use crate::older_rust::Witnesses;
 use crate::program::Resolver;
 use crate::prune::Evidence;
 use crate::toolchain::{Build, Cargo, Rustc, Unit};
-use crate::{Request, Submission, cache, compiler};
+use crate::{Bundle, Edition, Proof, Request, cache, compiler};
 use anyhow::Result;
 use check::Checker;
-use contest_builder::{Builder, Diagnostics, JudgeFlags};
+use contest_builder::{Builder, Diagnostics, JudgeFlags, rustup};
 use flags::Flags;
 use imports::Imports;
 use search::Search;
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
-pub fn run(request: &Request, progress: &dyn Fn(&str)) -> Result<Submission> {
+pub fn run(request: &Request, progress: &dyn Fn(&str)) -> Result<Bundle> {
     let cargo = cargo_for(request)?;
-    let rustc = &cargo.builder.rustc;
-    let judge = request.options.rustc.as_deref().map_or_else(|| Ok(rustc.clone()), Rustc::at)?;
-    let flags = Flags::new(&request.options.flags, rustc)?;
-
-    let witnesses = match request.judge_minor_version {
-        Some(minor_version) if request.options.rustc.is_none() => Witnesses::find(rustc, minor_version),
-        _ => None,
-    };
-
     progress("building with Cargo");
-    let build = build_reference(&cargo, flags.for_reference())?;
+    let bundle = from_reference(request, &cargo, build_reference(request, &cargo)?, progress)?;
+    let Proof::Unreadable(reason) = &bundle.proof else { return Ok(bundle) };
+
+    let own = &cargo.builder.rustc;
+    for rustc in other_compilers(request, own, bundle.edition) {
+        let release = rustc.release().to_owned();
+        progress(&format!("building with Rust {release}"));
+        let other = Cargo { builder: Builder { rustc, ..cargo.builder.clone() }, target: cargo.target };
+        let Ok(build) = build_reference(request, &other) else { continue };
+        let mut proved = from_reference(request, &other, build, progress)?;
+        if !matches!(proved.proof, Proof::Unreadable(_)) {
+            proved.notes.push(format!("used Rust {release} for the proof, which cannot read {}", own.release()));
+            proved.remarks.push(reason.clone());
+            return Ok(proved);
+        }
+    }
+    Ok(bundle)
+}
+
+/// The other installed compilers that have this edition: the judge's first, and then the newest.
+fn other_compilers(request: &Request, own: &Rustc, edition: Edition) -> Vec<Rustc> {
+    let mut all = rustup::compilers();
+    all.sort_by_key(|rustc| {
+        (Some(rustc.minor_version()) != request.judge_minor_version, Reverse(rustc.minor_version()))
+    });
+    if let Some(Ok(named)) = request.rustc.as_deref().map(Rustc::at) {
+        all.insert(0, named);
+    }
+    all.retain(|rustc| rustc.program != own.program && rustc.minor_version() >= edition.first_minor_version());
+    all
+}
+
+/// Makes the file with the compiler of the reference build, unless that has been done.
+fn from_reference(request: &Request, cargo: &Cargo, build: Build, progress: &dyn Fn(&str)) -> Result<Bundle> {
+    let rustc = &cargo.builder.rustc;
+    let judge = request.rustc.as_deref().map_or_else(|| Ok(rustc.clone()), Rustc::at)?;
+    let flags = Flags::new(&request.flags, rustc)?;
+    let witnesses = Witnesses::find(request, rustc);
+
     let units: Vec<_> = build.units.iter().map(|unit| &unit.stamp).collect();
     let folder = contest_builder::cache_dir(request.metadata)?.join("bundles").join(request.package.name.as_str());
-    let entry = cache::Entry::new(
-        &folder,
-        (units, &request.options, request.prove, request.size_limit, &request.provided, &judge.version, &witnesses),
-    );
-    let mut submission = match entry.load() {
+    let Request { header, editions, provided, size_limit, allows_threads, prove, .. } = request;
+    let settings = (header, editions, &request.flags, provided, size_limit, allows_threads, prove);
+    let entry = cache::Entry::new(&folder, (units, settings, &rustc.program, &judge.version, &witnesses));
+    let mut bundle = match entry.load() {
         Some(known) => known,
         None => {
             let dir = tempfile::tempdir()?;
-            let imports = Imports::default();
+            let (imports, witnesses) = (Imports::default(), &witnesses);
             let checker = Checker { request, rustc, judge: &judge, flags: &flags, dir: dir.path(), imports, witnesses };
-            entry.store(make(&cargo, &build, checker, progress)?)?
+            entry.store(make(cargo, &build, checker, progress)?)?
         }
     };
-    submission.reference = build.executable;
-    Ok(submission)
+    bundle.reference = build.executable;
+    Ok(bundle)
 }
 
 pub fn build_with_cargo(request: &Request) -> Result<PathBuf> {
     let Cargo { builder, target } = cargo_for(request)?;
-    Ok(builder.judged(target, &JudgeFlags::new(&request.options.flags, &builder.rustc)?)?.executable)
+    Ok(builder.judged(target, &JudgeFlags::new(&request.flags, &builder.rustc)?)?.executable)
 }
 
 /// A compiler that rejects one of the proof's flags still builds the program without it.
-fn build_reference(cargo: &Cargo, flags: Vec<String>) -> Result<Build> {
+fn build_reference(request: &Request, cargo: &Cargo) -> Result<Build> {
+    let flags = Flags::new(&request.flags, &cargo.builder.rustc)?.for_reference();
     cargo.build_reference(&flags).or_else(|error| {
         let accepted = compiler::flags::accepted(&cargo.builder.rustc, flags.clone());
         if accepted == flags { Err(error) } else { cargo.build_reference(&accepted) }
@@ -75,7 +108,7 @@ fn cargo_for<'r>(request: &Request<'r>) -> Result<Cargo<'r>> {
     Ok(Cargo { builder, target: request.target })
 }
 
-fn make(cargo: &Cargo, build: &Build, mut checker: Checker, progress: &dyn Fn(&str)) -> Result<Submission> {
+fn make(cargo: &Cargo, build: &Build, mut checker: Checker, progress: &dyn Fn(&str)) -> Result<Bundle> {
     progress("reading the crates");
     let described = load::describe(cargo, build, &checker.flags.judge.options, &checker.request.provided)?;
     let (crates, units): (Vec<_>, Vec<Option<&Unit>>) =
@@ -99,5 +132,9 @@ fn make(cargo: &Cargo, build: &Build, mut checker: Checker, progress: &dyn Fn(&s
     reference.extend(checker.imports.code.iter().filter(|file| !reference.contains(file)).cloned().collect::<Vec<_>>());
 
     let resolver = Resolver::new(&program);
-    Search::new(&program, &resolver, &evidence, &lints, &checker, &reference).run(progress)
+    let mut bundle = Search::new(&program, &resolver, &evidence, &lints, &checker, &reference).run(progress)?;
+    if !checker.request.allows_threads {
+        bundle.forbidden_threads = threads::started_at(&all_code, checker.request.metadata);
+    }
+    Ok(bundle)
 }

@@ -1,8 +1,8 @@
 //! From the most aggressive pruning to a file that compiles and is proved, one repair at a time.
 
 use super::check::{Checked, Checker, Passed, Plan, Reference};
-use super::judge_version;
 use super::messages::Messages;
+use super::older_rust;
 use crate::compiler::diagnostics::lint_name;
 use crate::finding::Severity;
 use crate::link::Linker;
@@ -12,7 +12,7 @@ use crate::prove::Place;
 use crate::prune::{Caution, CompileError, Difference, Evidence, Policy, Pruner};
 use crate::render::{Layout, Rendered};
 use crate::toolchain::{Report, locations};
-use crate::{Bundle, Edition, Proof, Submission};
+use crate::{Bundle, Edition, Proof};
 use anyhow::{Error, Result};
 use cargo_metadata::diagnostic::Diagnostic;
 use std::collections::{BTreeMap, BTreeSet};
@@ -47,7 +47,7 @@ pub struct Search<'s> {
 
 /// The result of one candidate file.
 enum Attempt {
-    Done(Box<Submission>),
+    Done(Box<Bundle>),
     /// Something was changed that may help.
     Again,
     /// Nothing helps at this caution.
@@ -84,43 +84,40 @@ impl<'s> Search<'s> {
         }
     }
 
-    pub fn run(mut self, progress: &dyn Fn(&str)) -> Result<Submission> {
+    pub fn run(mut self, progress: &dyn Fn(&str)) -> Result<Bundle> {
         if let Some(loss) = &self.evidence.loss
             && self.has_libraries()
         {
             self.restart(Caution::Careful);
-            let mut submission = self.search(progress)?;
-            submission.bundle.notes.push(Messages::lost_evidence(loss));
-            return Ok(submission);
+            let mut bundle = self.search(progress)?;
+            bundle.notes.push(Messages::lost_evidence(loss));
+            return Ok(bundle);
         }
-        let mut submission = self.search(progress)?;
-        if matches!(submission.proof, Proof::Unreadable(_))
-            && self.caution == Caution::Aggressive
-            && self.has_libraries()
-        {
-            submission = self.search_with_care(submission, progress)?;
+        let mut bundle = self.search(progress)?;
+        if matches!(bundle.proof, Proof::Unreadable(_)) && self.caution == Caution::Aggressive && self.has_libraries() {
+            bundle = self.search_with_care(bundle, progress)?;
         }
-        Ok(submission)
+        Ok(bundle)
     }
 
     /// Replaces an unproved file by one that keeps more, since only the proof can show that a dropped impl mattered.
-    fn search_with_care(&mut self, unproved: Submission, progress: &dyn Fn(&str)) -> Result<Submission> {
+    fn search_with_care(&mut self, unproved: Bundle, progress: &dyn Fn(&str)) -> Result<Bundle> {
         self.bytes = 0;
         self.plan = Plan::Prove;
         self.restart(Caution::Careful);
-        if let Ok(mut submission) = self.search(progress) {
-            if matches!(submission.proof, Proof::Unreadable(_)) {
-                submission.bundle.notes.push(Messages::kept_more_without_proof());
+        if let Ok(mut bundle) = self.search(progress) {
+            if matches!(bundle.proof, Proof::Unreadable(_)) {
+                bundle.notes.push(Messages::kept_more_without_proof());
             }
-            return Ok(submission);
+            return Ok(bundle);
         }
         // The smaller file is better than none. Its binary has been overwritten, so it is compiled again.
         self.bytes = 0;
         self.plan = Plan::Report(unproved.proof);
         self.restart(Caution::Aggressive);
-        let mut submission = self.search(progress)?;
-        submission.bundle.notes.push(Messages::could_not_keep_more());
-        Ok(submission)
+        let mut bundle = self.search(progress)?;
+        bundle.notes.push(Messages::could_not_keep_more());
+        Ok(bundle)
     }
 
     /// The solution itself is never pruned.
@@ -135,17 +132,17 @@ impl<'s> Search<'s> {
     }
 
     /// Makes attempts from the present caution on, until one passes or nothing more can be kept.
-    fn search(&mut self, progress: &dyn Fn(&str)) -> Result<Submission> {
+    fn search(&mut self, progress: &dyn Fn(&str)) -> Result<Bundle> {
         let mut failures: Vec<Error> = Vec::new();
         loop {
             let caution = self.caution;
             match self.attempt(progress) {
                 Ok(Attempt::Again) => {}
-                Ok(Attempt::Done(mut submission)) => {
+                Ok(Attempt::Done(mut bundle)) => {
                     if let Some(failure) = failures.last() {
-                        submission.bundle.notes.push(Messages::fallback(caution, failure));
+                        bundle.notes.push(Messages::fallback(caution, failure));
                     }
-                    return Ok(*submission);
+                    return Ok(*bundle);
                 }
                 Ok(Attempt::Stuck(failure)) if caution != Caution::WholeCrates && self.bytes < MOST_BYTES => {
                     failures.push(failure);
@@ -164,15 +161,14 @@ impl<'s> Search<'s> {
         let selection = self.pruner.select();
         let kept = || program.crates.iter().filter(|krate| selection.keeps(krate.root));
         let newest = kept().max_by_key(|krate| krate.edition).unwrap_or(&program.crates[program.solution()]);
-        let edition =
-            newest.edition.among(&request.options.editions).ok_or_else(|| self.messages.edition_too_new(newest))?;
+        let edition = newest.edition.among(&request.editions).ok_or_else(|| self.messages.edition_too_new(newest))?;
         let migration = self.migration.take().filter(|migration| migration.edition == edition);
         let migration =
             self.migration.insert(migration.unwrap_or_else(|| Migration::new(program, self.lints, edition)));
 
         migration.guess_closures(|item| selection.keeps(item));
 
-        let (resolver, linker, header, allowed) = (self.resolver, &self.linker, &request.options.header, &self.allowed);
+        let (resolver, linker, header, allowed) = (self.resolver, &self.linker, &request.header, &self.allowed);
         let caution = self.caution;
         let layout = Layout { program, resolver, linker, selection, caution, migration, header, edition, allowed };
         let file = layout
@@ -208,19 +204,22 @@ impl<'s> Search<'s> {
             Checked::Passed(passed) if self.allow_lints(&file, &passed.warnings) => Attempt::Again,
             Checked::Passed(Passed { proof, texts, moved_drops, too_new, .. }) => {
                 let inputs = program.sources.iter().filter_map(|source| source.path.clone()).collect();
-                let bundle = Bundle {
+                warnings.extend(moved_drops.iter().map(|place| self.messages.moved_drop(place, edition)));
+                warnings.extend(texts.iter().map(|text| self.messages.changed_text(text)));
+                Attempt::Done(Box::new(Bundle {
                     source: file.text.clone(),
                     edition,
                     sizes: file.sizes.clone(),
+                    proof,
+                    older_rust: too_new.map(|findings| older_rust::report(findings, &self.messages, &file)),
+                    forbidden_threads: Vec::new(),
+                    warnings,
                     notes,
+                    remarks,
                     inputs,
                     binary: self.checker.binary(),
-                };
-                warnings.extend(moved_drops.iter().map(|place| self.messages.moved_drop(place, edition)));
-                warnings.extend(texts.iter().map(|text| self.messages.changed_text(text)));
-                let mut submission = Submission { bundle, proof, warnings, remarks, reference: PathBuf::new() };
-                judge_version::report(too_new, &self.messages, &file, &mut submission);
-                Attempt::Done(Box::new(submission))
+                    reference: PathBuf::new(),
+                }))
             }
         })
     }

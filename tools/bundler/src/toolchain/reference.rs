@@ -41,6 +41,21 @@ impl Cargo<'_> {
             }
         }
     }
+
+    /// Builds the libraries that the program names, and an empty `main` in its place.
+    pub fn build_libraries(&self, flags: &[String]) -> Result<Build> {
+        let packages = wanted::packages(self.builder.metadata, self.builder.package, self.target, &[]);
+        self.builder.reference(self.target, flags, &|dir| {
+            let empty = dir.join("empty.rs");
+            if !empty.exists() {
+                fs_err::create_dir_all(dir)?;
+                fs_err::write(&empty, "fn main() {}\n")?;
+            }
+            let mut substitutions = substitutions(&packages, dir)?;
+            substitutions.replace_root(self.builder.package, empty);
+            Ok(substitutions)
+        })
+    }
 }
 
 fn substitutions(packages: &Packages, dir: &Path) -> Result<Substitutions> {
@@ -50,7 +65,7 @@ fn substitutions(packages: &Packages, dir: &Path) -> Result<Substitutions> {
     }
     for package in &packages.wanted {
         if let Some(root_file) = recording_copy(package, dir)? {
-            substitutions.replace_macros(package, root_file);
+            substitutions.replace_root(package, root_file);
         }
     }
     Ok(substitutions)

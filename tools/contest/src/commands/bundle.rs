@@ -1,6 +1,7 @@
 //! `contest bundle`: the file is written only after every check has passed.
 
 use crate::cli::{self, WrongCall};
+use crate::submission::handover::Handover;
 use crate::system::files;
 use crate::terminal::{browser, clipboard, print};
 use crate::workspace::{Invocation, ProblemCrate, overwrite};
@@ -10,17 +11,20 @@ use cargo_metadata::Target;
 use contest_bundler::Bundle;
 use contest_problem::Task;
 use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 pub fn bundle(invocation: &Invocation, arguments: &cli::Bundle) -> Result<ExitCode> {
     let workspace = invocation.workspace()?;
-    let problem = ProblemCrate::open(workspace, workspace.find(&arguments.selection)?, |table| {
+    let package = workspace.find(&arguments.selection)?;
+    let handover = Handover::of(workspace, package, arguments.example.as_deref().or(arguments.bin.as_deref()));
+    let problem = ProblemCrate::open(workspace, package, |table| {
         if arguments.judge.is_some() {
             table.judge = arguments.judge.clone();
         }
         table.judge_crates |= arguments.judge_crates;
-    })?;
+    });
+    let problem = problem.inspect_err(|_| handover.withdraw())?;
     judging::hint_at_unused_jury(&problem.task);
     write(&problem, arguments)?;
     Ok(ExitCode::SUCCESS)
@@ -32,12 +36,18 @@ pub fn write(problem: &ProblemCrate, arguments: &cli::Bundle) -> Result<()> {
         Some(name) => problem.example(name)?,
         None => problem.binary(arguments.bin.as_deref())?,
     };
-    let path = files::shown(&arguments.output.clone().unwrap_or_else(|| usual_path(problem, target)));
+    let handover = Handover::of(problem.workspace, problem.package, Some(&target.name));
+    hand_over(problem, target, &handover, arguments).inspect_err(|_| handover.withdraw())
+}
+
+fn hand_over(problem: &ProblemCrate, target: &Target, handover: &Handover, arguments: &cli::Bundle) -> Result<()> {
+    let path = files::shown(&arguments.output.clone().unwrap_or_else(|| handover.usual_path()));
     let to_stdout = path == Path::new("-");
     overwrite::check(problem.workspace, &path)?;
 
-    let made = submission::make(problem, target, arguments).map_err(|error| nothing_written(&error, &path));
-    let submission::Made { bundle, summary } = made?;
+    let made = submission::make(problem, target, arguments).map_err(|error| nothing_written(&error, arguments));
+    let submission::Made { bundle, closing_lines } = made?;
+    handover.remember(&bundle.source)?;
     if to_stdout {
         write_to_stdout(&bundle)?;
     } else {
@@ -55,9 +65,7 @@ pub fn write(problem: &ProblemCrate, arguments: &cli::Bundle) -> Result<()> {
     if arguments.open {
         open_submit_page(&problem.task);
     }
-    if !summary.is_empty() {
-        print::status(summary);
-    }
+    closing_lines.iter().for_each(print::status);
     let copied = if is_copied { "; copied to the clipboard" } else { "" };
     print::status(format_args!("{} bytes; submit as Rust {}{copied}", bundle.source.len(), bundle.edition));
     if !to_stdout {
@@ -78,16 +86,11 @@ fn open_submit_page(task: &Task) {
     }
 }
 
-fn usual_path(problem: &ProblemCrate, target: &Target) -> PathBuf {
-    let package = &problem.package.name;
-    let is_main = problem.binary(None).is_ok_and(|main| main == target);
-    let name = if is_main { format!("{package}.rs") } else { format!("{package}-{}.rs", target.name) };
-    problem.workspace.metadata.target_directory.join("submissions").join(name).into()
-}
-
-fn nothing_written(error: &Error, path: &Path) -> Error {
+fn nothing_written(error: &Error, arguments: &cli::Bundle) -> Error {
     let mut text = format!("{error:#}\nNothing was written.");
-    if path != Path::new("-") && path.is_file() {
+    if let Some(path) = &arguments.output
+        && path.is_file()
+    {
         text += &format!(" An older {} is still there.", path.display());
     }
     if error.is::<WrongCall>() { WrongCall(text).into() } else { anyhow!(text) }

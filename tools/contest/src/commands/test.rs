@@ -4,6 +4,7 @@ use super::{bundle, exit_code, watch};
 use crate::cli;
 use crate::judging;
 use crate::judging::cases::{self, Detail, Tally};
+use crate::submission::handover::Handover;
 use crate::system::command_line::CommandLine;
 use crate::terminal::print;
 use crate::workspace::last_pass::Witness;
@@ -31,16 +32,26 @@ pub fn test(invocation: &Invocation, arguments: &cli::Test) -> Result<ExitCode> 
     if arguments.all {
         return run_all(workspace, arguments);
     }
-    let problem = judging::open(workspace, workspace.find(&arguments.subject.program.selection)?, &arguments.subject)?;
+    let program = &arguments.subject.program;
+    let package = workspace.find(&program.selection)?;
+    let withdraw = || {
+        if arguments.bundle {
+            Handover::of(workspace, package, program.bin.as_deref()).withdraw();
+        }
+    };
+    let problem = judging::open(workspace, package, &arguments.subject).inspect_err(|_| withdraw())?;
     if arguments.watch {
         return watch::problem(&problem, arguments);
     }
-    let tally = run_problem(&problem, arguments, &mut print::result)?;
+    let tally = run_problem(&problem, arguments, &mut print::result).inspect_err(|_| withdraw())?;
     let code = summarise(tally);
+    if !tally.all_passed() {
+        withdraw();
+    }
     if arguments.bundle && tally.all_passed() {
         // The file is checked under the stored limits, as `bundle` will check it.
         let stored = problem.with_stored_settings()?;
-        bundle::write(&stored, &cli::Bundle { bin: arguments.subject.program.bin.clone(), ..cli::Bundle::default() })?;
+        bundle::write(&stored, &cli::Bundle { bin: program.bin.clone(), ..cli::Bundle::default() })?;
     }
     Ok(code)
 }

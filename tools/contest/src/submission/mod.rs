@@ -1,6 +1,8 @@
 //! Making the file to paste, and every check that it must pass.
 
 mod agreement;
+mod closing;
+pub mod handover;
 mod profile;
 mod runs;
 
@@ -8,16 +10,15 @@ use crate::cli::{self, WrongCall};
 use crate::terminal::{Progress, print};
 use crate::workspace::ProblemCrate;
 use anyhow::{Result, bail};
-use cargo_metadata::Target;
-use contest_bundler::{Bundle, Options, Proof, Request, Submission};
-use contest_problem::Task;
+use cargo_metadata::{Metadata, Target};
+use contest_bundler::{Bundle, Proof, Request};
 use runs::{Passed, SideBuilds};
 
 /// A file that may be written.
 pub struct Made {
     pub bundle: Bundle,
-    /// One line on what is known about it. It is empty if nothing is.
-    pub summary: String,
+    /// What is known about it, and what could not be checked.
+    pub closing_lines: Vec<String>,
 }
 
 /// Bundles one program of a problem. An error means that the file must not be written.
@@ -28,38 +29,78 @@ pub fn make(problem: &ProblemCrate, target: &Target, arguments: &cli::Bundle) ->
     }
     let toolchain = problem.toolchain()?;
     let dependencies = toolchain.builder.dependencies(target, &toolchain.flags)?;
-    if !dependencies.unavailable.is_empty() {
-        print::warning(format_args!(
-            "Cargo cannot download {}, so the file may not compile on another kind of machine",
-            dependencies.unavailable.join(", ")
-        ));
+    let mut request = request(problem, &dependencies.metadata, target, arguments)?;
+    let (mut bundle, mut side_builds) = build_all(problem, &request, arguments);
+    let newer_editions = profile::newer_editions(&request.editions);
+    if bundle.is_err() && arguments.force && !newer_editions.is_empty() {
+        request.editions.extend(newer_editions);
+        (bundle, side_builds) = build_all(problem, &request, arguments);
     }
-
-    let mut request = Request::new(&dependencies.metadata, problem.package, target, options(task, target, arguments)?);
-    request.prove = !arguments.no_proof;
-    request.size_limit = profile::size_limit(&task.profile);
-    request.judge_minor_version = task.profile.rustc.map(|version| version.minor);
-    if task.table.judge_crates {
-        request.provided = profile::provided(&task.profile);
-        if request.provided.is_empty() {
-            print::note("this judge's profile lists no `crates`, so every crate is put in the file");
-        }
+    let bundle = bundle.map_err(|error| profile::with_advice_on_crates(error, &request, &task.profile))?;
+    report(&bundle, arguments);
+    let breaches = profile::breaches(&task.profile, &request, &bundle);
+    if !arguments.force {
+        profile::refuse(&breaches)?;
     }
-    let with_advice = |error: anyhow::Error| profile::with_advice_on_crates(&error, &request, &task.profile);
-    let (submission, side_builds) = build_all(problem, &request, arguments);
-    let submission = submission.map_err(with_advice)?;
-    report(&submission, arguments);
-    profile::warn_about_threads(&task.profile, &submission.bundle);
-    profile::check_size(&task.profile, &submission.bundle).map_err(with_advice)?;
 
     let mut passed = Passed::default();
     if let Some(side_builds) = side_builds {
-        passed = runs::check(problem, &request, &submission, side_builds)?;
+        let mut problem = problem.clone();
+        // With --force, the user says that the judge has them.
+        problem.task.profile.threads |= !bundle.forbidden_threads.is_empty();
+        passed = runs::check(&problem, &request, &bundle, side_builds)?;
     }
     if arguments.verbose && passed.agreed > 0 {
         print::status(format_args!("the bundle and the Cargo build agree on {}", print::count(passed.agreed, "input")));
     }
-    Ok(Made { summary: summary(&submission.proof, &passed), bundle: submission.bundle })
+
+    let mut closing_lines = closing::lines(task, &bundle, &passed);
+    if !dependencies.unavailable.is_empty() {
+        closing_lines.push(format!(
+            "Cargo cannot download {}, so the file may not compile on another kind of machine",
+            dependencies.unavailable.join(", ")
+        ));
+    }
+    for breach in &breaches {
+        closing_lines.push(format!("written because of --force, although {}", breach.cause));
+    }
+    Ok(Made { bundle, closing_lines })
+}
+
+fn request<'r>(
+    problem: &'r ProblemCrate,
+    metadata: &'r Metadata,
+    target: &'r Target,
+    arguments: &cli::Bundle,
+) -> Result<Request<'r>> {
+    let (table, judge) = (&problem.task.table, &problem.task.profile);
+    let mut header = vec![match &table.title {
+        Some(title) => format!("{}: {title}", target.name),
+        None => target.name.clone(),
+    }];
+    header.extend(table.url.clone());
+
+    let mut provided = Vec::new();
+    if table.judge_crates {
+        provided = profile::provided(judge);
+        if provided.is_empty() {
+            print::note("this judge's profile lists no `crates`, so every crate is put in the file");
+        }
+    }
+    Ok(Request {
+        metadata,
+        package: problem.package,
+        target,
+        header,
+        editions: profile::editions(judge)?,
+        flags: judge.flags.clone(),
+        rustc: arguments.rustc.clone(),
+        judge_minor_version: judge.rustc.map(|version| version.minor),
+        provided,
+        size_limit: profile::size_limit(judge),
+        allows_threads: judge.threads,
+        prove: !arguments.no_proof,
+    })
 }
 
 /// Makes the file, and meanwhile builds the other programs that its checks need.
@@ -67,7 +108,7 @@ fn build_all(
     problem: &ProblemCrate,
     request: &Request,
     arguments: &cli::Bundle,
-) -> (Result<Submission>, Option<SideBuilds>) {
+) -> (Result<Bundle>, Option<SideBuilds>) {
     let progress = Progress::new();
     let tell = |step: &str| if arguments.verbose { progress.step(step) } else { progress.detail(step) };
     if arguments.no_cases {
@@ -75,68 +116,26 @@ fn build_all(
     }
     std::thread::scope(|scope| {
         let side_builds = scope.spawn(|| SideBuilds::build(problem, request.target));
-        let submission = request.bundle(&tell);
+        let bundle = request.bundle(&tell);
         progress.detail("building the programs that check the file");
-        (submission, Some(side_builds.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
+        (bundle, Some(side_builds.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
     })
 }
 
-fn options(task: &Task, target: &Target, arguments: &cli::Bundle) -> Result<Options> {
-    let mut header = vec![match &task.table.title {
-        Some(title) => format!("{}: {title}", target.name),
-        None => target.name.clone(),
-    }];
-    header.extend(task.table.url.clone());
-    let editions = profile::editions(&task.profile)?;
-    Ok(Options { header, editions, flags: task.profile.flags.clone(), rustc: arguments.rustc.clone() })
-}
-
-fn report(submission: &Submission, arguments: &cli::Bundle) {
-    submission.bundle.notes.iter().for_each(print::note);
+fn report(bundle: &Bundle, arguments: &cli::Bundle) {
+    bundle.notes.iter().for_each(print::note);
     if arguments.verbose {
-        submission.remarks.iter().for_each(print::note);
+        bundle.remarks.iter().for_each(print::note);
     }
-    submission.warnings.iter().for_each(print::warning);
-    let (functions, constants, harmless) = match &submission.proof {
-        Proof::Equal { functions, constants, harmless } => (*functions, *constants, *harmless),
-        Proof::DestructorsMoved { functions, constants, .. } => (*functions, *constants, 0),
-        Proof::Unreadable(reason) => {
-            return print::warning(format_args!(
-                "the file is not proved to match the Cargo build, because this compiler is not understood: {reason}"
-            ));
-        }
-        _ => return print::warning("the file is not proved against the Cargo build, because of --no-proof"),
-    };
-    if arguments.verbose {
+    bundle.warnings.iter().for_each(print::warning);
+    if arguments.verbose
+        && let Proof::Equal { functions, constants, harmless } = bundle.proof
+    {
         let mut line =
             format!("compared {} and {}", print::count(functions, "function"), print::count(constants, "constant"));
         if harmless > 0 {
             line += &format!(", with a harmless edition difference in {}", print::count(harmless, "function"));
         }
         print::status(line);
-    }
-}
-
-fn summary(proof: &Proof, passed: &Passed) -> String {
-    let proof = match proof {
-        Proof::Equal { .. } => "proved the same as the Cargo build".into(),
-        Proof::DestructorsMoved { places, .. } => format!(
-            "matches the Cargo build except for when std's destructors run at {}, which is not proved harmless",
-            print::count(*places, "place")
-        ),
-        _ => String::new(),
-    };
-    let cases = print::count(passed.cases, "case");
-    let runs = if passed.are_answers_checked {
-        format!("passes {cases}")
-    } else {
-        format!("runs {cases} within the limits, with unchecked answers")
-    };
-    if passed.cases == 0 {
-        proof
-    } else if proof.is_empty() {
-        format!("the bundle {runs}")
-    } else {
-        format!("{proof}, and {runs}")
     }
 }

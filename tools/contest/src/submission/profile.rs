@@ -1,9 +1,8 @@
 //! What a judge's profile means for a bundle.
 
-use crate::terminal::print;
-use anyhow::{Context, Error, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use cargo_metadata::Package;
-use contest_bundler::{Bundle, Edition, Provided, Request};
+use contest_bundler::{Blamed, Bundle, Edition, OlderRust, Provided, Release, Request};
 use contest_problem::{Profile, ProvidedCrate};
 
 pub fn editions(profile: &Profile) -> Result<Vec<Edition>> {
@@ -24,7 +23,53 @@ pub fn size_limit(profile: &Profile) -> Option<usize> {
     [profile.source_limit_bytes, profile.source_limit_characters].into_iter().flatten().min()
 }
 
-pub fn check_size(profile: &Profile, bundle: &Bundle) -> Result<()> {
+/// The editions after the last of these.
+pub fn newer_editions(offered: &[Edition]) -> Vec<Edition> {
+    let Some(newest) = offered.iter().max() else { return Vec::new() };
+    Edition::ALL.into_iter().filter(|edition| edition > newest).collect()
+}
+
+/// A way in which a file breaks its judge's profile.
+pub struct Breach {
+    pub cause: String,
+    help: String,
+}
+
+pub fn breaches(profile: &Profile, request: &Request, bundle: &Bundle) -> Vec<Breach> {
+    let mut breaches = Vec::new();
+    if !profile.editions.is_empty() && !profile.editions.contains(&bundle.edition.into()) {
+        let cause = format!("the judge does not offer edition {}", bundle.edition);
+        breaches.push(Breach { cause, help: "move the crates to an older edition".into() });
+    }
+    if let Some(OlderRust { release: Release::Judge(minor), too_new, .. }) = &bundle.older_rust
+        && !too_new.is_empty()
+    {
+        let cause = format!("the judge's Rust 1.{minor} will not compile the file:\n  {}", too_new.join("\n  "));
+        breaches.push(Breach { cause, help: format!("write that with what Rust 1.{minor} has") });
+    }
+    if !bundle.forbidden_threads.is_empty() {
+        breaches.push(Breach {
+            cause: format!(
+                "the file starts a thread at {}, and this judge allows none",
+                bundle.forbidden_threads.join(", ")
+            ),
+            help: "for a deep recursion, use `shared_io::with_stack`, which works without one".into(),
+        });
+    }
+    breaches.extend(excess_size(profile, request, bundle));
+    breaches
+}
+
+pub fn refuse(breaches: &[Breach]) -> Result<()> {
+    let mut text = String::new();
+    for Breach { cause, help } in breaches {
+        text += &format!("{cause}\nhelp: {help}\n");
+    }
+    ensure!(breaches.is_empty(), "{text}help: if the judge has changed, `bundle --force` writes the file anyway");
+    Ok(())
+}
+
+fn excess_size(profile: &Profile, request: &Request, bundle: &Bundle) -> Option<Breach> {
     let sizes = [
         (bundle.source.len(), profile.source_limit_bytes, "bytes"),
         (bundle.source.chars().count(), profile.source_limit_characters, "characters"),
@@ -32,42 +77,35 @@ pub fn check_size(profile: &Profile, bundle: &Bundle) -> Result<()> {
     for (size, limit, unit) in sizes {
         if let Some(limit) = limit.filter(|&limit| size > limit) {
             let parts: String = bundle.sizes.iter().map(|(name, size)| format!("\n{size:>9} {name}")).collect();
-            bail!("the file has {size} {unit}, but the judge's limit is {limit}. Bytes by crate:{parts}");
+            let cause = format!("the file has {size} {unit}, but the judge's limit is {limit}. Bytes by crate:{parts}");
+            let crates: Vec<&str> = bundle.sizes.iter().map(|(name, _)| name.as_str()).collect();
+            let help = advice_on_crates(&crates, request, profile).unwrap_or("use less of the largest crate".into());
+            return Some(Breach { cause, help });
         }
     }
-    Ok(())
+    None
 }
 
-/// Only Linux makes such a program fail here, and only on a case that gets that far. `shared_io::with_stack` calls
-/// `spawn_scoped`, and works without a thread.
-pub fn warn_about_threads(profile: &Profile, bundle: &Bundle) {
-    if profile.threads {
-        return;
-    }
-    let code = bundle.source.lines().map(|line| line.split("//").next().unwrap_or_default()).collect::<String>();
-    if code.contains("thread") && code.contains("spawn(") {
-        print::warning(
-            "the file seems to start a thread, and this judge allows none\n  \
-             help: for a deep recursion, use `shared_io::with_stack`, which works without one",
-        );
+/// Adds [`advice_on_crates`] to a refusal that blames a dependency.
+pub fn with_advice_on_crates(error: Error, request: &Request, profile: &Profile) -> Error {
+    let Some(Blamed { packages, .. }) = error.downcast_ref() else { return error };
+    match advice_on_crates(&Vec::from_iter(packages.iter().map(String::as_str)), request, profile) {
+        Some(advice) => anyhow!("{error:#}\nhelp: {advice}"),
+        None => error,
     }
 }
 
-/// Points to `--judge-crates`, if it is off and the judge has one of the crates that the error is about.
-pub fn with_advice_on_crates(error: &Error, request: &Request, profile: &Profile) -> Error {
-    let text = format!("{error:#}");
+/// Points to `--judge-crates`, if it is off and the judge has one of these crates.
+fn advice_on_crates(crates: &[&str], request: &Request, profile: &Profile) -> Option<String> {
     let mut names = Vec::new();
     for Provided { name, version, .. } in provided(profile) {
-        // A refusal quotes a crate's name, and a list of sizes ends a line with it.
-        let is_named =
-            text.contains(&format!("`{name}`")) || text.lines().any(|line| line.ends_with(&format!(" {name}")));
         let is_that_version = |package: &Package| package.name == name && package.version.to_string() == version;
-        if is_named && request.metadata.packages.iter().any(is_that_version) {
+        if crates.contains(&name.as_str()) && request.metadata.packages.iter().any(is_that_version) {
             names.push(name);
         }
     }
     if names.is_empty() || !request.provided.is_empty() {
-        return anyhow!(text);
+        return None;
     }
-    anyhow!("{text}\nhelp: the judge provides {}; --judge-crates leaves such crates out of the file", names.join(", "))
+    Some(format!("the judge provides {}; --judge-crates leaves such crates out of the file", names.join(", ")))
 }

@@ -12,7 +12,7 @@ use crate::workspace::last_pass::Witness;
 use anyhow::{Result, anyhow, bail};
 use cargo_metadata::Target;
 use contest_builder::{Diagnostics, hash_of};
-use contest_bundler::{Request, Submission};
+use contest_bundler::{Bundle, Request};
 use contest_jury::protocol;
 use contest_problem::{Case, Expected, Helper, Stack};
 use serde::{Deserialize, Serialize};
@@ -32,7 +32,15 @@ pub struct Passed {
     pub are_answers_checked: bool,
     /// On how many inputs the file and the Cargo build agree.
     pub agreed: usize,
+    pub noise: Option<Noise>,
     warnings: Vec<String>,
+}
+
+/// What the file writes to stderr on its cases, besides the refusals that they ask for.
+#[derive(Deserialize, Serialize)]
+pub struct Noise {
+    pub bytes: usize,
+    pub loudest_case: String,
 }
 
 /// The last checks that passed, under a hash of everything that they depend on.
@@ -45,7 +53,7 @@ struct Record {
 struct Checks<'c, 'w> {
     problem: &'c ProblemCrate<'w>,
     request: &'c Request<'c>,
-    submission: &'c Submission,
+    bundle: &'c Bundle,
     cases: &'c [Case],
 }
 
@@ -68,9 +76,9 @@ impl SideBuilds {
 }
 
 /// Runs every check, unless nothing has changed since they last passed.
-pub fn check(problem: &ProblemCrate, request: &Request, submission: &Submission, builds: SideBuilds) -> Result<Passed> {
+pub fn check(problem: &ProblemCrate, request: &Request, bundle: &Bundle, builds: SideBuilds) -> Result<Passed> {
     let cases = cases::all(&problem.task, None)?;
-    let checks = Checks { problem, request, submission, cases: &cases };
+    let checks = Checks { problem, request, bundle, cases: &cases };
     let file = contest_builder::cache_dir(&problem.workspace.metadata)?.join("checked").join(&problem.task.name);
     let key = checks.key(&builds);
     let record = std::fs::read(&file).ok().and_then(|bytes| serde_json::from_slice::<Record>(&bytes).ok());
@@ -86,6 +94,19 @@ pub fn check(problem: &ProblemCrate, request: &Request, submission: &Submission,
     Ok(passed)
 }
 
+fn noise(cases: &[Case], runs: &CaseRuns) -> Option<Noise> {
+    let mut sizes = Vec::new();
+    for case in cases.iter().filter(|case| !matches!(case.expected, Expected::Refusal(_))) {
+        if let Some(run) = runs.get(&case.input)
+            && let Ok(stderr) = run.dir.path().join("stderr").metadata()
+        {
+            sizes.push((stderr.len() as usize, &case.name));
+        }
+    }
+    let (_, loudest) = sizes.iter().max().filter(|(most, _)| *most > 0)?;
+    Some(Noise { bytes: sizes.iter().map(|(bytes, _)| bytes).sum(), loudest_case: loudest.to_string() })
+}
+
 impl Checks<'_, '_> {
     /// `None` if a program of the user's takes part, since nothing says what that depends on.
     fn key(&self, builds: &SideBuilds) -> Option<String> {
@@ -93,7 +114,7 @@ impl Checks<'_, '_> {
         if [task.grading.checker(), task.grading.interactor()].iter().any(|it| matches!(it, Some(Helper::Program(_)))) {
             return None;
         }
-        let mut files = vec![self.submission.bundle.binary.clone()];
+        let mut files = vec![self.bundle.binary.clone()];
         for program in [&builds.checked, &builds.jury].into_iter().flatten() {
             files.push(program.as_ref().ok()?.clone());
         }
@@ -107,7 +128,7 @@ impl Checks<'_, '_> {
     }
 
     fn run(&self, builds: SideBuilds) -> Result<Passed> {
-        let Self { problem, request, submission, cases } = *self;
+        let Self { problem, request, bundle, cases } = *self;
         let mut passed = Passed::default();
         // The cases run with nothing beside them, since their time counts.
         let runs = self
@@ -123,8 +144,7 @@ impl Checks<'_, '_> {
             None => None,
         };
         let optimised = || request.build_with_cargo();
-        let programs =
-            Programs { bundle: &submission.bundle.binary, reference: &submission.reference, optimised: &optimised };
+        let programs = Programs { bundle: &bundle.binary, reference: &bundle.reference, optimised: &optimised };
         let (agreement, hazards) = std::thread::scope(|scope| {
             let hazards = scope.spawn(|| self.hazards(builds.checked, jury.as_ref(), &runs));
             (agreement::compare(&problem.task, cases, &runs, jury.as_ref(), &programs), hazards.join())
@@ -155,7 +175,7 @@ impl Checks<'_, '_> {
         }
 
         let witness = Witness::new(self.problem.workspace, task);
-        let referee = judging::referee(self.problem, &self.submission.bundle.binary)?;
+        let referee = judging::referee(self.problem, &self.bundle.binary)?;
         let tally = cases::run(&referee, &cases, Detail::Failures, |case, report| {
             if !report.passed {
                 print::status(console::strip_ansi_codes(&report.text));
@@ -170,6 +190,7 @@ impl Checks<'_, '_> {
             witness.record(true);
         }
         passed.cases = tally.passed;
+        passed.noise = noise(&cases, &runs);
         passed.are_answers_checked = tally.are_answers_checked;
         Ok(runs)
     }
@@ -214,7 +235,7 @@ impl Checks<'_, '_> {
     }
 
     fn first_deep_stack(&self, inputs: &[(String, Case)], runs: &CaseRuns) -> Result<Option<String>> {
-        let referee = judging::referee(self.problem, &self.submission.bundle.binary)?;
+        let referee = judging::referee(self.problem, &self.bundle.binary)?;
         for (name, case) in inputs {
             let is_shallow = runs.get(&case.input).is_some_and(|run| hazards::fits_usual_stack(&run.usage));
             if !is_shallow && let Some(warning) = hazards::needs_large_stack(&referee, case, name)? {

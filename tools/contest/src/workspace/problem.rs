@@ -11,6 +11,7 @@ use contest_problem::{Manifest, ProblemTable, Task};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+#[derive(Clone)]
 pub struct ProblemCrate<'w> {
     pub workspace: &'w Workspace,
     pub package: &'w Package,
@@ -22,6 +23,7 @@ pub struct ProblemCrate<'w> {
 }
 
 /// What builds a problem's programs, and the flags that its judge adds.
+#[derive(Clone)]
 pub struct Toolchain<'w> {
     pub builder: Builder<'w>,
     pub flags: JudgeFlags,

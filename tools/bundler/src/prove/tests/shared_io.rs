@@ -1,4 +1,4 @@
-//! `shared-io` is edition 2021 and some judges have only 2024, so no proof of a solution may hinge on that move.
+//! `shared-io` is edition 2021 and some judges have only 2018 or 2024, so no proof of a solution may hinge on that move.
 
 use super::*;
 
@@ -8,7 +8,7 @@ use shared_io::*;
 fn main() {
     run_small(solve);
     run_with_stack(1, solve);
-    let (mut input, mut output) = (Input::from_bytes("1").portable(), Output::memory().portable());
+    let (mut input, mut output) = (Input::from_bytes("1").portable(), Output::memory());
     solve(&mut input, &mut output).unwrap();
     output.into_string();
     solve(&mut Input::new(std::io::empty()), &mut Output::new(std::io::sink())).unwrap();
@@ -52,9 +52,10 @@ fn solution_with_library_of(edition: &str) -> Program {
 }
 
 #[test]
-fn shared_io_compiles_to_the_same_code_in_editions_2021_and_2024() {
-    let old = solution_with_library_of("2021");
-    let new = solution_with_library_of(newest_edition());
-    let summary = equal(compare(&old, &new, Safety::HasUnsafeCode, &|| None));
-    assert_eq!(summary.harmless, 0, "`rustc --emit=mir` for each edition shows which functions differ");
+fn shared_io_compiles_to_the_same_code_in_every_edition_from_2018() {
+    let own = solution_with_library_of("2021");
+    for edition in ["2018", newest_edition()] {
+        let summary = equal(compare(&own, &solution_with_library_of(edition), Safety::HasUnsafeCode, &|| None));
+        assert_eq!(summary.harmless, 0, "`rustc --emit=mir` for 2021 and {edition} shows which functions differ");
+    }
 }

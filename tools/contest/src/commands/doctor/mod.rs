@@ -1,5 +1,6 @@
 //! `contest doctor`.
 
+mod compilers;
 mod machine;
 mod rehearsal;
 
@@ -9,6 +10,7 @@ use crate::terminal::print;
 use crate::workspace::{Invocation, Workspace};
 use anyhow::{Result, bail};
 use console::style;
+use contest_builder::Rustc;
 use contest_problem::{Profile, UnknownJudge};
 use std::collections::BTreeSet;
 use std::process::ExitCode;
@@ -44,7 +46,16 @@ pub fn doctor(invocation: &Invocation, arguments: &cli::Doctor) -> Result<ExitCo
     show("port", machine::port());
     match invocation.workspace().and_then(|workspace| crate::scaffold::ensure_possible(workspace).map(|()| workspace)) {
         Ok(workspace) => {
-            for judge in judges(workspace, arguments)? {
+            let judges = judges(workspace, arguments)?;
+            // The questions come before the long waits.
+            for judge in judges.iter().flatten() {
+                if let Some(release) = Profile::find(judge, workspace.root())?.rustc
+                    && let Ok(own) = Rustc::of_project(workspace.root())
+                {
+                    show(judge, compilers::provide(judge, release, &own, arguments));
+                }
+            }
+            for judge in judges {
                 let health = rehearsal::run(workspace, judge.as_deref())?;
                 is_ready &= show(judge.as_deref().unwrap_or("no judge"), health);
             }

@@ -1,23 +1,23 @@
-//! Telling the user what the judge's older compiler would reject.
+//! Saying where, in the user's files, an older compiler would reject the file.
 
 use super::messages::Messages;
-use crate::Submission;
-use crate::older_rust::Findings;
+use crate::older_rust::{Findings, OlderRust};
 use crate::render::Rendered;
 
 /// How many places are listed.
 const LISTED: usize = 5;
 
-/// Adds a warning for each thing that is too new, at its first place in the user's files.
-pub fn report(mut findings: Findings, messages: &Messages, file: &Rendered, submission: &mut Submission) {
+/// Lists each thing that is too new once, at its first place.
+pub fn report(mut findings: Findings, messages: &Messages, file: &Rendered) -> OlderRust {
     findings.too_new.sort_by_key(|found| found.offset);
     let mut listed = Vec::new();
+    let mut too_new = Vec::new();
     for found in &findings.too_new {
         if listed.len() < LISTED && !listed.contains(&&found.message) {
             listed.push(&found.message);
             let place = file.origin(found.offset).map_or("the bundle".into(), |span| messages.place(span));
-            submission.warnings.push(format!("{place}: {}", found.message));
+            too_new.push(format!("{place}: {}", found.message));
         }
     }
-    submission.bundle.notes.extend(findings.unchecked);
+    OlderRust { release: findings.release, witness: findings.witness, too_new }
 }
