@@ -2,7 +2,7 @@
 
 use crate::workloads::Task;
 use anyhow::{Context, Result, anyhow, ensure};
-use contest_judge::{Limits, Streams, Usage};
+use contest_judge::{Conditions, Limits, Streams, Usage};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Write;
@@ -94,10 +94,11 @@ fn run(task: &Task, contender: &Contender, source: Source, sink: Sink, dir: &Pat
             &contender.command,
             None,
             Streams { stdin, stdout, stderr: Stdio::inherit() },
-            Limits::HELPER,
+            &Conditions::new(Limits::HELPER),
             dir,
         )
-    })?;
+    })?
+    .usage;
     ensure!(usage.status.success(), "{} ended with {}", contender.name, usage.status);
     Ok(usage)
 }

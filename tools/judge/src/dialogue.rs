@@ -1,7 +1,7 @@
 //! An interactive run: the program and the interactor talk through us, so that a failure can show what they said.
 
 use crate::helper::HelperCall;
-use crate::run::{Conditions, DialogueSigns, Ending, run_under};
+use crate::run::{Conditions, DialogueSigns, Ending, run};
 use crate::{Limit, Limits, Referee, Streams};
 use anyhow::{Context, Result, anyhow};
 use contest_problem::Ruling;
@@ -76,8 +76,8 @@ pub fn talk(
         let flooded = relay().spawn_scoped(scope, || record.relay(Side::Program, from_program, to_interactor))?;
         relay().spawn_scoped(scope, || record.relay(Side::Interactor, from_interactor, to_program))?;
         let partner =
-            scope.spawn(|| run_under(&interactor.command, Some(&referee.task.dir), theirs, &their_conditions, scratch));
-        Ok((run_under(&referee.program, None, ours, &our_conditions, scratch), partner.join(), flooded.join()))
+            scope.spawn(|| run(&interactor.command, Some(&referee.task.dir), theirs, &their_conditions, scratch));
+        Ok((run(&referee.program, None, ours, &our_conditions, scratch), partner.join(), flooded.join()))
     })?;
     let partner = partner.map_err(|_| anyhow!("a thread panicked"))?.context("the interactor itself failed")?;
     let mut ending = ending?;

@@ -8,8 +8,6 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::process::ExitStatus;
 
-/// How the reason for a stack overflow starts.
-pub const STACK_OVERFLOW: &str = "stack overflow";
 /// These numbers are the same on every Unix.
 const SIGABRT: i32 = 6;
 const SIGSEGV: i32 = 11;
@@ -63,7 +61,7 @@ pub fn diagnose(ending: &Ending, judges_stack: u64, stderr: &Path) -> Result<Opt
     if ending.stack.is_some_and(|stack| stack < judges_stack) {
         note = format!("\n  note: it should have had {} MiB, which could not be set here", judges_stack >> 20);
     }
-    Ok(Some(Fault::StackOverflow(format!("{STACK_OVERFLOW}: {cause}{note}\n  help: {help}"))))
+    Ok(Some(Fault::StackOverflow(format!("stack overflow: {cause}{note}\n  help: {help}"))))
 }
 
 /// Whether this is what the runtime of Rust or of C++ says before it aborts.

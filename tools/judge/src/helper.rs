@@ -1,6 +1,6 @@
 //! Calling a checker or an interactor, by testlib's protocol or by Kattis's.
 
-use crate::{Files, Limits, Usage, run_on_files, write_anew};
+use crate::{Conditions, Files, Limits, Usage, run_on_files, write_anew};
 use anyhow::{Context, Result, anyhow, bail};
 use contest_problem::{Protocol, Ruling, Task, excerpt};
 use fs_err as fs;
@@ -53,8 +53,8 @@ impl HelperCall {
         write_anew(&nothing, "")?;
         let stdin = if self.protocol == Protocol::Kattis { output } else { &nothing };
         let files = Files { stdin, stdout: &ignored, stderr: &self.stderr };
-        let usage = run_on_files(&self.command, Some(&task.dir), files, Limits::HELPER, scratch);
-        self.ruling(&usage.context("the checker itself failed")?, task)
+        let ending = run_on_files(&self.command, Some(&task.dir), files, &Conditions::new(Limits::HELPER), scratch);
+        self.ruling(&ending.context("the checker itself failed")?.usage, task)
     }
 
     /// Reads how it ended.

@@ -3,7 +3,6 @@
 //! A binary that uses this crate must call [`supervise_if_asked`] first thing in `main`.
 #![warn(missing_docs)]
 
-mod compat;
 mod dialogue;
 mod fault;
 mod helper;
@@ -16,8 +15,10 @@ mod run;
 pub mod sources;
 mod trial;
 
-pub use compat::{Judge, Report, Setup, UNENFORCED, stack_of};
 pub use outcome::{Caveat, Judgement, Outcome, Verdict};
 pub use referee::{JuryCheck, Referee};
 pub use rewrite::{create_anew, write_anew};
-pub use run::{Files, Limit, Limits, Streams, Usage, run, run_on_files, shell_command, supervise_if_asked, with_stack};
+pub use run::{
+    Conditions, Ending, Files, Limit, Limits, Streams, Usage, run, run_on_files, shell_command, supervise_if_asked,
+    with_stack,
+};

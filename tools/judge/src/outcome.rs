@@ -4,7 +4,6 @@ use crate::{Limit, Usage};
 
 /// The result of one case.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Judgement {
     /// The verdict, with its cause.
     pub outcome: Outcome,
@@ -22,7 +21,6 @@ pub struct Judgement {
 
 /// A verdict, with its cause. Each text is a message for the user.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Outcome {
     /// Nothing was wrong, as far as that could be checked.
     Accepted(Option<Caveat>),
@@ -38,7 +36,6 @@ pub enum Outcome {
 
 /// What could not be checked about a run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Caveat {
     /// The case has no answer, and no checker can do without one.
     OnlyLimits,

@@ -15,7 +15,6 @@ const MOST_PASSES: usize = 100;
 
 /// Judges one program by a problem's rules.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Referee<'t> {
     /// The problem.
     pub task: &'t Task,
@@ -129,7 +128,7 @@ fn run_passes(first: &Trial) -> Result<Judgement> {
 }
 
 /// The profile's size in bytes, or else the memory limit.
-pub(crate) fn stack_for(stack: Stack, limits: Limits) -> u64 {
+fn stack_for(stack: Stack, limits: Limits) -> u64 {
     match stack {
         Stack::Mebibytes(size) => size.get().saturating_mul(1 << 20),
         Stack::Unknown | Stack::Unlimited => limits.stack(),

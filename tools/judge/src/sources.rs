@@ -2,7 +2,6 @@
 
 /// Each file's path and text.
 pub const FILES: &[(&str, &str)] = &[
-    ("src/compat.rs", include_str!("compat.rs")),
     ("src/dialogue.rs", include_str!("dialogue.rs")),
     ("src/fault.rs", include_str!("fault.rs")),
     ("src/helper.rs", include_str!("helper.rs")),

@@ -5,7 +5,7 @@
 use crate::dialogue::{self, Talk};
 use crate::fault::{self, Fault};
 use crate::helper::HelperCall;
-use crate::run::{Conditions, Ending, run_on_files_under};
+use crate::run::{Conditions, Ending, run_on_files};
 use crate::{Caveat, Files, Judgement, JuryCheck, Limit, Outcome, Referee};
 use anyhow::{Context, Result, ensure};
 use contest_problem::{Case, Expected, Finished, Grading, Helper, Protocol, Ruling, describe_exit, excerpt};
@@ -42,7 +42,7 @@ impl Trial<'_> {
             }
             _ => {
                 let files = Files { stdin: &input, stdout: &stdout, stderr: &stderr };
-                (run_on_files_under(&referee.program, None, files, &conditions, scratch)?, None)
+                (run_on_files(&referee.program, None, files, &conditions, scratch)?, None)
             }
         };
 
@@ -115,7 +115,7 @@ impl Trial<'_> {
         let [stdout, stderr] = ["unlimited-stdout", "unlimited-stderr"].map(|name| self.scratch.join(name));
         let files = Files { stdin: input, stdout: &stdout, stderr: &stderr };
         let conditions = Conditions { limits_requests: false, ..conditions };
-        let usage = run_on_files_under(&self.referee.program, None, files, &conditions, self.scratch)?.usage;
+        let usage = run_on_files(&self.referee.program, None, files, &conditions, self.scratch)?.usage;
         Ok(usage.status.success() || usage.exceeded == Some(Limit::Memory))
     }
 

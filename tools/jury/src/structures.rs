@@ -7,7 +7,6 @@ use std::ops::RangeInclusive;
 
 /// An undirected graph with no loops and no repeated edges.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Graph {
     /// How many vertices it has. They are numbered from 1.
     pub vertices: usize,

@@ -4,7 +4,6 @@
 #![warn(missing_docs)]
 
 mod cases;
-mod compat;
 mod exit;
 mod grade;
 mod layout;
@@ -22,7 +21,6 @@ mod task;
 mod text;
 
 pub use cases::{Case, Expected, find_cases, snapshot_names, stray_files};
-pub use compat::{Checker, Metadata, Problem, Settings};
 pub use exit::{WINDOWS_STACK_OVERFLOW, describe_exit};
 pub use grade::{Finished, Ruling};
 pub use layout::is_case_file;

@@ -140,7 +140,7 @@ mod tests {
         std::fs::create_dir(&dir).unwrap();
         std::fs::write(root.path().join("Cargo.toml"), format!("[workspace]\n{workspace}")).unwrap();
         std::fs::write(dir.join("Cargo.toml"), format!("[package]\nname = 'a'\n{package}")).unwrap();
-        crate::Problem::load(&dir).unwrap();
+        crate::Task::load(&dir).unwrap();
         misplaced_settings(&dir).unwrap()
     }
 

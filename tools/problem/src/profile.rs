@@ -13,7 +13,6 @@ type Profiles = BTreeMap<String, toml::Table>;
 /// How a judge compiles, runs and compares.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-#[non_exhaustive]
 pub struct Profile {
     /// The version of its compiler.
     pub rustc: Option<RustVersion>,

@@ -8,7 +8,6 @@ use std::path::Path;
 
 /// The rules that every command and test judges a problem by.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Rules {
     /// How an output is compared with the answer, where there is no checker.
     pub compare: Compare,

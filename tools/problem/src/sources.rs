@@ -5,7 +5,6 @@ pub const FILES: &[(&str, &str)] = &[
     ("judges.toml", include_str!("../judges.toml")),
     ("src/cases.rs", include_str!("cases.rs")),
     ("src/cases/tests.rs", include_str!("cases/tests.rs")),
-    ("src/compat.rs", include_str!("compat.rs")),
     ("src/exit.rs", include_str!("exit.rs")),
     ("src/grade.rs", include_str!("grade.rs")),
     ("src/layout.rs", include_str!("layout.rs")),

@@ -8,7 +8,6 @@ use std::path::Path;
 
 /// What a package's manifest says about its problem.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Manifest {
     /// The name of the package.
     pub name: String,
@@ -19,7 +18,6 @@ pub struct Manifest {
 /// A problem's settings as they are written. Every key may be left out, and an unknown key is an error.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-#[non_exhaustive]
 pub struct ProblemTable {
     /// The title, as the judge gives it.
     pub title: Option<String>,

@@ -13,7 +13,6 @@ const USUAL_MEMORY_MB: u64 = 256;
 
 /// One problem, resolved once. Asking it reads no manifest.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Task {
     /// The name of its package.
     pub name: String,
@@ -37,7 +36,6 @@ pub struct Task {
 
 /// What decides whether a run is right.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Grading {
     /// The output is compared with the answer.
     Comparison,
@@ -143,12 +141,14 @@ impl Task {
     /// The setting is a file in the problem's folder, or words as a shell would split them. Nothing expands. It
     /// means the same on Windows and on Unix.
     pub fn command(&self, setting: &str) -> Result<Vec<OsString>> {
-        command_in(&self.dir, setting)
+        programs::command_in(&self.dir, setting).with_context(|| {
+            format!("{}: `{setting}` is not a command; check its quotes", self.dir.join("Cargo.toml").display())
+        })
     }
 }
 
 impl Grading {
-    pub(crate) fn of(table: &ProblemTable, dir: &Path) -> Result<Self> {
+    fn of(table: &ProblemTable, dir: &Path) -> Result<Self> {
         let checker = table.checker.as_deref().map(Helper::named);
         let interactor = match table.interactor.as_deref() {
             None if checker.is_none() && table.any_answer => return Ok(Self::AnyAnswer),
@@ -194,11 +194,4 @@ impl Helper {
     fn named(setting: &str) -> Self {
         if setting == "jury" { Self::Jury } else { Self::Program(setting.into()) }
     }
-}
-
-pub(crate) fn command_in(dir: &Path, setting: &str) -> Result<Vec<OsString>> {
-    let command = programs::command_in(dir, setting);
-    command.with_context(|| {
-        format!("{}: `{setting}` is not a command; check its quotes", dir.join("Cargo.toml").display())
-    })
 }

@@ -6,7 +6,7 @@ use crate::terminal::print;
 use crate::workspace::ProblemCrate;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::Target;
-use contest_judge::{Files, Limits, write_anew};
+use contest_judge::{Conditions, Files, Limits, write_anew};
 use contest_problem::{describe_exit, excerpt, programs, read_text};
 use fs_err as fs;
 use std::ffi::{OsStr, OsString};
@@ -71,8 +71,9 @@ impl Program {
         let mut command = self.command.clone();
         command.extend(arguments.iter().map(OsString::from));
         let files = Files { stdin: &question, stdout: &reply, stderr: &remarks };
-        let usage = contest_judge::run_on_files(&command, self.dir.as_deref(), files, self.limits, scratch);
-        let usage = usage.with_context(|| format!("{role} failed"))?;
+        let ending =
+            contest_judge::run_on_files(&command, self.dir.as_deref(), files, &Conditions::new(self.limits), scratch);
+        let usage = ending.with_context(|| format!("{role} failed"))?.usage;
         let end = usage.exceeded.map_or_else(|| describe_exit(usage.status), |limit| format!("over its {limit} limit"));
         let succeeded = usage.status.success() && usage.exceeded.is_none();
         ensure!(succeeded, "{role} failed ({end}){}", last_stderr(scratch));

@@ -125,11 +125,13 @@ impl Draft {
             }
             limit
         };
-        let mut table = ProblemTable::default();
-        table.judge = address.as_ref().and_then(|address| address.judge).map(String::from);
-        table.time_limit_ms = limit(payload.time_limit, "time-limit-ms=MS");
-        table.memory_limit_mb = limit(payload.memory_limit, "memory-limit-mb=MB");
-        table.url = url;
+        let mut table = ProblemTable {
+            judge: address.as_ref().and_then(|address| address.judge).map(String::from),
+            time_limit_ms: limit(payload.time_limit, "time-limit-ms=MS"),
+            memory_limit_mb: limit(payload.memory_limit, "memory-limit-mb=MB"),
+            url,
+            ..ProblemTable::default()
+        };
         if payload.interactive == Some(true) {
             table.interactor = Some("jury".into());
             caveats.push(

@@ -64,10 +64,7 @@ pub fn add(workspace: &Workspace, draft: &Draft) -> Result<()> {
 /// The title and the URL. A problem whose other settings are broken still owns those.
 fn identity(package: &Package) -> ProblemTable {
     let text = |key: &str| package.metadata["problem"][key].as_str().map(String::from);
-    let mut table = ProblemTable::default();
-    table.title = text("title");
-    table.url = text("url");
-    table
+    ProblemTable { title: text("title"), url: text("url"), ..ProblemTable::default() }
 }
 
 pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
@@ -174,6 +171,6 @@ fn compare_name(compare: Compare) -> &'static str {
     match compare {
         Compare::Lines => "lines",
         Compare::TokensByLine => "tokens-by-line",
-        _ => "tokens",
+        Compare::Tokens => "tokens",
     }
 }

@@ -6,7 +6,7 @@ use crate::generators::jury::{self, JuryProgram};
 use crate::system::files;
 use crate::terminal::print;
 use anyhow::{Result, bail};
-use contest_judge::{Files, Limits, Usage};
+use contest_judge::{Conditions, Files, Limits, Usage};
 use contest_jury::protocol::Request;
 use contest_problem::{Case, Protocol, Task, describe_exit, excerpt, read_text};
 use fs_err as fs;
@@ -192,7 +192,8 @@ impl Comparison<'_> {
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.scratch.join(name));
         let files = Files { stdin: input, stdout: &stdout, stderr: &stderr };
         let command = [contest_judge::with_stack(program, limits.stack())?.into()];
-        Behaviour::of(&contest_judge::run_on_files(&command, None, files, limits, self.scratch)?, self.scratch)
+        let ending = contest_judge::run_on_files(&command, None, files, &Conditions::new(limits), self.scratch)?;
+        Behaviour::of(&ending.usage, self.scratch)
     }
 }
 

@@ -76,9 +76,12 @@ pub struct Files<'f> {
 
 /// Everything that a program runs under.
 #[derive(Clone, Deserialize, Serialize)]
-pub(crate) struct Conditions {
+pub struct Conditions {
+    /// Its time and its memory.
     pub limits: Limits,
+    /// Its stack, in bytes.
     pub stack: u64,
+    /// Whether a panic prints its backtrace.
     pub backtrace: bool,
     /// The most bytes that it may write to stdout.
     pub stdout_limit: u64,
@@ -86,7 +89,7 @@ pub(crate) struct Conditions {
     pub forbids_threads: bool,
     /// Whether a request for memory fails beyond the limit, even if nothing is touched. Only Linux enforces this.
     pub limits_requests: bool,
-    pub dialogue: Option<DialogueSigns>,
+    pub(crate) dialogue: Option<DialogueSigns>,
 }
 
 /// What a program has used so far.
@@ -113,7 +116,8 @@ pub(crate) struct DialogueSigns {
 
 /// A [`Usage`], with the details that explain a verdict.
 #[derive(Clone, Copy)]
-pub(crate) struct Ending {
+pub struct Ending {
+    /// What it used.
     pub usage: Usage,
     /// Whether it broke the time limit by waiting.
     pub waited_too_long: bool,
@@ -133,6 +137,7 @@ impl Streams {
 }
 
 impl Conditions {
+    /// These limits, and no rule of any judge.
     pub fn new(limits: Limits) -> Self {
         Self {
             limits,
@@ -163,7 +168,7 @@ impl Conditions {
         self.broken_by(Amounts { memory: used.memory.saturating_sub(MEMORY_SLACK), ..used })
     }
 
-    pub fn describe(&self, limit: Limit) -> String {
+    pub(crate) fn describe(&self, limit: Limit) -> String {
         let Limits { time, memory } = self.limits;
         match limit {
             Limit::Time => format!("over the time limit of {} ms", time.as_millis()),
@@ -222,17 +227,6 @@ pub fn run(
     command: &[OsString],
     dir: Option<&Path>,
     streams: Streams,
-    limits: Limits,
-    scratch: &Path,
-) -> Result<Usage> {
-    Ok(run_under(command, dir, streams, &Conditions::new(limits), scratch)?.usage)
-}
-
-/// As [`run`], with more to set and more to learn.
-pub(crate) fn run_under(
-    command: &[OsString],
-    dir: Option<&Path>,
-    streams: Streams,
     conditions: &Conditions,
     scratch: &Path,
 ) -> Result<Ending> {
@@ -243,16 +237,6 @@ pub(crate) fn run_under(
 
 /// As [`run`], and several times as quick for a short program.
 pub fn run_on_files(
-    command: &[OsString],
-    dir: Option<&Path>,
-    files: Files,
-    limits: Limits,
-    scratch: &Path,
-) -> Result<Usage> {
-    Ok(run_on_files_under(command, dir, files, &Conditions::new(limits), scratch)?.usage)
-}
-
-pub(crate) fn run_on_files_under(
     command: &[OsString],
     dir: Option<&Path>,
     files: Files,
