@@ -13,6 +13,7 @@ mod profile;
 pub mod programs;
 mod protocols;
 mod rules;
+mod site;
 #[cfg(feature = "sources")]
 pub mod sources;
 mod stack;
@@ -27,6 +28,7 @@ pub use layout::is_case_file;
 pub use misplaced::misplaced_settings;
 pub use profile::{Memory, OutputLimit, Profile, ProvidedCrate, RustVersion, Stack, UnknownJudge};
 pub use rules::{Compare, Protocol, Rules};
+pub use site::Site;
 pub use stack::widen_stack;
 pub use table::{Manifest, ProblemTable};
 pub use task::{Grading, Helper, Task};

@@ -15,6 +15,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("src/programs.rs", include_str!("programs.rs")),
     ("src/protocols.rs", include_str!("protocols.rs")),
     ("src/rules.rs", include_str!("rules.rs")),
+    ("src/site.rs", include_str!("site.rs")),
     ("src/sources.rs", include_str!("sources.rs")),
     ("src/stack.rs", include_str!("stack.rs")),
     ("src/table.rs", include_str!("table.rs")),

@@ -1,7 +1,9 @@
 //! A problem with everything about it decided: its own settings, and for the rest those of its judge.
 
 use crate::rules::YesAndNo;
-use crate::{Case, Compare, Expected, Manifest, ProblemTable, Profile, Rules, UnknownJudge, find_cases, programs};
+use crate::{
+    Case, Compare, Expected, Manifest, ProblemTable, Profile, Rules, Site, UnknownJudge, find_cases, programs,
+};
 use anyhow::{Context, Result, bail};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -18,7 +20,7 @@ pub struct Task {
     pub name: String,
     /// The folder that holds its `Cargo.toml`.
     pub dir: PathBuf,
-    /// Its settings as they are written.
+    /// Its settings as they are written, with the judge of its URL if they name none.
     pub table: ProblemTable,
     /// Its judge's profile, or the default one.
     pub profile: Profile,
@@ -69,7 +71,10 @@ impl Task {
     }
 
     /// Resolves settings that may differ from those in the manifest.
-    pub fn new(name: String, dir: &Path, table: ProblemTable) -> Result<Self> {
+    pub fn new(name: String, dir: &Path, mut table: ProblemTable) -> Result<Self> {
+        if table.judge.is_none() {
+            table.judge = table.url.as_deref().and_then(Site::of).map(|site| site.judge.into());
+        }
         let (profile, unknown_judge) = match table.judge.as_ref().map(|judge| Profile::find(judge, dir)) {
             None => (Profile::default(), None),
             Some(Ok(profile)) => (profile, None),

@@ -1,5 +1,6 @@
 //! What a problem's URL says about it.
 
+use contest_problem::Site;
 use url::Url;
 
 #[derive(Debug, PartialEq)]
@@ -38,38 +39,9 @@ impl Address {
         let path: Vec<String> = url.path_segments()?.filter(|segment| !segment.is_empty()).map(decode).collect();
         let path: Vec<&str> = path.iter().map(String::as_str).collect();
 
-        let sites = [
-            ("acmicpc.net", "boj"),
-            ("boj.kr", "boj"),
-            ("codeforces.com", "codeforces"),
-            ("codeforces.net", "codeforces"),
-            ("codeforces.ml", "codeforces"),
-            ("codeforc.es", "codeforces"),
-            ("atcoder.jp", "atcoder"),
-            ("judge.yosupo.jp", "library-checker"),
-            ("old.yosupo.jp", "library-checker"),
-            ("cses.fi", "cses"),
-            ("luogu.com.cn", "luogu"),
-            ("luogu.com", "luogu"),
-            ("yukicoder.me", "yukicoder"),
-            ("kattis.com", "kattis"),
-            ("dmoj.ca", "dmoj"),
-        ];
-        let is_at = |domain: &str| host == domain || host.ends_with(&format!(".{domain}"));
-        let judge = sites.into_iter().find(|(domain, _)| is_at(domain)).map(|(_, judge)| judge);
-        let id = match (judge, &path[..]) {
-            (Some("boj"), [id] | ["problem", id]) if id.parse::<u32>().is_ok() => Some((*id).to_owned()),
-            (Some("boj"), ["contest", "problem", contest, index]) => Some(format!("contest {contest} {index}")),
-            (
-                Some("codeforces"),
-                ["problemset", "problem", contest, index] | [.., "contest" | "gym", contest, "problem", index],
-            ) => Some(format!("{contest} {}", index.to_lowercase())),
-            (Some("atcoder"), [.., "tasks", id]) | (Some("kattis"), [.., "problems", id]) => Some((*id).to_owned()),
-            (Some("library-checker" | "dmoj" | "luogu"), ["problem", id])
-            | (Some("cses"), ["problemset", "task", id])
-            | (Some("yukicoder"), ["problems", "no", id]) => Some((*id).to_owned()),
-            _ => None,
-        };
+        let site = Site::of(url.as_str());
+        let judge = site.map(|site| site.judge);
+        let id = site.and_then(|site| problem_id(site, &url, &path));
         if let Some((judge, id)) = judge.zip(id) {
             let words = format!("{judge} {id}");
             return Some(Self { judge: Some(judge), key: words.clone(), words, is_exact: true, is_contest: false });
@@ -99,10 +71,51 @@ impl Address {
     }
 }
 
+/// The judge's own name for the problem, if the page is known to hold just one.
+fn problem_id(site: Site, url: &Url, path: &[&str]) -> Option<String> {
+    if let Some(id) = site.id_on_vjudge {
+        return Some(match id.find(char::is_alphabetic) {
+            Some(letter) if site.judge == "codeforces" => format!("{} {}", &id[..letter], id[letter..].to_lowercase()),
+            _ => id.into(),
+        });
+    }
+    let parameter = |wanted: &str| url.query_pairs().find(|(name, _)| name == wanted).map(|(_, value)| value);
+    match (site.judge, path) {
+        ("boj", [id] | ["problem", id]) if id.parse::<u32>().is_ok() => Some((*id).into()),
+        ("boj", ["contest", "problem", contest, index]) => Some(format!("contest {contest} {index}")),
+        (
+            "codeforces",
+            ["problemset", "problem", contest, index] | [.., "contest" | "gym", contest, "problem", index],
+        ) => Some(format!("{contest} {}", index.to_lowercase())),
+        ("aoj", [.., "description.jsp"]) => parameter("id").map(String::from),
+        // Any other space is a contest, which numbers its problems from 1.
+        ("timus", ["problem.aspx"]) => match parameter("space") {
+            Some(space) if space != "1" => Some(format!("contest {space} {}", parameter("num")?)),
+            _ => parameter("num").map(String::from),
+        },
+        ("qoj", ["contest", contest, "problem", index]) if index.parse::<u32>().is_err() => {
+            Some(format!("contest {contest} {index}"))
+        }
+        ("aoj", ["problems", id] | ["courses", _, _, _, _, id])
+        | ("atcoder", [.., "tasks", id])
+        | ("codechef", [.., "problems", id] | ["submit", id])
+        | ("cses", ["problemset", "task", id])
+        | ("eolymp", ["problems", id] | [_, "problems", id])
+        | ("kattis", [.., "problems", id])
+        | ("library-checker" | "dmoj" | "luogu", ["problem", id])
+        | ("qoj", [.., "problem", id])
+        | ("yukicoder", ["problems", "no", id]) => Some((*id).into()),
+        _ => None,
+    }
+}
+
 /// The page on which a problem is submitted. Where that is not known, it is the problem's own page.
 pub fn submit_page(problem_url: &str, title: Option<&str>) -> Option<Url> {
     let address = Address::of_problem(problem_url, title)?;
     let url = Url::parse(problem_url).ok()?;
+    if Site::of(url.as_str()).is_some_and(|site| site.id_on_vjudge.is_some()) {
+        return Some(url);
+    }
     let path = url.path().to_owned();
     let path: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
     let page = match (address.judge, &path[..]) {
@@ -114,6 +127,8 @@ pub fn submit_page(problem_url: &str, title: Option<&str>) -> Option<Url> {
             format!("/contests/{contest}/submit?taskScreenName={id}")
         }
         (Some("cses"), ["problemset", "task", id]) => format!("/problemset/submit/{id}/"),
+        (Some("timus"), ["problem.aspx"]) => format!("/submit.aspx?{}", url.query().unwrap_or_default()),
+        (Some("codechef"), ["problems", id]) => format!("/submit/{id}"),
         (Some("dmoj" | "kattis" | "yukicoder"), _) if address.is_exact => format!("/{}/submit", path.join("/")),
         _ => return Some(url),
     };
@@ -133,6 +148,10 @@ mod tests {
             ("https://open.kattis.com/problems/hello/", "https://open.kattis.com/problems/hello/submit"),
             ("https://cses.fi/problemset/task/1068", "https://cses.fi/problemset/submit/1068/"),
             ("https://boj.kr/1000", "https://www.acmicpc.net/submit/1000"),
+            ("https://www.codechef.com/problems/TEST", "https://www.codechef.com/submit/TEST"),
+            ("https://acm.timus.ru/problem.aspx?space=1&num=1000", "https://acm.timus.ru/submit.aspx?space=1&num=1000"),
+            ("https://vjudge.net/problem/Kattis-hello", "https://vjudge.net/problem/Kattis-hello"),
+            ("https://vjudge.net/problem/Baekjoon-1000", "https://vjudge.net/problem/Baekjoon-1000"),
             ("https://example.org/task?id=7", "https://example.org/task?id=7"),
         ] {
             assert_eq!(submit_page(problem, None).unwrap().as_str(), page);
@@ -155,6 +174,14 @@ mod tests {
             ("https://cses.fi/problemset/task/1068/", Some("cses"), "cses 1068", true),
             ("https://www.luogu.com.cn/problem/P1001", Some("luogu"), "luogu P1001", true),
             ("https://yukicoder.me/problems/no/9", Some("yukicoder"), "yukicoder 9", true),
+            ("https://www.codechef.com/START9/problems/TEST", Some("codechef"), "codechef TEST", true),
+            ("https://onlinejudge.u-aizu.ac.jp/courses/lesson/2/ITP1/1/ITP1_1_A", Some("aoj"), "aoj ITP1_1_A", true),
+            ("http://judge.u-aizu.ac.jp/onlinejudge/description.jsp?id=0001&lang=jp", Some("aoj"), "aoj 0001", true),
+            ("https://contest.ucup.ac/contest/12/problem/345", Some("qoj"), "qoj 345", true),
+            ("https://acm.timus.ru/problem.aspx?space=1&num=1000", Some("timus"), "timus 1000", true),
+            ("https://basecamp.eolymp.com/en/problems/1", Some("eolymp"), "eolymp 1", true),
+            ("https://vjudge.net/problem/CodeForces-406C1", Some("codeforces"), "codeforces 406 c1", true),
+            ("https://vjudge.net/problem/AtCoder-abc350_d", Some("atcoder"), "atcoder abc350_d", true),
             ("https://notkattis.com/problems/two%20sum", None, "notkattis two sum", false),
             ("https://acm.example.ac.kr/problem.php?id=7", None, "example 7", false),
         ] {

@@ -39,10 +39,16 @@ fn set_language(package: &mut dyn TableLike, profile: &Profile, own_minor_versio
     }
     if profile.rustc.is_some() {
         set(package, "rust-version", format!("1.{minor_version}"));
-    } else if newest.is_some() {
-        // The template's may be older than this edition.
-        package.remove("rust-version");
+    } else if let Some(edition) = newest
+        && stated_minor_version(package).is_none_or(|stated| stated < edition.first_minor_version())
+    {
+        // Nothing but the edition tells how new this judge's compiler is.
+        set(package, "rust-version", format!("1.{}", edition.first_minor_version()));
     }
+}
+
+fn stated_minor_version(package: &dyn TableLike) -> Option<u32> {
+    package.get("rust-version")?.as_str()?.split('.').nth(1)?.parse().ok()
 }
 
 /// Keeps the comment above the key.

@@ -44,21 +44,38 @@ pub fn add(workspace: &Workspace, draft: &Draft) -> Result<()> {
     // Another run may be adding the same problem. Once it is this one's turn, the workspace is read again.
     let _turn = workspace.take_turn("new")?;
     let workspace = &Workspace::open(Some(&workspace.root().join("Cargo.toml")))?;
-    let (dir, news) =
-        match workspace.problems(None)?.into_iter().find(|package| draft.is(&package.name, &identity(package))) {
-            Some(package) if draft.is_name_chosen && package.name != draft.name => {
-                bail!("this problem is already there, as `{}`\nhelp: leave out --name to add to it", package.name)
-            }
-            Some(package) => (package_dir(package).into(), update(workspace, package, draft)?),
-            None => {
-                (create(workspace, draft)?, format!("created, with {}", print::count(draft.samples.len(), "sample")))
-            }
-        };
+    let known = workspace.problems(None)?.into_iter().find(|package| draft.is(&package.name, &identity(package)));
+    let (dir, news) = match known {
+        Some(package) if draft.is_name_chosen && package.name != draft.name => {
+            bail!("this problem is already there, as `{}`\nhelp: leave out --name to add to it", package.name)
+        }
+        Some(package) => (package_dir(package).into(), update(workspace, package, draft)?),
+        None => (create(workspace, draft)?, format!("created, with {}", print::count(draft.samples.len(), "sample"))),
+    };
     print::result(format_args!("{}: {news}", files::shown(&dir).display()));
+    let Manifest { name, table } = Manifest::read(&dir)?;
     for caveat in &draft.caveats {
-        print::warning(print::one_line(&caveat.for_crate(&Manifest::read(&dir)?.name)));
+        print::warning(print::one_line(&caveat.for_crate(&name)));
+    }
+    if known.is_none() {
+        warn_of_unknown_judge(&name, &table);
     }
     Ok(())
+}
+
+fn warn_of_unknown_judge(name: &str, table: &ProblemTable) {
+    let Some(url) = table.url.as_deref().and_then(|url| url::Url::parse(url).ok()) else { return };
+    // Hacker Cup compiles nothing: contestants run their own programs.
+    if table.judge.is_some() || url.path().contains("/hacker-cup/") {
+        return;
+    }
+    print::warning(format_args!(
+        "no judge profile is known for this page of {}, so `bundle` cannot check its edition, compiler or size limit\n  \
+         help: add a profile, such as [workspace.metadata.judges.NAME] with `editions = [2021]`, to the workspace's \
+         Cargo.toml\n  \
+         help: `contest set {name} judge=NAME` then chooses it, or a built-in one",
+        url.host_str().unwrap_or_default()
+    ));
 }
 
 /// The title and the URL. A problem whose other settings are broken still owns those.
