@@ -101,13 +101,17 @@ macro_rules! input {
         $crate::input!(@tuple $input [$($done)* $kind] $($($rest)*)?)
     };
     (@read $input:tt [$kind:tt; $len:expr]) => {
-        $crate::macros::Length::of($len)
-            .check(&$input[$crate::macros::Whole])
-            .and_then(|len| $input.read_vec_with(len, |input| $crate::input!(@read input $kind)))
+        match $crate::macros::Length::of($len).check(&$input[$crate::macros::Whole]) {
+            Ok(len) => $input.read_vec_with(len, |input| $crate::input!(@read input $kind)),
+            Err(error) => Err(error),
+        }
     };
     (@read $input:tt [$kind:ty; $len:expr]) => { $crate::input!(@read $input [$kind; $len]) };
     (@read $input:tt [$($kind:tt)+]) => {
-        $input.read::<usize>().and_then(|len| $crate::input!(@read $input [$($kind)+; len]))
+        match $input.read::<usize>() {
+            Ok(len) => $crate::input!(@read $input [$($kind)+; len]),
+            Err(error) => Err(error),
+        }
     };
     (@read $input:tt ($($kinds:tt)*)) => { $crate::input!(@tuple $input [] $($kinds)*) };
     (@read $input:tt Usize1) => { $input.read_in::<usize>("an index", 1..).map(|index| index - 1) };
@@ -168,7 +172,7 @@ impl<T> Deref for Length<T> {
 impl<T: Copy + Display + TryInto<usize>> AnyLength<T> {
     pub fn check(&self, input: &Input) -> Result<usize> {
         let len = self.0;
-        len.try_into().map_err(|_| input.reject(format_args!("a list cannot have the length {len}")))
+        len.try_into().map_err(move |_| input.reject(format_args!("a list cannot have the length {len}")))
     }
 }
 

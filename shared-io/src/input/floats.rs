@@ -74,7 +74,7 @@ floats!(f32, 10; f64, 18);
 fn any_float<T: std::str::FromStr + Copy + Into<f64>>(input: &mut Input) -> Result<T> {
     let word = input.word()?;
     let text = input.nonempty_text(word.clone(), "a finite number")?;
-    let value = text.parse().or_else(|_| text.replace('\u{2212}', "-").parse()).ok();
+    let value = text.parse().or_else(move |_| text.replace('\u{2212}', "-").parse()).ok();
     let value = value.filter(|&value: &T| value.into().is_finite());
-    value.ok_or_else(|| input.unexpected(word, "a finite number", String::new()))
+    value.ok_or_else(move || input.unexpected(word, "a finite number", String::new()))
 }

@@ -45,7 +45,8 @@ fn plain_integer<T: TryFrom<i64>>(input: &mut Input) -> Option<T> {
     let is_negative = T::try_from(-1).is_ok() && text[start] == b'-';
     start += usize::from(is_negative);
     let (magnitude, len) = magnitude(text.get(start..start + 20)?.try_into().ok()?)?;
-    let magnitude = i64::try_from(magnitude).ok().filter(|_| len > 0 && text[start + len].is_ascii_whitespace())?;
+    let magnitude =
+        i64::try_from(magnitude).ok().filter(move |_| len > 0 && text[start + len].is_ascii_whitespace())?;
     let fitting = T::try_from(if is_negative { -magnitude } else { magnitude }).ok()?;
     input.at = start + len;
     Some(fitting)

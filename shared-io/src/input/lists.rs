@@ -39,7 +39,7 @@ impl Input {
     where
         T: Readable + PartialOrd + Display,
     {
-        self.read_vec_with(count, |input| input.read_in(name, range.clone()))
+        self.read_vec_with(count, move |input| input.read_in(name, range.clone()))
     }
 
     /// Collects `count` values from `read_one`. Over 256 MiB of values that take no input is an error.
@@ -116,8 +116,9 @@ impl Input {
     /// ```
     pub fn read_char_grid(&mut self, rows: usize, columns: usize) -> Result<Vec<Vec<u8>>> {
         let kind = format!("a row of {columns} ASCII characters");
-        let row = |token: &[u8]| (token.len() == columns && token.is_ascii()).then(|| token.to_vec());
-        self.read_vec_with(rows, |input| if columns == 0 { Ok(Vec::new()) } else { input.convert_word(&kind, row) })
+        let row = move |token: &[u8]| (token.len() == columns && token.is_ascii()).then(|| token.to_vec());
+        let kind = kind.as_str();
+        self.read_vec_with(rows, move |input| if columns == 0 { Ok(Vec::new()) } else { input.convert_word(kind, row) })
     }
 }
 

@@ -50,7 +50,8 @@ impl Input {
     #[inline]
     pub(super) fn read_string(&mut self) -> Result<String> {
         let word = self.word()?;
-        if let Some(padded) = padded(&word).and_then(|range| self.text.get(range)) {
+        let text = self.text.as_str();
+        if let Some(padded) = padded(&word).and_then(move |range| text.get(range)) {
             let mut string = String::from(padded);
             string.truncate(word.len());
             return Ok(string);
@@ -61,8 +62,10 @@ impl Input {
     #[inline(always)]
     pub(super) fn nonempty_text(&mut self, word: Range<usize>, kind: &str) -> Result<&str> {
         self.copy_text();
-        let text = self.text_at(word.clone()).filter(|text| !text.is_empty());
-        text.ok_or_else(|| self.unexpected(word, kind, String::new()))
+        match self.text_at(word.clone()) {
+            Some(text) if !text.is_empty() => Ok(text),
+            _ => Err(self.unexpected(word, kind, String::new())),
+        }
     }
 
     /// Checking the whole buffer once is much faster than checking each short word.
@@ -76,7 +79,7 @@ impl Input {
     /// This range of the buffer, if it is UTF-8.
     #[inline(always)]
     fn text_at(&self, range: Range<usize>) -> Option<&str> {
-        self.text.get(range.clone()).or_else(|| std::str::from_utf8(&self.bytes[range]).ok())
+        self.text.get(range.clone()).or_else(move || std::str::from_utf8(&self.bytes[range]).ok())
     }
 
     /// Reads one word as bytes, which need not be UTF-8. They are written as numbers, and a [`Word`](crate::Word) as text.
@@ -88,7 +91,8 @@ impl Input {
     #[inline]
     pub fn read_bytes(&mut self) -> Result<Vec<u8>> {
         let word = self.word()?;
-        if let Some(padded) = padded(&word).and_then(|range| self.bytes.get(range)) {
+        let bytes = self.bytes.as_slice();
+        if let Some(padded) = padded(&word).and_then(move |range| bytes.get(range)) {
             let mut bytes = padded.to_vec();
             bytes.truncate(word.len());
             return Ok(bytes);
@@ -120,7 +124,7 @@ impl Input {
     /// ```
     pub fn parse<T: FromStr>(&mut self, kind: &str) -> Result<T> {
         let word = self.word()?;
-        self.nonempty_text(word.clone(), kind)?.parse().map_err(|_| self.unexpected(word, kind, String::new()))
+        self.nonempty_text(word.clone(), kind)?.parse().map_err(move |_| self.unexpected(word, kind, String::new()))
     }
 
     /// Reads a line as it is, without its `\n` or `\r\n`. It must be UTF-8, and may be empty.
@@ -208,7 +212,7 @@ fn padded(word: &Range<usize>) -> Option<Range<usize>> {
 #[cold]
 fn copy_valid_start(bytes: &[u8], text: &mut String) {
     let new = &bytes[KEPT..];
-    let valid = std::str::from_utf8(new).or_else(|error| std::str::from_utf8(&new[..error.valid_up_to()]));
+    let valid = std::str::from_utf8(new).or_else(move |error| std::str::from_utf8(&new[..error.valid_up_to()]));
     text.extend([" "; KEPT]);
     text.push_str(valid.unwrap_or_default());
 }

@@ -14,7 +14,7 @@ impl Input {
     pub(super) fn convert_word<T>(&mut self, kind: &str, convert: impl FnOnce(&[u8]) -> Option<T>) -> Result<T> {
         let word = self.word()?;
         let value = if word.is_empty() { None } else { convert(&self.bytes[word.clone()]) };
-        value.ok_or_else(|| self.unexpected(word, kind, String::new()))
+        value.ok_or_else(move || self.unexpected(word, kind, String::new()))
     }
 
     /// Does what `token` does, with short cuts for ASCII.
@@ -130,6 +130,7 @@ fn is_not_graphic(bytes: u128) -> u128 {
 /// number, and may also set the bits of later bytes.
 #[inline]
 fn first_marked(block: &[u8], mark: impl Fn(u128) -> u128) -> usize {
-    let bytes = block.try_into().unwrap_or_else(|_| std::array::from_fn(|at| block.get(at).copied().unwrap_or(0)));
+    let bytes =
+        block.try_into().unwrap_or_else(move |_| std::array::from_fn(move |at| block.get(at).copied().unwrap_or(0)));
     (mark(u128::from_le_bytes(bytes)) & (BLOCK_ONES << 7)).trailing_zeros() as usize / 8
 }

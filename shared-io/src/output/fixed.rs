@@ -17,7 +17,10 @@ pub struct Fixed(pub f64, pub usize);
 impl Fixed {
     /// The magnitude's whole part and its digits after the point, with ties rounded to even as std does.
     fn rounded(self) -> Option<(u64, u64)> {
-        let (bits, scale) = (self.0.abs().to_bits(), (1..19).contains(&self.1).then(|| 10u64.pow(self.1 as u32))?);
+        if !(1..19).contains(&self.1) {
+            return None;
+        }
+        let (bits, scale) = (self.0.abs().to_bits(), 10u64.pow(self.1 as u32));
         // The magnitude is `mantissa / 2^shift`.
         let mantissa = u128::from(bits % (1 << 52) + (1 << 52));
         let shift = 1075u64.checked_sub(bits >> 52).filter(|shift| (1..128).contains(shift))?;

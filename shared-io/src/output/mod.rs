@@ -203,7 +203,7 @@ impl Output {
         match &mut self.sink {
             None => self.kept.extend(bytes),
             Some(_) if self.failure.is_some() => {}
-            Some(sink) => self.failure = sink.write_all(bytes).and_then(|()| sink.flush()).err(),
+            Some(sink) => self.failure = sink.write_all(bytes).and_then(move |()| sink.flush()).err(),
         }
         self.len = 0;
         self.short_below = E8;

@@ -32,13 +32,20 @@ pub fn install(minor_version: u32) -> Result<()> {
     Ok(())
 }
 
+/// rustup, for a question that must not start a download.
+fn inquiry() -> Command {
+    let mut command = Command::new("rustup");
+    command.env("RUSTUP_AUTO_INSTALL", "0");
+    command
+}
+
 fn toolchains() -> Vec<String> {
-    let listing = ask(Command::new("rustup").args(["toolchain", "list"])).unwrap_or_default();
+    let listing = ask(inquiry().args(["toolchain", "list"])).unwrap_or_default();
     let lines = listing.lines().filter(|line| !line.starts_with("no installed"));
     lines.filter_map(|line| line.split(' ').next()).map(String::from).collect()
 }
 
 fn compiler_of(toolchain: &str) -> Option<Rustc> {
-    let program = ask_once(Command::new("rustup").args(["which", "--toolchain", toolchain, "rustc"])).ok()?;
+    let program = ask_once(inquiry().args(["which", "--toolchain", toolchain, "rustc"])).ok()?;
     Rustc::at(Path::new(program.trim_end())).ok()
 }

@@ -9,16 +9,16 @@ const DOUBLE: &str = r#"fn main() {
 "#;
 
 #[test]
-fn a_failing_case_writes_nothing_and_names_the_older_file() {
+fn a_failing_case_writes_nothing_and_moves_the_older_file() {
     let project = Project::problem("", DOUBLE).with_own_target();
     project.case("two", "2", "4");
     project.contest(&["bundle"]).ok().says(&["passes 1 case", "target/submissions/p.rs"]);
     let older = project.read("target/submissions/p.rs");
 
     project.write("src/main.rs", DOUBLE.replace("2 *", "3 *"));
-    let said = ["two  WA", "expected `4`, found `6`", "--no-cases", "An older target/submissions/p.rs is still there"];
+    let said = ["two  WA", "expected `4`, found `6`", "--no-cases", "older file to target/contest/handed-over/p.rs"];
     project.contest(&["bundle"]).exits(1).says(&said);
-    assert_eq!(project.read("target/submissions/p.rs"), older);
+    assert_eq!(project.read("target/contest/handed-over/p.rs"), older);
     assert!(project.contest(&["bundle", "--no-cases", "-o", "-"]).ok().stdout.contains("3 *"));
 }
 
@@ -183,34 +183,5 @@ fn the_projects_toolchain_is_used_and_output_that_cannot_be_read_is_no_proof() {
     );
     let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
     let bundled = run(project.command(CONTEST).arg("bundle").env("PATH", path).env_remove("RUSTC"));
-    bundled.ok().says(&["warning: the file is not proved to match the Cargo build, because this compiler"]);
-}
-
-#[test]
-fn code_that_is_too_new_for_the_judge_gets_a_warning_at_its_line() {
-    let main = "fn main() {\n    let n = const { 9_u64 };\n    println!(\"{}\", n.isqrt());\n}\n";
-    let project = Project::problem("judge = 'school'", main);
-    project.append("Cargo.toml", "[workspace.metadata.judges]\nschool.rustc = '1.78'\nnewer.rustc = '1.84'\n");
-    let bundled = project.contest(&["bundle", "--no-cases"]).ok();
-    // Which check speaks depends on whether this machine has that toolchain or clippy.
-    let bundled = bundled.says(&["warning: src/main.rs:2:13", "1.78"]);
-    assert!(bundled.stderr.contains("warning: src/main.rs:3:") || bundled.stderr.contains("add clippy"), "{bundled:?}");
-    let bundled = project.contest(&["bundle", "--no-cases", "--judge", "newer"]).ok();
-    assert!(!bundled.stderr.contains("warning:"), "{bundled:?}");
-}
-
-#[cfg(unix)]
-#[test]
-fn rustups_toolchain_of_the_judges_version_is_asked() {
-    let project = Project::problem("judge = 'cses'", "fn main() {\n    #[cfg(old)]\n    lacking();\n}\n");
-    let old = project.path("bin/old-rustc").display().to_string();
-    project.script("bin/old-rustc", "exec rustc --cfg old \"$@\"");
-    let toolchains = "printf 'stable-x (default)\\n1.7.0-x\\n1.75.0-x\\n'";
-    project.script(
-        "bin/rustup",
-        &format!("if [ $1 = toolchain ]; then {toolchains}; elif [ $3 = 1.75.0-x ]; then echo '{old}'; fi"),
-    );
-    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
-    let bundled = run(project.command(CONTEST).args(["bundle", "--no-cases"]).env("PATH", path)).ok();
-    bundled.says(&["warning: src/main.rs:3:5", "the judge's Rust 1.75 rejects this: cannot find function `lacking`"]);
+    bundled.ok().says(&["warning: the file is not proved to match the Cargo build, because no installed"]);
 }

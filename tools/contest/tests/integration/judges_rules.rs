@@ -38,7 +38,29 @@ fn threads_requested_memory_and_output() {
     }
     project.contest(&["test", "--case", "1"]).says(&["this judge allows none"]);
     project.contest(&["test", "--case", "4"]).says(&["over the output limit of 0.5 MiB"]);
-    project.contest(&["bundle", "--no-cases"]).ok().says(&["warning: the file seems to start a thread"]);
+    let refusal = ["starts a thread at src/main.rs:5, and this judge allows none", "with_stack", "--force"];
+    project.contest(&["bundle", "--no-cases"]).exits(1).says(&refusal);
+}
+
+#[test]
+fn only_a_thread_that_is_really_started_is_refused() {
+    let harmless = r#"fn spawn(thread: &str) -> usize { thread.len() }
+        fn main() {
+            #[cfg(windows)]
+            std::thread::spawn(|| ());
+            shared_io::with_stack(8, || println!("{}", spawn("std::thread::spawn(")));
+        }"#;
+    let project = Project::problem("judge = 'dmoj'", harmless);
+    let library = format!("[dependencies]\nshared-io.path = '{}'\n", checkout().join("shared-io").display());
+    project.append("Cargo.toml", &library);
+    project.case("1", "", "19");
+    project.contest(&["bundle"]).ok().says(&["passes 1 case"]);
+
+    let scoped =
+        "fn main() {\nshared_io::with_stack(8, || std::thread::scope(|s| {\ns.spawn(|| println!(\"19\"));\n}))\n}";
+    project.write("src/main.rs", scoped);
+    project.contest(&["bundle"]).exits(1).says(&["starts a thread at src/main.rs:3,"]);
+    project.contest(&["bundle", "--force"]).ok().says(&["passes 1 case", "written because of --force, although"]);
 }
 
 #[test]

@@ -50,7 +50,9 @@ impl TargetFolder {
             let lock = File::create(path.with_extension("lock")).unwrap();
             match lock.try_lock() {
                 Ok(()) => {
-                    for results in ["submissions", "contest/bundles", "contest/checked", "contest/passed"] {
+                    for results in
+                        ["submissions", "contest/bundles", "contest/checked", "contest/passed", "contest/handed-over"]
+                    {
                         let results = path.join(results);
                         if results.exists() {
                             fs::remove_dir_all(results).unwrap();
@@ -218,13 +220,25 @@ impl Project {
         run(self.command("install").args([&format!("{name}.txt"), name])).ok();
     }
 
+    /// Stands in for rustup, with these toolchains and their compilers. It logs its calls in `rustup-calls`.
+    #[cfg(unix)]
+    pub fn rustup_with(&self, toolchains: &[(&str, &Path)]) {
+        let mut script = format!("echo \"$*\" >> '{}'\n", self.path("rustup-calls").display());
+        for (name, rustc) in toolchains {
+            script += &format!("[ \"$*\" != 'toolchain list' ] || echo '{name}'\n");
+            script += &format!("[ \"$*\" != 'which --toolchain {name} rustc' ] || echo '{}'\n", rustc.display());
+        }
+        self.script("stand-ins/rustup", &script);
+    }
+
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.dir.path()).stdin(Stdio::null());
         command.env_remove("INSTA_WORKSPACE_ROOT").env_remove("INSTA_UPDATE");
         command.env("CARGO_TARGET_DIR", self.target()).env("CARGO_TERM_COLOR", "never");
         // With the toolchain's own folder first, no call of the compiler has to start rustup.
-        let mut folders = vec![cargo().with_file_name("")];
+        // A test's own stand-ins come before that, and the machine's other toolchains stay out of sight.
+        let mut folders = vec![self.path("stand-ins"), empty_rustup(), cargo().with_file_name("")];
         folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
         command.env("PATH", std::env::join_paths(folders).unwrap());
         command
@@ -241,6 +255,16 @@ impl Project {
         let compiled = run(judge.command("rustc").args(["-O", "--edition", edition, "Main.rs"])).ok();
         (judge, compiled)
     }
+}
+
+/// A folder whose `rustup` lists no toolchain.
+fn empty_rustup() -> PathBuf {
+    let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("empty-rustup");
+    fs::create_dir_all(&dir).unwrap();
+    // It is there already unless this is the first test.
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("/usr/bin/true", dir.join("rustup")).ok();
+    dir
 }
 
 pub fn run(command: &mut Command) -> Ran {
