@@ -42,7 +42,7 @@ impl Module {
 
     fn index_metadata(&self) -> FxHashMap<usize, Range<usize>> {
         let mut nodes = FxHashMap::default();
-        let mut start = self.metadata_start;
+        let mut start = self.metadata_start.unwrap_or(self.text.len());
         for line in self.text[start..].split_inclusive('\n') {
             if let Some(number) = line.strip_prefix('!').and_then(leading_number) {
                 nodes.insert(number, start..start + line.len());

@@ -4,6 +4,7 @@ mod assembly;
 mod debug_info;
 mod funclets;
 mod instruction;
+mod metadata;
 mod module;
 mod tokens;
 

@@ -20,8 +20,8 @@ pub struct Module {
     /// The attributes of each group, such as `#3`, that can change behaviour.
     pub attributes: FxHashMap<Box<str>, Vec<String>>,
     pub assembly: Assembly,
-    /// The offset of the metadata, which is the last part of the file.
-    pub metadata_start: usize,
+    /// The offset of the first line of metadata.
+    pub metadata_start: Option<usize>,
     /// The text of each numbered metadata node.
     pub metadata: OnceLock<FxHashMap<usize, Range<usize>>>,
     /// What was not understood.
@@ -71,9 +71,11 @@ impl Module {
             let mut end = start + memchr(b'\n', rest).unwrap_or(rest.len());
             let line = &text[start..end];
             let unknown = || format!("the line `{line:.60}` has an unknown form");
-            if line.starts_with('!') {
-                self.metadata_start = start;
-                return Ok(());
+            // A line that starts with `^` summarises the module for link-time optimisation.
+            if let [b'!' | b'^', ..] = rest {
+                self.metadata_start.get_or_insert(start);
+                start = end + 1;
+                continue;
             }
             if line.starts_with("define ") {
                 end = start + body_end.find(rest).ok_or("a function has no end")?;
@@ -101,7 +103,10 @@ impl Module {
             }
             start = end + 1;
         }
-        Err("it ends before its metadata".to_owned())
+        if self.metadata_start.is_none() {
+            return Err("it ends before its metadata".to_owned());
+        }
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Turns a definition into tokens, leaving out whatever only names or describes things.
 
-use super::{Symbol, debug_info};
+use super::{Symbol, debug_info, metadata};
 use rustc_hash::FxHashMap;
 
 /// One piece of a definition.
@@ -71,7 +71,7 @@ impl Line {
     pub fn of(line: &str) -> Self {
         let code = line.trim_ascii_start();
         let indent = line.len() - code.len();
-        if code.is_empty() || code.starts_with(';') || code.starts_with("#dbg_") {
+        if code.is_empty() || code.starts_with([';', '#']) {
             Self::Remark
         } else if indent == 0 {
             Self::Label
@@ -91,6 +91,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn header(&mut self, line: &'a str) -> Result<(), String> {
+        let line = line.strip_suffix(" {").unwrap_or(line);
         let (before, named) = line.split_once('@').unwrap_or((line, ""));
         self.scan(before)?;
         self.scan(&named[name_length(named)..])?;
@@ -128,9 +129,14 @@ impl<'a> Reader<'a> {
         let module = self.symbol.module();
         loop {
             text = text.trim_ascii_start();
+            if let [b'!', ..] | [b',', b' ', b'!', ..] = text.as_bytes()
+                && let Some(rest) = metadata::skip(text)
+            {
+                text = rest;
+                continue;
+            }
             let length = match text.as_bytes() {
                 [] | [b';', ..] => return Ok(()),
-                [b',', b' ', b'!', ..] | [b'!', b'd', b'b', b'g', ..] => return Ok(()),
                 [b'%' | b'@' | b'#', ..] | [b'c', b'"', ..] => 1 + name_length(&text[1..]),
                 _ => name_length(text).max(text.chars().next().map_or(1, char::len_utf8)),
             };
