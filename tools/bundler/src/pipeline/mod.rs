@@ -43,7 +43,9 @@ pub fn run(request: &Request, progress: &dyn Fn(&str)) -> Result<Bundle> {
         let Ok(build) = build_reference(request, &other) else { continue };
         let mut proved = from_reference(request, &other, build, progress)?;
         if !matches!(proved.proof, Proof::Unreadable(_)) {
-            proved.notes.push(format!("used Rust {release} for the proof, which cannot read {}", own.release()));
+            proved
+                .notes
+                .push(format!("used Rust {release} for the proof, which cannot read the output of {}", own.release()));
             proved.remarks.push(reason.clone());
             return Ok(proved);
         }
