@@ -90,6 +90,41 @@ pub fn run_with_stack(mebibytes: usize, solve: impl FnOnce(&mut Input, &mut Outp
     with_stack(mebibytes, || run(solve))
 }
 
+/// Makes `solve` read this file in place of stdin. The result goes to any entry point, or to [`to_file`].
+///
+/// ```no_run
+/// # fn solve(_: &mut shared_io::Input, _: &mut shared_io::Output) -> shared_io::Result<()> { Ok(()) }
+/// fn main() -> std::process::ExitCode {
+///     shared_io::run_small(shared_io::from_file("input.txt", shared_io::to_file("output.txt", solve)))
+/// }
+/// ```
+///
+/// A file that cannot be opened is an error of the run.
+pub fn from_file(
+    name: &'static str,
+    solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>,
+) -> impl FnOnce(&mut Input, &mut Output) -> Result<()> {
+    move |input, output| {
+        let file = std::fs::File::open(name).map_err(|error| Error::other(format!("cannot read {name}: {error}")))?;
+        input.source = Some(Box::new(file));
+        solve(input, output)
+    }
+}
+
+/// Makes `solve` write its [`Output`] to this file in place of stdout, as [`from_file`] shows. `println!` still goes to
+/// stdout.
+pub fn to_file(
+    name: &'static str,
+    solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>,
+) -> impl FnOnce(&mut Input, &mut Output) -> Result<()> {
+    move |input, output| {
+        let file =
+            std::fs::File::create(name).map_err(|error| Error::other(format!("cannot write {name}: {error}")))?;
+        output.sink = Some(Box::new(file));
+        solve(input, output)
+    }
+}
+
 /// Calls `work` on a stack of this many MiB. Only the part that is used takes memory. Around [`run_small`], it keeps
 /// the vector code out of the file.
 ///

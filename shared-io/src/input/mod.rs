@@ -56,7 +56,7 @@ pub trait Readable: Sized {
 ///
 /// It waits only for the token that it was asked for, so it suits terminals and interactive problems.
 pub struct Input {
-    source: Option<Box<dyn Read>>,
+    pub(super) source: Option<Box<dyn Read>>,
     /// The unread data is `bytes[at..end]`. `KEPT` bytes that were read stay before it. At first those are spaces and a
     /// line end.
     bytes: Vec<u8>,

@@ -62,7 +62,7 @@ pub struct Output {
     bytes: Box<[u8; CAPACITY]>,
     len: usize,
     /// Without a sink, the bytes move to `kept`.
-    sink: Option<Box<dyn Write>>,
+    pub(super) sink: Option<Box<dyn Write>>,
     kept: Vec<u8>,
     is_stdout: bool,
     failure: Option<io::Error>,

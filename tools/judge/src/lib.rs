@@ -5,6 +5,7 @@
 
 mod dialogue;
 mod fault;
+mod file_io;
 mod helper;
 mod outcome;
 pub mod parallel;
@@ -15,6 +16,7 @@ mod run;
 pub mod sources;
 mod trial;
 
+pub use file_io::{RunFolder, SolutionRun, run_solution};
 pub use outcome::{Caveat, Judgement, Outcome, Verdict};
 pub use referee::{JuryCheck, Referee};
 pub use rewrite::{create_anew, write_anew};

@@ -4,6 +4,7 @@
 pub const FILES: &[(&str, &str)] = &[
     ("src/dialogue.rs", include_str!("dialogue.rs")),
     ("src/fault.rs", include_str!("fault.rs")),
+    ("src/file_io.rs", include_str!("file_io.rs")),
     ("src/helper.rs", include_str!("helper.rs")),
     ("src/lib.rs", include_str!("lib.rs")),
     ("src/outcome.rs", include_str!("outcome.rs")),

@@ -5,10 +5,10 @@
 use crate::dialogue::{self, Talk};
 use crate::fault::{self, Fault};
 use crate::helper::HelperCall;
-use crate::run::{Conditions, Ending, run_on_files};
-use crate::{Caveat, Files, Judgement, JuryCheck, Limit, Outcome, Referee};
+use crate::run::{Conditions, Ending};
+use crate::{Caveat, Files, Judgement, JuryCheck, Limit, Outcome, Referee, run_solution};
 use anyhow::{Context, Result, ensure};
-use contest_problem::{Case, Expected, Finished, Grading, Helper, Protocol, Ruling, describe_exit, excerpt};
+use contest_problem::{Case, Expected, FileIo, Finished, Grading, Helper, Protocol, Ruling, describe_exit, excerpt};
 use fs_err::File;
 use std::ffi::OsString;
 use std::path::Path;
@@ -30,7 +30,9 @@ impl Trial<'_> {
         let conditions = referee.conditions();
 
         let must_refuse = matches!(case.expected, Expected::Refusal(_));
+        let file_io = referee.task.table.file_io();
         let mut remark = None;
+        let mut missing_file = None;
         let (ending, talk) = match referee.task.grading.interactor() {
             Some(interactor) if !must_refuse => {
                 let (command, protocol) = self.command(interactor, "interact")?;
@@ -42,15 +44,24 @@ impl Trial<'_> {
             }
             _ => {
                 let files = Files { stdin: &input, stdout: &stdout, stderr: &stderr };
-                (run_on_files(&referee.program, None, files, &conditions, scratch)?, None)
+                let run = run_solution(&referee.program, &file_io, files, &conditions, scratch)?;
+                missing_file = run.missing_file.filter(|_| referee.grades_output && !must_refuse);
+                (run.ending, None)
             }
         };
 
         let finished = Finished { status: ending.usage.status, stdout: &stdout, stderr: &stderr };
-        let outcome = match self.failure(&ending, talk.as_ref(), &input, &stderr)? {
-            Some(failure) => failure,
-            None => self.grade(finished, &mut remark)?,
+        let mut outcome = match (self.failure(&ending, talk.as_ref(), &input, &stderr)?, &missing_file) {
+            (Some(failure), _) => failure,
+            (None, Some(name)) if finished.status.success() => {
+                Outcome::WrongAnswer(format!("the program did not write {name}"))
+            }
+            (None, _) => self.grade(finished, &mut remark)?,
         };
+        let may_use_streams = missing_file.is_some() || file_io.input.is_some();
+        if may_use_streams && let Outcome::WrongAnswer(message) | Outcome::Crashed(message) = &mut outcome {
+            *message += &self.advice_on_files(&file_io);
+        }
         Ok(Judgement {
             remark: if outcome.is_accepted() { remark } else { None },
             outcome,
@@ -59,6 +70,20 @@ impl Trial<'_> {
             stderr: excerpt(&stderr)?,
             dialogue: talk.map(|talk| talk.transcript),
         })
+    }
+
+    /// Further lines for a failure that may come from using stdin or stdout.
+    fn advice_on_files(&self, file_io: &FileIo) -> String {
+        let streams = match (&file_io.input, &file_io.output) {
+            (Some(_), Some(_)) => "stdin is empty, and stdout is ignored",
+            (Some(_), None) => "stdin is empty",
+            (None, _) => "stdout is ignored",
+        };
+        let mut advice = format!("\n  note: a solution to this problem {file_io}; {streams}");
+        if self.referee.is_own_build {
+            advice += &format!("\n  help: with shared-io, `main` must run `{}`", file_io.wrap("solve"));
+        }
+        advice
     }
 
     /// A helper's command, and how it is called. The jury program plays the part that `verb` names.
@@ -115,7 +140,8 @@ impl Trial<'_> {
         let [stdout, stderr] = ["unlimited-stdout", "unlimited-stderr"].map(|name| self.scratch.join(name));
         let files = Files { stdin: input, stdout: &stdout, stderr: &stderr };
         let conditions = Conditions { limits_requests: false, ..conditions };
-        let usage = run_on_files(&self.referee.program, None, files, &conditions, self.scratch)?.usage;
+        let file_io = self.referee.task.table.file_io();
+        let usage = run_solution(&self.referee.program, &file_io, files, &conditions, self.scratch)?.ending.usage;
         Ok(usage.status.success() || usage.exceeded == Some(Limit::Memory))
     }
 

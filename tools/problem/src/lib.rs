@@ -5,6 +5,7 @@
 
 mod cases;
 mod exit;
+mod file_io;
 mod grade;
 mod layout;
 mod misplaced;
@@ -23,6 +24,7 @@ mod text;
 
 pub use cases::{Case, Expected, find_cases, snapshot_names, stray_files};
 pub use exit::{WINDOWS_STACK_OVERFLOW, describe_exit};
+pub use file_io::{FileIo, FileName};
 pub use grade::{Finished, Ruling};
 pub use layout::is_case_file;
 pub use misplaced::misplaced_settings;

@@ -6,6 +6,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("src/cases.rs", include_str!("cases.rs")),
     ("src/cases/tests.rs", include_str!("cases/tests.rs")),
     ("src/exit.rs", include_str!("exit.rs")),
+    ("src/file_io.rs", include_str!("file_io.rs")),
     ("src/grade.rs", include_str!("grade.rs")),
     ("src/layout.rs", include_str!("layout.rs")),
     ("src/lib.rs", include_str!("lib.rs")),

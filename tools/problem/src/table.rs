@@ -1,6 +1,6 @@
 //! The `[package.metadata.problem]` table.
 
-use crate::{Compare, Protocol, read_text};
+use crate::{Compare, FileIo, FileName, Protocol, read_text};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::num::NonZeroU64;
@@ -31,6 +31,10 @@ pub struct ProblemTable {
     pub time_limit_ms: Option<NonZeroU64>,
     /// The memory limit, in units of 2²⁰ bytes.
     pub memory_limit_mb: Option<NonZeroU64>,
+    /// The file that the judge gives in place of stdin.
+    pub input_file: Option<FileName>,
+    /// The file that the judge reads in place of stdout.
+    pub output_file: Option<FileName>,
     /// How answers are compared, if not as the judge does.
     pub compare: Option<Compare>,
     /// Whether the case of letters is ignored, if not as the judge does.
@@ -51,8 +55,13 @@ pub struct ProblemTable {
 
 impl ProblemTable {
     /// Every key, with spaces between them.
-    pub const KEYS: &str = "title url judge judge-crates time-limit-ms memory-limit-mb compare ignore-case tolerance \
-                            any-answer protocol checker interactor unsolved";
+    pub const KEYS: &str = "title url judge judge-crates time-limit-ms memory-limit-mb input-file output-file \
+                            compare ignore-case tolerance any-answer protocol checker interactor unsolved";
+
+    /// Where the program gets its input and puts its output.
+    pub fn file_io(&self) -> FileIo {
+        FileIo { input: self.input_file.clone(), output: self.output_file.clone() }
+    }
 }
 
 impl Manifest {
@@ -89,6 +98,18 @@ impl Manifest {
                  help: remove one of them, as with `contest set {name} tolerance=`"
             );
         }
+        if let (Some(input), Some(output)) = (&table.input_file, &table.output_file) {
+            ensure!(
+                !input.as_str().eq_ignore_ascii_case(output.as_str()),
+                "`input-file` and `output-file` are both {input}\n\
+                 help: change one of them, as with `contest set {name} output-file=output.txt`"
+            );
+        }
+        ensure!(
+            table.interactor.is_none() || !table.file_io().is_used(),
+            "an `interactor` talks on stdin and stdout, so it cannot go with `input-file` or `output-file`\n\
+             help: remove one side, as with `contest set {name} input-file= output-file=`"
+        );
         Ok(Self { name, table })
     }
 }
@@ -125,6 +146,12 @@ mod tests {
         for (keys, cause) in [
             ("timelimit = 1", "unknown field `timelimit`"),
             ("time-limit-ms = 0", "line 4"),
+            ("input-file = '../in'", "plain file name"),
+            (r"input-file = 'C:\in'", "plain file name"),
+            ("output-file = '..'", "plain file name"),
+            ("output-file = ''", "plain file name"),
+            ("input-file = 'a'\noutput-file = 'A'", "are both a"),
+            ("input-file = 'a'\ninteractor = 'jury'", "cannot go with"),
             ("tolerance = nan", "`tolerance` must be 0 or more"),
             ("tolerance = 0.1\nchecker = 'jury'", "remove one"),
         ] {

@@ -5,10 +5,13 @@ use crate::judging;
 use crate::system::files;
 use crate::terminal::print;
 use crate::workspace::Invocation;
-use anyhow::{Context, Result};
-use contest_judge::Referee;
-use contest_problem::{describe_exit, widen_stack};
-use std::process::{Command, ExitCode};
+use anyhow::{Context, Error, Result};
+use contest_judge::{Referee, RunFolder};
+use contest_problem::{FileIo, describe_exit, widen_stack};
+use fs_err::File;
+use std::io::{self, ErrorKind, IsTerminal};
+use std::path::Path;
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
 pub fn build(invocation: &Invocation, selection: &Selection) -> Result<ExitCode> {
     let problem = invocation.problem(selection)?;
@@ -31,7 +34,49 @@ pub fn run(invocation: &Invocation, arguments: &Program) -> Result<ExitCode> {
     if conditions.backtrace {
         command.env("RUST_BACKTRACE", "1");
     }
-    let status = command.status().with_context(|| format!("cannot run {}", binary.display()))?;
+    let file_io = problem.task.table.file_io();
+    let status =
+        if file_io.is_used() { run_with_files(command, &file_io) } else { command.status().map_err(Error::from) };
+    let status = status.with_context(|| format!("cannot run {}", binary.display()))?;
     let code = status.code().and_then(|code| u8::try_from(code).ok());
     Ok(ExitCode::from(code.with_context(|| format!("the program ended with {}", describe_exit(status)))?))
+}
+
+/// Gives the program stdin as its input file, and prints its output file. If nothing is piped in and the input file is
+/// in the current folder, the program simply runs there.
+fn run_with_files(mut command: Command, file_io: &FileIo) -> Result<ExitStatus> {
+    let scratch = files::scratch()?;
+    let input = scratch.path().join("input");
+    if let Some(name) = &file_io.input {
+        let is_here = Path::new(name.as_str()).is_file();
+        let mut size = 0;
+        if !is_here || !io::stdin().is_terminal() {
+            if io::stdin().is_terminal() {
+                let key = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+                print::status(format_args!("type the text of {name}, and end it with {key}"));
+            }
+            size = io::copy(&mut io::stdin(), &mut File::create(&input)?)?;
+        }
+        command.stdin(Stdio::null());
+        if is_here && size == 0 {
+            print::note(format_args!("the program {file_io}, in this folder"));
+            return Ok(command.status()?);
+        }
+    }
+
+    let folder = RunFolder::new(file_io, &input, scratch.path())?;
+    if file_io.output.is_some() {
+        // The judge would ignore it, so it must not pass for the answer.
+        command.stdout(io::stderr());
+    }
+    let status = command.current_dir(&folder.path).status()?;
+    if let Some(output) = folder.written_output() {
+        match io::copy(&mut File::open(output)?, &mut io::stdout()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => return Err(error.into()),
+            _ => {}
+        }
+    } else if let Some(name) = &file_io.output {
+        print::warning(format_args!("the program did not write {name}, where the judge looks for its answer"));
+    }
+    Ok(status)
 }

@@ -1,6 +1,7 @@
 //! `contest set`.
 
 use crate::cli::{self, Selection, WrongCall};
+use crate::scaffold;
 use crate::system::files;
 use crate::terminal::print;
 use crate::workspace::{Invocation, manifest};
@@ -12,7 +13,8 @@ use std::process::ExitCode;
 use toml_edit::Value;
 
 /// The keys whose values are text, and need no quotes.
-const TEXT_KEYS: [&str; 7] = ["title", "url", "judge", "compare", "protocol", "checker", "interactor"];
+const TEXT_KEYS: [&str; 9] =
+    ["title", "url", "judge", "input-file", "output-file", "compare", "protocol", "checker", "interactor"];
 
 struct Setting<'s> {
     key: &'s str,
@@ -46,7 +48,14 @@ pub fn set(invocation: &Invocation, arguments: &cli::Set) -> Result<ExitCode> {
     if let Err(error) = check(&text, package_dir(package), &settings) {
         bail!(WrongCall(format!("{}\nNothing was changed.", format!("{error:#}").trim_end())));
     }
+    let old = Manifest::read(package_dir(package));
     files::replace(path, &text)?;
+    let new = Manifest::parse(&text)?.table;
+    if let Ok(old) = old
+        && old.table.file_io() != new.file_io()
+    {
+        scaffold::refit(invocation.workspace()?, package, &old.table, &new)?;
+    }
 
     for Setting { key, value } in &settings {
         match value {

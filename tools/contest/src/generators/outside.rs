@@ -6,8 +6,8 @@ use crate::terminal::print;
 use crate::workspace::ProblemCrate;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::Target;
-use contest_judge::{Conditions, Files, Limits, write_anew};
-use contest_problem::{describe_exit, excerpt, programs, read_text};
+use contest_judge::{Conditions, Files, Limits, RunFolder, write_anew};
+use contest_problem::{FileIo, describe_exit, excerpt, programs, read_text};
 use fs_err as fs;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf, absolute};
@@ -25,11 +25,13 @@ pub struct Program {
     /// Where it runs, if not in the current folder.
     dir: Option<PathBuf>,
     limits: Limits,
+    /// The files that a reference may use. It may as well use stdin and stdout.
+    file_io: FileIo,
 }
 
 impl Program {
     pub fn new(command: Vec<OsString>, dir: Option<PathBuf>) -> Self {
-        Self { command, dir, limits: Limits::HELPER }
+        Self { command, dir, limits: Limits::HELPER, file_io: FileIo::default() }
     }
 
     /// The same program, with less time for each call.
@@ -41,15 +43,16 @@ impl Program {
     /// problem's, where it runs. A command runs in the current folder. A Rust file can use the libraries of `solution`.
     pub fn prepare(option: &str, setting: &str, problem: &ProblemCrate, solution: Option<&Target>) -> Result<Self> {
         let dir = &problem.task.dir;
+        let file_io = if option == "--ref" { problem.task.table.file_io() } else { FileIo::default() };
         let extension = Path::new(setting).extension().and_then(OsStr::to_str).unwrap_or_default();
         let Some(file) = [PathBuf::from(setting), dir.join(setting)].iter().find_map(|path| programs::program_at(path))
         else {
             if SOURCE_EXTENSIONS.contains(&extension) && !setting.contains(' ') {
                 bail!(WrongCall(format!("{option}: there is no {setting} in this folder or in the problem's")));
             }
-            let line = CommandLine::parse(option, setting)?;
+            let line = CommandLine::parse(option, setting)?.for_file_io(&file_io);
             let line = if option == "--gen" { line.taking_argument() } else { line };
-            return Ok(Self::new(line.into_command(), None));
+            return Ok(Self { file_io, ..Self::new(line.into_command(), None) });
         };
         let file = absolute(file)?;
         let command = match extension {
@@ -61,23 +64,27 @@ impl Program {
             "cpp" | "cc" | "cxx" => as_helper(&problem.toolchain()?.builder.cpp_file(&file)?)?,
             _ => vec![file.into()],
         };
-        Ok(Self::new(command, Some(dir.clone())))
+        Ok(Self { file_io, ..Self::new(command, Some(dir.clone())) })
     }
 
-    /// Runs it, and returns its stdout. An error calls it `role`, and shows its stderr.
+    /// Runs it, and returns its output. An error calls it `role`, and shows its stderr.
     pub fn call(&self, role: &str, arguments: &[&str], stdin: &[u8], scratch: &Path) -> Result<String> {
         let [question, reply, remarks] = ["helper-stdin", "helper-stdout", STDERR_FILE].map(|name| scratch.join(name));
         write_anew(&question, stdin)?;
         let mut command = self.command.clone();
         command.extend(arguments.iter().map(OsString::from));
         let files = Files { stdin: &question, stdout: &reply, stderr: &remarks };
-        let ending =
-            contest_judge::run_on_files(&command, self.dir.as_deref(), files, &Conditions::new(self.limits), scratch);
+        let mut folder = None;
+        if self.file_io.is_used() {
+            folder = Some(RunFolder::new(&self.file_io, &question, scratch)?);
+        }
+        let dir = folder.as_ref().map(|folder| folder.path.as_path()).or(self.dir.as_deref());
+        let ending = contest_judge::run_on_files(&command, dir, files, &Conditions::new(self.limits), scratch);
         let usage = ending.with_context(|| format!("{role} failed"))?.usage;
         let end = usage.exceeded.map_or_else(|| describe_exit(usage.status), |limit| format!("over its {limit} limit"));
         let succeeded = usage.status.success() && usage.exceeded.is_none();
         ensure!(succeeded, "{role} failed ({end}){}", last_stderr(scratch));
-        read_text(&reply)
+        read_text(&folder.and_then(|folder| folder.written_output()).unwrap_or(reply))
     }
 }
 

@@ -45,7 +45,8 @@ pub fn referee_for<'p>(problem: &'p ProblemCrate, subject: &Subject) -> Result<R
     let mode = subject.program.mode();
     let referee = match &subject.cmd {
         Some(command) => {
-            with_helpers(problem, Referee::new(&problem.task, CommandLine::parse("--cmd", command)?.into_command()))?
+            let line = CommandLine::parse("--cmd", command)?.for_file_io(&problem.task.table.file_io());
+            with_helpers(problem, Referee::new(&problem.task, line.into_command()))?
         }
         None => referee(problem, &problem.build(problem.binary(subject.program.bin.as_deref())?, mode)?)?,
     };

@@ -4,7 +4,7 @@ use super::address::Address;
 use crate::cli::WrongCall;
 use crate::system::text;
 use anyhow::{Context, Result, bail, ensure};
-use contest_problem::ProblemTable;
+use contest_problem::{FileName, ProblemTable};
 use serde::Deserialize;
 use std::num::NonZeroU64;
 use std::path::Path;
@@ -77,8 +77,25 @@ struct Payload {
 #[serde(rename_all = "camelCase")]
 struct Channel {
     file_name: Option<String>,
-    pattern: Option<String>,
     r#type: Option<String>,
+}
+
+impl Channel {
+    /// The file that replaces the stream. A name that cannot be used becomes a caveat, which proposes `setting`.
+    fn file(&self, setting: &'static str, caveats: &mut Vec<Caveat>) -> Option<FileName> {
+        let name = self.file_name.as_deref().unwrap_or_default().trim();
+        // The extension passes on whatever a statement has in the place of a file's name.
+        let is_stream = ["stdin", "stdout", "standard input", "standard output"].contains(&&*name.to_lowercase());
+        if self.r#type.as_deref() != Some("file") || is_stream {
+            return None;
+        }
+        let file = FileName::try_from(name.to_owned()).ok();
+        if file.is_none() {
+            let text = format!("the problem uses a file, but `{name}` is no plain file name");
+            caveats.push(Caveat::with_setting(&text, setting));
+        }
+        file
+    }
 }
 
 impl Draft {
@@ -140,15 +157,11 @@ impl Draft {
                     .into(),
             );
         }
-        for (channel, usual, verb) in [(payload.input, "stdin", "reads"), (payload.output, "stdout", "writes")] {
-            if let Some(channel) = channel.filter(|channel| channel.r#type.as_ref().is_some_and(|kind| kind != usual)) {
-                let file = channel.file_name.or(channel.pattern).unwrap_or_default();
-                let text = format!(
-                    "this problem uses file IO: on the judge, the solution {verb} the file {file}. \
-                     The crate and its tests use {usual}, so change that before you submit"
-                );
-                caveats.push(text.as_str().into());
-            }
+        // Hacker Cup's input is a pattern for a download, which contestants answer on their own machines.
+        let is_download = payload.input.as_ref().is_some_and(|input| input.r#type.as_deref() == Some("regex"));
+        if !is_download && table.interactor.is_none() {
+            table.input_file = payload.input.and_then(|input| input.file("input-file=NAME", &mut caveats));
+            table.output_file = payload.output.and_then(|output| output.file("output-file=NAME", &mut caveats));
         }
         let prefix = address.map(|address| address.words).or(payload.group).unwrap_or_default();
         let name = crate_name(&joined(&prefix, &payload.name));

@@ -1,6 +1,6 @@
 //! Fitting a new crate's manifest to its judge.
 
-use super::requirement::Requirement;
+use crate::workspace::requirement::Requirement;
 use crate::workspace::{Workspace, manifest};
 use anyhow::{Context, Result};
 use contest_builder::Rustc;

@@ -2,11 +2,11 @@
 
 mod address;
 mod draft;
+mod file_io;
 mod for_judge;
 pub mod import;
 mod names;
 pub mod own_workspace;
-mod requirement;
 mod template;
 
 pub use address::submit_page;
@@ -19,12 +19,12 @@ use crate::workspace::{Workspace, manifest};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Package;
 use contest_builder::package_dir;
-use contest_problem::{Compare, Manifest, ProblemTable, Task, find_cases, read_text};
+use contest_problem::{Compare, FileName, Manifest, ProblemTable, Task, find_cases, read_text};
 use fs_err as fs;
 use names::Names;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use toml_edit::{TableLike, Value};
+use toml_edit::{InlineTable, TableLike, Value};
 
 pub fn ensure_possible(workspace: &Workspace) -> Result<()> {
     let manifest: toml::Value = toml::from_str(&read_text(&workspace.root().join("Cargo.toml"))?)?;
@@ -57,10 +57,28 @@ pub fn add(workspace: &Workspace, draft: &Draft) -> Result<()> {
     for caveat in &draft.caveats {
         print::warning(print::one_line(&caveat.for_crate(&name)));
     }
+    tell_of_files(&name, &table, &draft.table);
     if known.is_none() {
         warn_of_unknown_judge(&name, &table);
     }
     Ok(())
+}
+
+/// `sent` is what the judge's page says, which a problem that was there already may not have stored.
+fn tell_of_files(name: &str, stored: &ProblemTable, sent: &ProblemTable) {
+    let file_io = sent.file_io();
+    if !file_io.is_used() {
+        return;
+    }
+    if file_io == stored.file_io() {
+        return print::note(print::one_line(&format!("a solution to this problem {file_io}")));
+    }
+    let mut command = format!("contest set {name}");
+    for (key, file) in [("input-file", &file_io.input), ("output-file", &file_io.output)] {
+        let file = file.as_ref().map(|file| shlex::try_quote(file.as_str()).unwrap_or_default());
+        command += &format!(" {key}={}", file.unwrap_or_default());
+    }
+    print::warning(print::one_line(&format!("a solution to this problem {file_io}; run `{command}`")));
 }
 
 fn warn_of_unknown_judge(name: &str, table: &ProblemTable) {
@@ -104,6 +122,7 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
             metadata.unsolved = true;
             text = manifest::edit_metadata(&text, |table| add_missing(table, &metadata))
                 .and_then(|text| for_judge::adapt(&text, workspace, &metadata))
+                .and_then(|text| if metadata.file_io().is_used() { with_shared_io(&text) } else { Ok(text) })
                 .context("in the template's Cargo.toml.in")?;
         }
         let solution = draft.solution.as_ref().filter(|_| path == Path::new("src/main.rs"));
@@ -144,35 +163,50 @@ fn update(workspace: &Workspace, package: &Package, draft: &Draft) -> Result<Str
     // A crate that was made from the URL alone learns the rest. After that, its settings are the user's.
     if identity(package).title.is_none() && draft.table.title.is_some() {
         manifest::change_metadata(package_dir(package), |table| add_missing(table, &draft.table))?;
-        if draft.table.interactor.is_some() {
-            make_interactive(workspace, package, &draft.table)?;
-        }
+        refit(workspace, package, &identity(package), &Manifest::read(package_dir(package))?.table)?;
     }
     Ok(format!("already there; added {}", print::count(added, "sample")))
 }
 
-/// Gives a crate the interactive template's files, where it still has the usual template's.
-fn make_interactive(workspace: &Workspace, package: &Package, table: &ProblemTable) -> Result<()> {
-    let usual = template::render(workspace.root(), &package.name, &identity(package))?;
-    for (path, text) in template::render(workspace.root(), &package.name, table)? {
-        let file = package_dir(package).join(&path);
-        let is_untouched = read_text(&file).is_ok_and(|now| usual.get(&path) == Some(&now));
-        if is_untouched && path != Path::new("Cargo.toml") {
-            files::replace(&file, &text)?;
+/// Gives a crate the template's files for its new settings, where it still has those for the old ones.
+pub fn refit(workspace: &Workspace, package: &Package, old: &ProblemTable, new: &ProblemTable) -> Result<()> {
+    let dir = package_dir(package);
+    let before = template::render(workspace.root(), &package.name, old)?;
+    for (path, text) in template::render(workspace.root(), &package.name, new)? {
+        let is_untouched = read_text(&dir.join(&path)).is_ok_and(|now| before.get(&path) == Some(&now) && now != text);
+        if !is_untouched || path == Path::new("Cargo.toml") {
+            continue;
+        }
+        files::replace(&dir.join(&path), &text)?;
+        print::note(format_args!(
+            "{} was still the template, and now fits the settings",
+            files::shown(&dir.join(&path)).display()
+        ));
+        if new.file_io().is_used() {
+            let manifest = package.manifest_path.as_std_path();
+            files::replace(manifest, &with_shared_io(&fs::read_to_string(manifest)?)?)?;
         }
     }
     Ok(())
 }
 
+/// A solution for file IO needs shared-io, which the user's template may do without.
+fn with_shared_io(manifest: &str) -> Result<String> {
+    manifest::with_dependency(manifest, "shared-io", InlineTable::from_iter([("workspace", true)]).into())
+}
+
 fn add_missing(table: &mut dyn TableLike, metadata: &ProblemTable) {
     let text = |value: &Option<String>| value.as_deref().map(Value::from);
     let number = |value: Option<std::num::NonZeroU64>| value.map(|value| Value::from(value.get() as i64));
+    let file = |name: &Option<FileName>| name.as_ref().map(|name| Value::from(name.as_str()));
     let entries = [
         ("title", text(&metadata.title)),
         ("url", text(&metadata.url)),
         ("judge", text(&metadata.judge)),
         ("time-limit-ms", number(metadata.time_limit_ms)),
         ("memory-limit-mb", number(metadata.memory_limit_mb)),
+        ("input-file", file(&metadata.input_file)),
+        ("output-file", file(&metadata.output_file)),
         ("compare", metadata.compare.map(|compare| compare_name(compare).into())),
         ("tolerance", metadata.tolerance.map(Value::from)),
         ("judge-crates", metadata.judge_crates.then(|| true.into())),

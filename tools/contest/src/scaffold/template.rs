@@ -1,5 +1,6 @@
 //! The files of a new crate.
 
+use super::file_io;
 use crate::system::text;
 use crate::terminal::print;
 use anyhow::{Context, Result};
@@ -15,6 +16,7 @@ const FOLDERS: [&str; 2] = ["tools/contest/template", "template"];
 pub const BLANK_JURY: &str = include_str!("../../template/jury.rs");
 /// The one for an interactive problem, whose `interact` is not written yet.
 pub const BLANK_INTERACTOR: &str = include_str!("../../template/interactive/jury.rs");
+const SOLUTION: &str = include_str!("../../template/src/main.rs");
 /// An interactive problem gets these files from the template's folder of that name.
 const INTERACTIVE: (&str, [&str; 2]) = ("interactive", ["jury.rs", "src/main.rs"]);
 pub const BUILT_IN: [(&str, &str); 6] = [
@@ -22,7 +24,7 @@ pub const BUILT_IN: [(&str, &str); 6] = [
     ("interactive/jury.rs", BLANK_INTERACTOR),
     ("interactive/src/main.rs", include_str!("../../template/interactive/src/main.rs")),
     ("jury.rs", BLANK_JURY),
-    ("src/main.rs", include_str!("../../template/src/main.rs")),
+    ("src/main.rs", SOLUTION),
     ("tests/cases.rs", include_str!("../../template/tests/cases.rs")),
 ];
 
@@ -54,9 +56,19 @@ pub fn render(root: &Path, name: &str, table: &ProblemTable) -> Result<BTreeMap<
         }
     }
     let values = [("name", Some(name)), ("url", table.url.as_deref())];
-    files
-        .values_mut()
-        .for_each(|text| *text = text.split_inclusive('\n').filter_map(|line| fill(line, &values)).collect());
+    let filled = |text: &str| -> String { text.split_inclusive('\n').filter_map(|line| fill(line, &values)).collect() };
+    for text in files.values_mut() {
+        *text = filled(text);
+    }
+    let files_used = table.file_io();
+    if files_used.is_used()
+        && let Some(solution) = files.get_mut(Path::new("src/main.rs"))
+    {
+        let stand_in =
+            format!("// Your template does not call shared-io, so it cannot be adapted to file IO.\n{SOLUTION}");
+        let adapted = file_io::adapt(solution, &files_used).or_else(|| file_io::adapt(&filled(&stand_in), &files_used));
+        *solution = adapted.context("the built-in template calls no entry point of shared-io")?;
+    }
     Ok(files)
 }
 

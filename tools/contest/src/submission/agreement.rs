@@ -8,7 +8,7 @@ use crate::terminal::print;
 use anyhow::{Result, bail};
 use contest_judge::{Conditions, Files, Limits, Usage};
 use contest_jury::protocol::Request;
-use contest_problem::{Case, Protocol, Task, describe_exit, excerpt, read_text};
+use contest_problem::{Case, FileIo, Protocol, Task, describe_exit, excerpt, read_text};
 use fs_err as fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
@@ -64,8 +64,14 @@ pub fn compare(
     }
     let scratch = files::scratch()?;
     let limits = Limits::of_task(task);
-    let mut comparison =
-        Comparison { programs, optimised: None, limits, scratch: scratch.path(), found: Agreement::default() };
+    let mut comparison = Comparison {
+        programs,
+        optimised: None,
+        limits,
+        file_io: task.table.file_io(),
+        scratch: scratch.path(),
+        found: Agreement::default(),
+    };
     for case in cases {
         let (input, _) = case.plain_files(scratch.path())?;
         let bundle = match runs.get(&case.input) {
@@ -86,6 +92,7 @@ struct Comparison<'c> {
     /// The optimised Cargo build, once it has been needed.
     optimised: Option<PathBuf>,
     limits: Limits,
+    file_io: FileIo,
     scratch: &'c Path,
     found: Agreement,
 }
@@ -192,8 +199,8 @@ impl Comparison<'_> {
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.scratch.join(name));
         let files = Files { stdin: input, stdout: &stdout, stderr: &stderr };
         let command = [contest_judge::with_stack(program, limits.stack())?.into()];
-        let ending = contest_judge::run_on_files(&command, None, files, &Conditions::new(limits), self.scratch)?;
-        Behaviour::of(&ending.usage, self.scratch)
+        let run = contest_judge::run_solution(&command, &self.file_io, files, &Conditions::new(limits), self.scratch)?;
+        Behaviour::of(&run.ending.usage, self.scratch)
     }
 }
 

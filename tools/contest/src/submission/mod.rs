@@ -8,7 +8,7 @@ mod runs;
 
 use crate::cli::{self, WrongCall};
 use crate::terminal::{Progress, print};
-use crate::workspace::ProblemCrate;
+use crate::workspace::{ProblemCrate, missing_crates};
 use anyhow::{Result, bail};
 use cargo_metadata::{Metadata, Target};
 use contest_bundler::{Bundle, Proof, Request};
@@ -27,6 +27,7 @@ pub fn make(problem: &ProblemCrate, target: &Target, arguments: &cli::Bundle) ->
     if let Some(error) = &task.unknown_judge {
         bail!(WrongCall(error.to_string()));
     }
+    missing_crates::add(problem, target, cli::Mode::Release)?;
     let toolchain = problem.toolchain()?;
     let dependencies = toolchain.builder.dependencies(target, &toolchain.flags)?;
     let mut request = request(problem, &dependencies.metadata, target, arguments)?;

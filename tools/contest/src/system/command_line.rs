@@ -2,7 +2,7 @@
 
 use crate::cli::WrongCall;
 use anyhow::{Context, Result};
-use contest_problem::programs;
+use contest_problem::{FileIo, programs};
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -34,6 +34,25 @@ impl CommandLine {
         }
     }
 
+    /// With file IO a command runs in a folder of its own, so this spells out its paths into the current one.
+    pub fn for_file_io(self, file_io: &FileIo) -> Self {
+        if !file_io.is_used() {
+            return self;
+        }
+        match self {
+            Self::Words(mut words) => {
+                for (index, word) in words.iter_mut().enumerate() {
+                    let place = if index == 0 { Place::Program } else { Place::Argument };
+                    if let Some(path) = full_path(word, place, file_io) {
+                        *word = path;
+                    }
+                }
+                Self::Words(words)
+            }
+            Self::Script(script) => Self::Script(with_full_paths(&script, file_io)),
+        }
+    }
+
     /// The program and its arguments.
     pub fn into_command(self) -> Vec<OsString> {
         match self {
@@ -47,6 +66,58 @@ impl CommandLine {
     }
 }
 
+/// Where a word stands in its command.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Program,
+    Argument,
+}
+
+/// The absolute path, if the word names something in the current folder other than the problem's own files.
+fn full_path(word: &str, place: Place, file_io: &FileIo) -> Option<String> {
+    let is_problems_file = file_io.has(word.trim_start_matches("./"));
+    if is_problems_file || Path::new(word).is_absolute() || place == Place::Program && !may_be_here(word) {
+        return None;
+    }
+    let path = Path::new(word);
+    let found = if path.exists() { path.into() } else { programs::program_at(path)? };
+    std::path::absolute(found).ok()?.to_str().map(String::from)
+}
+
+/// Applies [`full_path`] to each word of a script. All else stays as it was typed.
+fn with_full_paths(script: &str, file_io: &FileIo) -> String {
+    const SEPARATORS: &str = "|&;(\n";
+    let mut result = String::new();
+    let mut word = String::new();
+    let mut place = Place::Program;
+    let mut open_quote = None;
+    for character in script.chars().chain([' ']) {
+        if open_quote == Some(character) {
+            open_quote = None;
+        } else if open_quote.is_none() && matches!(character, '"' | '\'') {
+            open_quote = Some(character);
+        }
+        let ends_word = character.is_whitespace() || SEPARATORS.contains(character) || "<>)".contains(character);
+        if open_quote.is_some() || !ends_word {
+            word.push(character);
+            continue;
+        }
+        match split(&word).and_then(|words| full_path(words.first()?, place, file_io)) {
+            Some(path) if cfg!(windows) => result += &format!("\"{path}\""),
+            Some(path) => result += &shlex::try_quote(&path).unwrap_or_default(),
+            None => result += &word,
+        }
+        if SEPARATORS.contains(character) {
+            place = Place::Program;
+        } else if !word.is_empty() {
+            place = Place::Argument;
+        }
+        result.push(character);
+        word.clear();
+    }
+    result + &word
+}
+
 /// Splits at spaces outside quotes. On Windows a backslash is part of a path, and escapes nothing.
 fn split(text: &str) -> Option<Vec<String>> {
     const STAND_IN: &str = "\u{FFFF}";
@@ -57,11 +128,14 @@ fn split(text: &str) -> Option<Vec<String>> {
     Some(words.iter().map(|word| word.replace(STAND_IN, "\\")).collect())
 }
 
+/// `cmd.exe` looks for a program in the current folder too, and `sh` only does so for a path.
+fn may_be_here(first_word: &str) -> bool {
+    cfg!(windows) || first_word.contains('/') || first_word.ends_with(".py")
+}
+
 fn command_for(first_word: &str) -> Vec<OsString> {
-    // `cmd.exe` looks in the current folder too, and `sh` only does so for a path.
-    let may_be_here = cfg!(windows) || first_word.contains('/') || first_word.ends_with(".py");
     match programs::program_at(&Path::new(".").join(first_word)) {
-        Some(file) if may_be_here => programs::command_for_file(file),
+        Some(file) if may_be_here(first_word) => programs::command_for_file(file),
         _ => vec![programs::program_named(first_word)],
     }
 }

@@ -27,8 +27,19 @@ pub fn edit_metadata(manifest: &str, change: impl FnOnce(&mut dyn TableLike)) ->
             .with_context(|| format!("`{key}` is not a table"))?;
     }
     change(table);
+    Ok(in_form_of(manifest, &document))
+}
 
-    // toml_edit drops the byte order mark, and ends its lines with LF.
+/// Adds an entry to `[dependencies]`, unless there is one under that key.
+pub fn with_dependency(manifest: &str, key: &str, entry: Value) -> Result<String> {
+    let mut document: DocumentMut = manifest.parse()?;
+    let dependencies = document.entry("dependencies").or_insert(toml_edit::table());
+    dependencies.as_table_like_mut().context("`dependencies` is not a table")?.entry(key).or_insert(entry.into());
+    Ok(in_form_of(manifest, &document))
+}
+
+/// The document's text with the manifest's byte order mark and line ends, which toml_edit does not keep.
+fn in_form_of(manifest: &str, document: &DocumentMut) -> String {
     let mut text = document.to_string();
     if manifest.split_once('\n').is_some_and(|(first_line, _)| first_line.ends_with('\r')) {
         text = text.replace("\r\n", "\n").replace('\n', "\r\n");
@@ -36,7 +47,7 @@ pub fn edit_metadata(manifest: &str, change: impl FnOnce(&mut dyn TableLike)) ->
     if manifest.starts_with(BYTE_ORDER_MARK) && !text.starts_with(BYTE_ORDER_MARK) {
         text.insert(0, BYTE_ORDER_MARK);
     }
-    Ok(text)
+    text
 }
 
 /// Gives a key of the problem's table this value. The comments around an earlier value stay.

@@ -1,11 +1,14 @@
 //! The user's Cargo workspace, and finding a problem in it.
 
+mod crate_mentions;
 mod invocation;
 pub mod last_pass;
 pub mod manifest;
+pub mod missing_crates;
 mod names;
 pub mod overwrite;
 mod problem;
+pub mod requirement;
 
 pub use invocation::Invocation;
 pub use problem::ProblemCrate;

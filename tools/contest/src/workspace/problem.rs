@@ -1,6 +1,6 @@
 //! One problem as the commands see it: its settings, resolved once, and its programs.
 
-use super::Workspace;
+use super::{Workspace, missing_crates};
 use crate::cli::{Mode, WrongCall};
 use crate::terminal::print;
 use anyhow::{Error, Result, bail};
@@ -60,9 +60,16 @@ impl<'w> ProblemCrate<'w> {
         Ok(self.toolchain.get_or_init(|| Toolchain { builder, flags }))
     }
 
-    /// Builds one of its programs, and returns the executable.
+    /// Builds one of its programs, and returns the executable. It first gets the judge's crates that the program names.
     pub fn build(&self, target: &Target, mode: Mode) -> Result<PathBuf> {
-        let Toolchain { builder, flags } = self.toolchain()?;
+        missing_crates::add(self, target, mode)?;
+        self.build_with(target, mode, Diagnostics::Shown)
+    }
+
+    /// Builds one of its programs with the dependencies that it has.
+    pub(super) fn build_with(&self, target: &Target, mode: Mode, diagnostics: Diagnostics) -> Result<PathBuf> {
+        let builder = self.builder_with(diagnostics)?;
+        let flags = &self.toolchain()?.flags;
         let build = match mode {
             Mode::Release => builder.judged(target, flags)?,
             Mode::Checked => builder.checked(target, flags)?,
@@ -72,7 +79,7 @@ impl<'w> ProblemCrate<'w> {
 
     /// The checked build. It prints nothing, so it can run beside other work.
     pub fn build_checked_quietly(&self, target: &Target) -> Result<PathBuf> {
-        Ok(self.builder_with(Diagnostics::Captured)?.checked(target, &self.toolchain()?.flags)?.executable)
+        self.build_with(target, Mode::Checked, Diagnostics::Captured)
     }
 
     /// Builds its `jury.rs`, once, and returns the executable.

@@ -60,9 +60,25 @@ fn what_we_cannot_do_is_said() {
     let project = Project::workspace();
     let odd =
         json!({"name": "Odd", "timeLimit": null, "interactive": true, "input": {"type": "file", "fileName": "odd.in"}});
-    send(&project, &odd).ok().says(&["time-limit-ms", "interactive", "the file odd.in"]);
+    send(&project, &odd).ok().says(&["time-limit-ms", "interactive"]);
     send(&project, &json!([1])).exits(1).says(&["payload.json", "not a problem from Competitive Companion"]);
     Project::problem("", "").contest(&["new", "next"]).exits(1).says(&["shared-io"]);
+}
+
+#[test]
+fn a_url_of_an_unknown_judge_says_so_once() {
+    let project = Project::workspace();
+    let new = |url| project.contest(&["new", url]).ok();
+    new("https://example.org/task/7").says(&["example.org", "[workspace.metadata.judges.NAME]", "judge=NAME"]);
+    assert_eq!(new("https://example.org/task/7").stderr, "");
+    for (url, name, lines) in [
+        ("https://vjudge.net/problem/Aizu-0001", "aoj-0001", ["edition = \"2018\"", "rust-version = \"1.73\""]),
+        ("codechef.com/problems/TEST", "codechef-test", ["edition = \"2024\"", "rust-version = \"1.85\""]),
+    ] {
+        assert_eq!(new(url).stderr, "");
+        let manifest = project.read(&format!("crates/{name}/Cargo.toml"));
+        assert!(lines.iter().all(|line| manifest.contains(line)), "{manifest}");
+    }
 }
 
 #[test]

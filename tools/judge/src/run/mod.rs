@@ -89,6 +89,8 @@ pub struct Conditions {
     pub forbids_threads: bool,
     /// Whether a request for memory fails beyond the limit, even if nothing is touched. Only Linux enforces this.
     pub limits_requests: bool,
+    /// The file that counts toward the limit on output in place of stdout.
+    pub(crate) output_file: Option<PathBuf>,
     pub(crate) dialogue: Option<DialogueSigns>,
 }
 
@@ -146,13 +148,19 @@ impl Conditions {
             stdout_limit: Limits::OUTPUT,
             forbids_threads: false,
             limits_requests: false,
+            output_file: None,
             dialogue: None,
         }
     }
 
+    /// The size of the file that replaces stdout, or 0.
+    fn output_file_size(&self) -> u64 {
+        self.output_file.as_ref().and_then(|path| path.metadata().ok()).map_or(0, |file| file.len())
+    }
+
     /// The first limit that a program has broken.
     fn broken_by(&self, used: Amounts) -> Option<Limit> {
-        if used.stdout > self.stdout_limit || used.stderr > Limits::OUTPUT {
+        if used.stdout.max(self.output_file_size()) > self.stdout_limit || used.stderr > Limits::OUTPUT {
             Some(Limit::Output)
         } else if used.memory > self.limits.memory {
             Some(Limit::Memory)

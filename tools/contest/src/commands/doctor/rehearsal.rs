@@ -8,7 +8,9 @@ use crate::scaffold::{self, Draft, Sample};
 use crate::system::files;
 use crate::terminal::Progress;
 use crate::workspace::Workspace;
+use crate::workspace::missing_crates::AC_LIBRARY;
 use anyhow::{Context, Result};
+use contest_problem::Task;
 use fs_err as fs;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
@@ -94,6 +96,11 @@ fn create(root: &Path, judge: Option<&str>) -> Result<()> {
     for (name, _) in manifest["dependencies"].as_table_like().into_iter().flat_map(|table| table.iter()) {
         // The line is switched off, since a library may be named unlike its package.
         solution += &format!("\n#[cfg(any())]\nuse {} as _;\n", name.replace('-', "_"));
+    }
+    let (package, name) = AC_LIBRARY;
+    if Task::load(&dir)?.profile.crates.contains_key(package) {
+        // `test` then fetches and builds it, as it will for a real solution.
+        solution += &format!("\n#[allow(unused_imports)]\nuse {name} as _;\n");
     }
     files::replace(&dir.join("src/main.rs"), &solution)?;
     files::replace(&dir.join("jury.rs"), JURY)

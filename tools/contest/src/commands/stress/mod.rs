@@ -10,7 +10,7 @@ use crate::judging::hazards::CheckedBuild;
 use crate::judging::{self, report};
 use crate::system::files;
 use crate::terminal::{Progress, print};
-use crate::workspace::{Invocation, ProblemCrate, overwrite};
+use crate::workspace::{Invocation, ProblemCrate, missing_crates, overwrite};
 use anyhow::Result;
 use contest_judge::{Judgement, Referee, Verdict};
 use contest_jury::protocol::Reply;
@@ -75,12 +75,14 @@ fn prepare<'p>(
     arguments: &cli::Stress,
 ) -> Result<(Referee<'p>, TestSource, Option<CheckedBuild<'p>>)> {
     let subject = &arguments.subject;
-    let build_checked = || {
-        if subject.cmd.is_some() || subject.program.mode() == Mode::Checked {
-            return Ok(None);
-        }
-        problem.build_checked_quietly(problem.binary(subject.program.bin.as_deref())?).map(Some)
-    };
+    let mut to_check = None;
+    if subject.cmd.is_none() && subject.program.mode() == Mode::Release {
+        let target = problem.binary(subject.program.bin.as_deref())?;
+        // Both builds need these before they start.
+        missing_crates::add(problem, target, Mode::Release)?;
+        to_check = Some(target);
+    }
+    let build_checked = || to_check.map(|target| problem.build_checked_quietly(target)).transpose();
     std::thread::scope(|scope| {
         let checked = scope.spawn(build_checked);
         let referee = judging::referee_for(problem, subject)?;

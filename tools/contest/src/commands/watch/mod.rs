@@ -72,7 +72,7 @@ fn watch(watched: &Watched, arguments: &[OsString]) -> Result<ExitCode> {
         let mut run = Command::new(&tool).args(arguments).stdin(Stdio::piped()).spawn()?;
         let mut is_outdated = false;
         while !is_outdated && run.try_wait()?.is_none() {
-            is_outdated = sources.have_changed(&watched.look_after_pause());
+            is_outdated = sources.must_stop_run(&watched.look_after_pause());
         }
         if is_outdated {
             run.kill()?;

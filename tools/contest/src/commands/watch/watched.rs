@@ -33,6 +33,8 @@ pub struct Sources<'w> {
     watched: &'w Watched,
     contents: BTreeMap<PathBuf, String>,
     last_seen: Listing,
+    /// The sources that differed at that time.
+    changed: BTreeSet<PathBuf>,
 }
 
 impl Watched {
@@ -81,7 +83,12 @@ impl Watched {
 
     pub fn sources(&self) -> Sources<'_> {
         let listing = self.look();
-        Sources { watched: self, contents: self.contents_of_sources(&listing), last_seen: listing }
+        Sources {
+            watched: self,
+            contents: self.contents_of_sources(&listing),
+            last_seen: listing,
+            changed: BTreeSet::new(),
+        }
     }
 
     fn contents_of_sources(&self, listing: &Listing) -> BTreeMap<PathBuf, String> {
@@ -103,11 +110,24 @@ impl Watched {
 
 impl Sources<'_> {
     pub fn have_changed(&mut self, now: &Listing) -> bool {
+        self.compare_with(now);
+        !self.changed.is_empty()
+    }
+
+    /// A run may add a crate to a manifest, and take it out again if that fails. So a manifest stops no run.
+    pub fn must_stop_run(&mut self, now: &Listing) -> bool {
+        self.compare_with(now);
+        self.changed.iter().any(|file| !file.ends_with("Cargo.toml"))
+    }
+
+    fn compare_with(&mut self, now: &Listing) {
         if *now == self.last_seen {
-            return false;
+            return;
         }
         self.last_seen = now.clone();
-        self.watched.contents_of_sources(now) != self.contents
+        let contents = self.watched.contents_of_sources(now);
+        let files = contents.keys().chain(self.contents.keys());
+        self.changed = files.filter(|file| contents.get(*file) != self.contents.get(*file)).cloned().collect();
     }
 }
 

@@ -3,7 +3,7 @@
 use super::package::{Declared, Package, TargetKind, value_at};
 use super::repository::Entry;
 use super::sources::Sources;
-use crate::scaffold::requirement::Requirement;
+use crate::workspace::requirement::Requirement;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};

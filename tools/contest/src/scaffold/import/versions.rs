@@ -5,9 +5,9 @@
 //! in its range, and is otherwise only a lower bound. Cargo then tries them all in a scratch workspace.
 
 use super::dependencies::Code;
-use crate::scaffold::requirement::Requirement;
 use crate::system::files;
 use crate::workspace::Workspace;
+use crate::workspace::requirement::Requirement;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::semver::{Op, Version, VersionReq};
 use contest_problem::Profile;
