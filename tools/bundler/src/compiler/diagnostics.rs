@@ -38,6 +38,11 @@ pub fn quotes(error: &Diagnostic) -> Vec<&str> {
     sentences(error).into_iter().flat_map(quoted).collect()
 }
 
+/// A quoted type, in which each number without a suffix has the type that it gets if nothing else decides.
+pub fn with_default_numbers(quote: &str) -> String {
+    quote.replace("{integer}", "i32").replace("{float}", "f64")
+}
+
 /// An impl that an error says is missing. Each text starts with the code, and may go on after it.
 pub struct MissingImpl<'d> {
     pub implemented: &'d str,

@@ -29,7 +29,7 @@ pub fn capture_whole_variables(function: &[Token], printed: &[Token], naming: Na
     walker.close_braces();
 }
 
-fn is_old(token: &Token) -> bool {
+pub fn is_old(token: &Token) -> bool {
     token.span.source.edition < Edition::E2021
 }
 
@@ -150,7 +150,8 @@ impl Walker<'_> {
         let previous = before.last().map_or("", Token::text);
         if token.kind == TokenKind::Ident {
             let is_label = rest.get(1).is_some_and(|next| matches!(next.text(), ":" | "::" | "!"));
-            if !is_label && !matches!(previous, "." | "::") {
+            let joint = before.iter().rfind(|token| !token.is("$")).map_or("", Token::text);
+            if !is_label && !matches!(joint, "." | "::") {
                 let name = if previous == "$" { format!("${}", token.text()) } else { token.text().to_owned() };
                 self.record_use(&name, may_use_a_part(before, &rest[1..]));
             }

@@ -5,6 +5,7 @@
 
 mod captures;
 mod closures;
+mod expansions;
 mod panics;
 #[cfg(test)]
 mod tests;
@@ -12,7 +13,7 @@ mod variables;
 
 use crate::Edition;
 use crate::compiler::lints::{self, Fix};
-use crate::program::{CrateId, CrateKind, ItemId, Program};
+use crate::program::{CrateId, CrateKind, ItemId, Program, Resolver};
 use crate::syntax::{Edits, Kind, Span, Token, TokenKind, all_tokens};
 use captures::Naming;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
@@ -38,6 +39,8 @@ pub struct Migration<'p> {
     guessed: BTreeMap<ItemId, Guess>,
     /// Each item has its own, because a macro's rules and its expansion share tokens but not their variables' names.
     closure_edits: BTreeMap<ItemId, Edits>,
+    /// The functions that still differed, with the closures of their macros written out.
+    written_out: BTreeMap<ItemId, Vec<Token>>,
 }
 
 #[derive(PartialEq)]
@@ -55,6 +58,7 @@ impl<'p> Migration<'p> {
             namings: BTreeMap::new(),
             guessed: BTreeMap::new(),
             closure_edits: BTreeMap::new(),
+            written_out: BTreeMap::new(),
         };
         for lints in lints {
             lints.diagnostics.iter().for_each(|diagnostic| migration.apply(lints, diagnostic));
@@ -82,6 +86,16 @@ impl<'p> Migration<'p> {
         edits
     }
 
+    /// The tokens that those edits are for.
+    pub fn tokens_of(&self, item: ItemId) -> &[Token] {
+        self.written_out.get(&item).unwrap_or(&self.program.items[item].syntax.tokens)
+    }
+
+    /// Whether a function that this macro call makes has to be printed, instead of the call.
+    pub fn writes_out(&self, call: ItemId) -> bool {
+        self.written_out.keys().any(|&function| self.program.calls_around(function).any(|around| around == call))
+    }
+
     /// Makes the closures of these items capture whole variables, as they did before 2021, and keep the types that they
     /// returned before 2024. Each further call for an item names more variables. Returns whether anything changed.
     pub fn restore_closures(&mut self, items: &[ItemId]) -> bool {
@@ -96,7 +110,22 @@ impl<'p> Migration<'p> {
                 return true;
             }
         }
-        false
+        self.edition >= Edition::E2021 && self.write_out_closures(items)
+    }
+
+    fn write_out_closures(&mut self, items: &[ItemId]) -> bool {
+        let resolver = Resolver::new(self.program);
+        let known = self.written_out.len();
+        for &item in items {
+            if matches!(self.program.kind(item), Kind::Function { .. })
+                && !self.written_out.contains_key(&item)
+                && let Some(tokens) = expansions::with_closures_written_out(self.program, &resolver, item)
+            {
+                self.written_out.insert(item, tokens);
+            }
+        }
+        self.closure_edits = self.edit_closures();
+        self.written_out.len() > known
     }
 
     /// Restores the closures of other people's functions before the proof asks for it. Otherwise each use of itertools'
@@ -136,11 +165,10 @@ impl<'p> Migration<'p> {
             for printed in [id].into_iter().chain(self.program.calls_around(id)) {
                 let edits = all.entry(printed).or_default();
                 if self.edition >= Edition::E2021 {
-                    let printed = &self.program.items[printed].syntax.tokens;
-                    captures::capture_whole_variables(&item.syntax.tokens, printed, naming, edits);
+                    captures::capture_whole_variables(self.tokens_of(id), self.tokens_of(printed), naming, edits);
                 }
                 if self.crosses(item.krate, Edition::E2024) {
-                    closures::return_unit(&item.syntax.tokens, edits);
+                    closures::return_unit(self.tokens_of(id), edits);
                 }
             }
         }
@@ -224,9 +252,18 @@ pub fn items_at(program: &Program, file: &Path, line: usize, function: &str) -> 
         let is_named = item.syntax.name.as_deref().is_some_and(|name| function.split("::").any(|part| part == name));
         let is_rewritten = is_named
             && all_tokens(&item.syntax.tokens).any(|token| token.span.source.path.is_none())
-            && all_tokens(&item.syntax.tokens).any(|token| token.span.source.path.as_ref() == Some(file));
+            && file.starts_with(&program.crate_of(id).package_dir);
         if is_rewritten || item.syntax.covers(file, line) {
             items.push(id);
+        }
+    }
+    // A closure in a macro's rule is at the rule's line, and belongs to the function that calls the macro.
+    if items.iter().any(|&item| matches!(program.kind(item), Kind::Macro(_))) {
+        for id in program.item_ids().filter(|&id| program.is_function(id)) {
+            let name = program.name(id);
+            if function.contains(&format!("::{name}::{{closure")) || function.contains(&format!("::{name}::<")) {
+                items.push(id);
+            }
         }
     }
     items

@@ -59,6 +59,7 @@ fn nested_closures_that_end_together_are_both_closed() {
 #[test]
 fn macros_are_looked_into() {
     check(Naming::Needed, "macro_rules! m { ($a:ident, $b:expr) => { g(|| {« let _ = &$a;» $a.0 + $b.0 }) }; }");
+    check(Naming::Needed, "macro_rules! m { ($a:ident, $f:ident) => { g(|| {« let _ = &$a;» $a.$f() }) }; }");
     check(Naming::All, "fn f(a: A, b: B) { g(|| {« let _ = &a; let _ = &b;» println!(\"{a}\"); b.0 }) }");
 }
 

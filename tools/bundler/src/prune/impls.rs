@@ -1,5 +1,6 @@
 //! Which impls and members are needed. No path names them, so rules decide. Nothing here changes what is kept.
 
+use super::blankets;
 use super::facts::Facts;
 use super::index::{Impl, Index};
 use super::kept::{Demand, Kept, MemberUse, Receiver};
@@ -19,9 +20,11 @@ const LITERAL_TYPES: [&str; 2] = ["i32", "f64"];
 /// The impls, and the members of impls and traits, that the kept code needs.
 pub fn needed(facts: &Facts, kept: &Kept) -> Vec<ItemId> {
     let needs = Needs::new(facts, kept);
+    let behind_idle_calls = blankets::behind_idle_calls(facts, kept);
     let mut items = Vec::new();
     for block in &facts.index.impls {
-        if !kept.has(block.id) && !needs.needs_impl(block) {
+        let may_be_reached = behind_idle_calls.contains(&block.id) && needs.keeps_for_idle_call(block);
+        if !kept.has(block.id) && !may_be_reached && !needs.needs_impl(block) {
             continue;
         }
         items.push(block.id);
@@ -96,6 +99,13 @@ impl<'a> Needs<'a> {
             return true;
         }
         !self.applies(Rule::DropIdleImpls)
+    }
+
+    fn keeps_for_idle_call(&self, block: &Impl) -> bool {
+        block.has_its_types(&self.kept.selection)
+            && (block.is_of_std_trait() || self.kept.selection.keeps_any(&block.traits))
+            && (!self.program.is_third_party(block.id) || self.is_for_used_type(block))
+            && self.applies(Rule::KeepImplsBehindIdleCalls)
     }
 
     /// Whether code that the build says nothing about may call one of its functions.

@@ -29,6 +29,10 @@ pub struct Kept<'p> {
     pub called_by_disabled_code: FxHashSet<String>,
     /// The methods behind the operators in the user's code that may be idle.
     pub idle_operators: FxHashSet<&'static str>,
+    /// For each crate, the names of the functions that it calls where there is no code here.
+    pub idle_calls: FxHashMap<CrateId, FxHashSet<String>>,
+    /// The generic functions with code that such a call may run with other types.
+    pub idle_generics: FxHashSet<ItemId>,
     done: FxHashSet<Task>,
 }
 
@@ -87,6 +91,8 @@ impl<'p> Kept<'p> {
             named_by_disabled_code: FxHashSet::default(),
             called_by_disabled_code: FxHashSet::default(),
             idle_operators: FxHashSet::default(),
+            idle_calls: FxHashMap::default(),
+            idle_generics: FxHashSet::default(),
             done: FxHashSet::default(),
         }
     }

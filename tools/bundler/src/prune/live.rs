@@ -26,6 +26,15 @@ pub struct Live<'e> {
     tuple_lengths: FxHashSet<usize>,
     /// Those types by their names, if they have arguments.
     instances: FxHashMap<&'e str, FxHashSet<&'e Shape>>,
+    /// What each impl has code for.
+    impl_instances: FxHashMap<ItemId, FxHashSet<ImplInstance<'e>>>,
+}
+
+/// One use of an impl, with its type parameters filled in.
+#[derive(PartialEq, Eq, Hash)]
+pub struct ImplInstance<'e> {
+    pub for_type: &'e Shape,
+    pub trait_arguments: &'e [Shape],
 }
 
 impl<'e> Live<'e> {
@@ -52,6 +61,7 @@ impl<'e> Live<'e> {
             for item in found {
                 if program.name(item) == function.name {
                     live.items.insert(item);
+                    live.add_impl_instance(function, item, index);
                 } else {
                     outer.push(item);
                 }
@@ -86,6 +96,12 @@ impl<'e> Live<'e> {
         }
     }
 
+    fn add_impl_instance(&mut self, function: &'e CompiledFunction, member: ItemId, index: &Index) {
+        let (Some(block), Some(for_type)) = (index.impl_around(member), &function.for_type) else { return };
+        let trait_arguments = function.implemented.as_ref().map_or(&[][..], Shape::arguments);
+        self.impl_instances.entry(block.id).or_default().insert(ImplInstance { for_type, trait_arguments });
+    }
+
     fn add_impls_that_inherit(&mut self, function: &CompiledFunction, index: &Index) {
         let (Some(trait_name), Some(for_type)) = (function.trait_name(), &function.for_type) else { return };
         for block in index.impls_of(trait_name) {
@@ -97,6 +113,10 @@ impl<'e> Live<'e> {
 
     pub fn has_code(&self, item: ItemId) -> bool {
         self.items.contains(&item)
+    }
+
+    pub fn instances_of_impl(&self, block: ItemId) -> impl Iterator<Item = &ImplInstance<'e>> {
+        self.impl_instances.get(&block).into_iter().flatten()
     }
 
     pub fn has_function_named(&self, name: &str) -> bool {

@@ -26,6 +26,8 @@ pub struct Mentions {
     pub operators: BTreeSet<&'static str>,
     /// Whether a `cfg` or a constant may leave a part of it without code.
     pub has_constant_branch: bool,
+    /// Whether `cfg!` may.
+    pub has_cfg_macro: bool,
 }
 
 pub struct Mention {
@@ -324,6 +326,7 @@ impl Scan<'_> {
             self.add(Mentioned::Implied("fmt"), around);
             self.add(Mentioned::Implied("eq"), around);
         }
+        self.found.has_cfg_macro |= name == "cfg";
         if name == "cfg" || name.starts_with("debug_assert") {
             self.found.has_constant_branch = true;
         }

@@ -7,6 +7,7 @@
 //! [`Facts`](facts::Facts) never change, [`Kept`](kept::Kept) only grows, and the [`Policy`] says which rules apply.
 //! The loop is in `pruner.rs`.
 
+mod blankets;
 mod calls;
 mod evidence;
 mod facts;

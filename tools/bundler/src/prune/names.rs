@@ -12,13 +12,15 @@ use crate::syntax::{Container, Import, Kind, Path, Span, Token, all_tokens};
 pub fn follow(facts: &Facts, kept: &mut Kept, item: ItemId, tokens: &[Token], presence: Presence) {
     let found = mentions::find(facts.program, facts.resolver, item, tokens, presence);
     let site = facts.program.items[item].site;
-    let is_idle = facts.program.is_function(item) && !facts.live.has_code(item);
-    if (is_idle || found.has_constant_branch) && !facts.program.is_third_party(item) {
+    let is_idle = facts.program.is_function(item) && !facts.live.has_code(item) || kept.idle_generics.contains(&item);
+    let has_idle_code =
+        found.has_cfg_macro || (is_idle || found.has_constant_branch) && !facts.program.is_third_party(item);
+    if has_idle_code {
         kept.idle_operators.extend(&found.operators);
     }
     for mention in &found.list {
         scopes::keep_std_imports(facts, kept, site.module, mention);
-        Follower { facts, kept, item, site, is_disabled: mention.is_disabled }.mention(mention);
+        Follower { facts, kept, item, site, has_idle_code, is_disabled: mention.is_disabled }.mention(mention);
     }
 }
 
@@ -29,6 +31,8 @@ struct Follower<'a, 'f, 'k> {
     /// The item that has the mention.
     item: ItemId,
     site: Site,
+    /// Whether the item has code that is idle here, and must keep its meaning where it runs.
+    has_idle_code: bool,
     is_disabled: bool,
 }
 
@@ -39,10 +43,14 @@ impl Follower<'_, '_, '_> {
                 if *is_called {
                     self.note_call(path.last());
                 }
+                if *is_called || path.as_name().is_none() {
+                    self.note_idle_call(path.last(), places);
+                }
                 self.path(path, *is_called, places);
             }
             Mentioned::Member { name, place, is_on_self } => {
                 self.note_call(name);
+                self.note_idle_call(name, std::slice::from_ref(place));
                 let demand = self.demand(name, std::slice::from_ref(place));
                 self.kept.use_member(self.item, name, Receiver::Any, demand);
                 if *is_on_self && demand == Demand::OwnFunction {
@@ -51,7 +59,10 @@ impl Follower<'_, '_, '_> {
                     }
                 }
             }
-            Mentioned::Implied(name) => self.kept.use_member(self.item, name, Receiver::Any, self.implied_demand()),
+            Mentioned::Implied(name) => {
+                self.note_idle_call(name, &[]);
+                self.kept.use_member(self.item, name, Receiver::Any, self.implied_demand());
+            }
             Mentioned::Import(import) => self.local_import(import),
             Mentioned::Macro { resolution, rules } => {
                 self.kept.add_resolution(resolution);
@@ -66,6 +77,22 @@ impl Follower<'_, '_, '_> {
         if self.is_disabled && !self.is_third_party() {
             self.kept.called_by_disabled_code.insert(name.into());
         }
+    }
+
+    fn note_idle_call(&mut self, name: &str, places: &[Span]) {
+        let is_idle = if self.is_disabled { !self.is_third_party() } else { self.has_idle_code };
+        if is_idle && !self.is_compiled(name, places) {
+            let caller = self.facts.program.items[self.item].krate;
+            self.kept.idle_calls.entry(caller).or_default().insert(name.into());
+        }
+    }
+
+    /// Whether the build shows every function that this call runs.
+    fn is_compiled(&self, name: &str, places: &[Span]) -> bool {
+        !self.is_disabled
+            && !self.kept.idle_generics.contains(&self.item)
+            && self.facts.live.has_function_named(name)
+            && places.iter().any(|place| self.facts.evidence.has_call_at(place))
     }
 
     fn local_import(&mut self, import: &Import) {
@@ -170,16 +197,16 @@ impl Follower<'_, '_, '_> {
     /// are enough where it can see that code.
     fn demand(&self, name: &str, places: &[Span]) -> Demand {
         let policy = self.kept.policy;
-        let has_namesake = self.facts.live.has_function_named(name);
-        let is_compiled =
-            !self.is_disabled && has_namesake && places.iter().any(|place| self.facts.evidence.has_call_at(place));
-        if is_compiled {
+        if self.is_compiled(name, places) {
             return if policy.has(Rule::DropNamesakesOfCompiledCalls) { Demand::Constants } else { Demand::Impls };
         }
-        if !self.is_third_party() || !policy.has(Rule::DropImplsForIdleThirdPartyCalls) {
+        if !self.is_third_party()
+            || self.has_idle_code && !self.is_disabled
+            || !policy.has(Rule::DropImplsForIdleThirdPartyCalls)
+        {
             return Demand::Impls;
         }
-        match (self.is_disabled, has_namesake) {
+        match (self.is_disabled, self.facts.live.has_function_named(name)) {
             (true, true) => Demand::Constants,
             (true, false) => Demand::Impls,
             (false, true) => Demand::OwnFunction,

@@ -51,6 +51,8 @@ pub enum Rule {
     KeepSupertraitImpls,
     /// `#[derive(Clone)]` needs `impl Clone` of each field.
     KeepImplsForDerives,
+    /// Code for `impl<T: Num> Mul for Complex<T>` with `f64` needs `impl Num for f64`.
+    KeepImplsForBounds,
     /// The import that puts a called method's trait in scope.
     KeepTraitsInScope,
     /// A trait's `isqrt` that std's own shadows here. An older compiler calls the trait's.
@@ -65,6 +67,10 @@ pub enum Rule {
     KeepImplsForDisabledOperators,
     /// An operator in idle code keeps an impl without which it would still compile, and call another.
     KeepImplsForIdleOperators,
+    /// An idle `to_string` keeps every `Display`, and so for each provided method and blanket impl.
+    KeepImplsBehindIdleCalls,
+    /// A generic function that idle code calls is idle too, for the types that it has there.
+    KeepImplsForIdleGenericCalls,
     /// A library's macro call stays a call if all that it makes is kept, and the call is the shorter.
     KeepShorterMacroCalls,
     /// A macro call that could not be expanded, since it may make any impl.
@@ -74,6 +80,8 @@ pub enum Rule {
 
     /// An error inside a trait that was shortened makes it whole.
     RepairShortenedTrait,
+    /// "cannot multiply `Complex<f64>` by `Complex<f64>`", where that impl is kept but its bounds do not hold.
+    RepairBound,
     /// "the trait bound `Point: Ord` is not satisfied"
     RepairMissingImpl,
     /// "cannot add `u8` to `Point`"

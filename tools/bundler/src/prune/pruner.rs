@@ -36,6 +36,7 @@ impl<'p> Pruner<'p> {
                 read(facts, kept, item);
             }
             read_generics_as_disabled(facts, kept);
+            read_generics_as_idle(facts, kept);
             keep_unnamed_items(facts, kept);
             // What is left depends on which items are not kept, so it waits until nothing else adds any.
             if kept.unread.is_empty() {
@@ -126,6 +127,7 @@ fn read(facts: &Facts, kept: &mut Kept, id: ItemId) {
         _ => names::follow(facts, kept, id, &item.syntax.tokens, item.presence),
     }
     requirements::of_derives(facts, kept, id);
+    requirements::of_bounds(facts, kept, id);
 }
 
 /// Disabled code may call a generic function with other types than any that it has here.
@@ -143,6 +145,37 @@ fn read_generics_as_disabled(facts: &Facts, kept: &mut Kept) {
             names::follow(facts, kept, id, &item.syntax.tokens, Presence::Disabled);
         }
     }
+}
+
+/// So may idle code. It compiles without the methods that override a default for those types, and then runs another.
+fn read_generics_as_idle(facts: &Facts, kept: &mut Kept) {
+    let program = facts.program;
+    for (id, item) in program.all_items() {
+        if !facts.live.has_code(id) || program.is_third_party(id) || !is_generic(program, id) {
+            continue;
+        }
+        let mut calls = kept.idle_calls.iter();
+        if calls.any(|(&caller, names)| names.contains(program.name(id)) && facts.index.can_see(caller, item.krate))
+            && kept.policy.has(Rule::KeepImplsForIdleGenericCalls)
+            && kept.idle_generics.insert(id)
+        {
+            kept.unread.push(id);
+        }
+    }
+}
+
+/// Whether a function, or the impl or the trait that holds it, has a type parameter whose methods it can call.
+fn is_generic(program: &Program, function: ItemId) -> bool {
+    let item = &program.items[function];
+    if let Some(owner) = item.owner {
+        match program.kind(owner) {
+            Kind::Impl(header) if header.bounds.is_empty() => {}
+            _ => return true,
+        }
+    }
+    let signature = without_last(&item.syntax.tokens);
+    signature.windows(3).any(|tokens| tokens[0].is("fn") && tokens[2].is("<"))
+        || all_tokens(signature).any(|token| token.is("impl"))
 }
 
 /// No path names an impl, a method, or the import of a method's trait.

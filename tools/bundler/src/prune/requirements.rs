@@ -1,11 +1,14 @@
 //! The impls that other impls need. An error would ask for each of them, at the cost of one more compilation.
 
 use super::facts::Facts;
-use super::index::{self, Impl};
+use super::index::Impl;
 use super::kept::{Kept, Task};
 use super::policy::Rule;
 use crate::program::ItemId;
 use crate::syntax::{Kind, Shape, Token, all_tokens, attributes, comma_separated};
+
+/// A bound may lead to an impl with a bound on a larger type, and so on without end.
+const LONGEST_BOUND_CHAIN: usize = 4;
 
 /// Requires the impls of each kept impl's supertraits, once its trait is known to keep those.
 pub fn of_supertraits(facts: &Facts, kept: &mut Kept) {
@@ -31,11 +34,45 @@ fn supertrait_impls(facts: &Facts, block: &Impl) -> Vec<ItemId> {
     }
     for &definition in &block.traits {
         let Kind::Trait { supertraits } = facts.program.kind(definition) else { continue };
-        let site = facts.program.items[definition].site;
         for supertrait in supertraits {
-            let supertrait = index::resolve(facts.program, facts.resolver, site, supertrait);
+            let supertrait = facts.resolve(definition, supertrait);
             let implemented = supertrait.shape.with_self(&block.for_type);
             impls.extend(matching_impls(facts, &implemented, &supertrait.definitions, &block.for_type));
+        }
+    }
+    impls
+}
+
+/// Requires what the bounds of a generic impl ask of the types that it has code for.
+pub fn of_bounds(facts: &Facts, kept: &mut Kept, item: ItemId) {
+    let Some(block) = facts.index.impl_of(item) else { return };
+    for instance in facts.live.instances_of_impl(item) {
+        let impls = bound_impls(facts, block, instance.for_type, instance.trait_arguments);
+        if kept.policy.has(Rule::KeepImplsForBounds) {
+            kept.required_impls.extend(impls);
+        }
+    }
+}
+
+/// The impls without which this one does not apply to that type: `Num for f64`, for `Mul for Complex<f64>`.
+pub fn bound_impls(facts: &Facts, block: &Impl, for_type: &Shape, trait_arguments: &[Shape]) -> Vec<ItemId> {
+    let mut impls = Vec::new();
+    let mut pending = vec![(block, for_type.clone(), trait_arguments.to_vec(), 1)];
+    while let Some((block, for_type, trait_arguments, chain)) = pending.pop() {
+        let Kind::Impl(header) = facts.program.kind(block.id) else { continue };
+        let arguments = header.arguments(&for_type, &trait_arguments);
+        for bound in &header.bounds {
+            let wanted = facts.resolve(block.id, &bound.implemented);
+            let subject = arguments.fill(&facts.resolve(block.id, &bound.for_type).shape);
+            let (Some(implemented), Some(subject)) = (arguments.fill(&wanted.shape), subject) else { continue };
+            for id in matching_impls(facts, &implemented, &wanted.definitions, &subject) {
+                impls.push(id);
+                if let Some(next) = facts.index.impl_of(id)
+                    && chain < LONGEST_BOUND_CHAIN
+                {
+                    pending.push((next, subject.clone(), implemented.arguments().to_vec(), chain + 1));
+                }
+            }
         }
     }
     impls

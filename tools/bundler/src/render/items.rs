@@ -100,7 +100,7 @@ impl<'w> Writer<'w> {
 
     /// `conditions` are the attributes of the macro calls that these items stand in for.
     fn children(&mut self, parent: ItemId, conditions: &[Token]) -> Result<(), Overlap> {
-        let Layout { program, selection, linker, .. } = self.layout;
+        let Layout { program, selection, linker, migration, .. } = self.layout;
         let children = self.merge.children(program, parent).into_iter();
         for id in children.filter(|&child| selection.keeps(child) && !linker.is_redundant(child)) {
             let item = &program.items[id];
@@ -108,7 +108,8 @@ impl<'w> Writer<'w> {
                 self.add_imports(id);
                 continue;
             }
-            if item.expansion.is_some() && !selection.calls.contains(&id) || self.is_needless_block(id) {
+            let stays_a_call = selection.calls.contains(&id) && !migration.writes_out(id);
+            if item.expansion.is_some() && !stays_a_call || self.is_needless_block(id) {
                 let own = attributes(&item.syntax.tokens).filter(|attribute| attribute.name() == "cfg");
                 let own: Vec<Token> = own.flat_map(|attribute| attribute.tokens.to_vec()).collect();
                 self.children(id, &[conditions, &own].concat())?;
@@ -201,9 +202,9 @@ impl<'w> Writer<'w> {
 
     /// The item's tokens without the imports and the rules that are not kept.
     fn kept_tokens(&self, id: ItemId) -> Vec<Token> {
-        let Layout { program, selection, linker, .. } = self.layout;
+        let Layout { program, selection, linker, migration, .. } = self.layout;
         let item = &program.items[id];
-        let mut tokens = selection.shortened.get(&id).unwrap_or(&item.syntax.tokens).clone();
+        let mut tokens = selection.shortened.get(&id).map_or(migration.tokens_of(id), Vec::as_slice).to_vec();
         match &item.syntax.kind {
             Kind::Use => {
                 let is_needed = |leaf: &ItemId| {

@@ -2,7 +2,7 @@
 
 use super::grammar::{self, Parsed};
 use super::macros::Rules;
-use super::{Attribute, Import, Shape, Token, attributes, without_fragments};
+use super::{Attribute, Header, Import, Shape, Token, attributes, without_fragments};
 use std::rc::Rc;
 use syn::ext::IdentExt;
 
@@ -50,13 +50,6 @@ pub enum Kind {
     ProceduralMacro,
     /// Syntax that `syn` does not know, such as that of the 2015 edition.
     Unknown,
-}
-
-/// What an impl is for.
-#[derive(Clone, Debug)]
-pub struct Header {
-    pub implemented: Option<Shape>,
-    pub for_type: Shape,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -186,11 +179,7 @@ fn describe(item: syn::Item) -> Description {
             let supertraits = item.supertraits.iter().filter_map(|bound| Shape::of_bound(bound, &parameters)).collect();
             (Kind::Trait { supertraits }, Some(item.ident))
         }
-        syn::Item::Impl(item) => {
-            let parameters = parameters(&item.generics);
-            let implemented = item.trait_.map(|(path, _)| Shape::of_path(&path, &parameters));
-            (Kind::Impl(Header { implemented, for_type: Shape::of_type(&item.self_ty, &parameters) }), None)
-        }
+        syn::Item::Impl(item) => (Kind::Impl(Header::new(&item, parameters(&item.generics))), None),
         _ => (Kind::Unknown, None),
     }
 }

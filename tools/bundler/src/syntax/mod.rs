@@ -6,6 +6,7 @@
 mod attribute;
 mod edit;
 pub mod grammar;
+mod header;
 mod imports;
 mod item;
 mod lex;
@@ -20,8 +21,9 @@ mod token;
 
 pub use attribute::{Attribute, attributes};
 pub use edit::{Edits, Overlap};
+pub use header::Header;
 pub use imports::{Import, UseTree};
-pub use item::{Container, Header, Item, Kind, Visibility, parse_items};
+pub use item::{Container, Item, Kind, Visibility, parse_items};
 pub use lex::{DEEPEST_NESTING, LexError, lex, written};
 pub use path::{MacroCall, Path};
 pub use print::{Printer, Style, plain_text};

@@ -110,7 +110,7 @@ impl Printer {
             match token.kind {
                 TokenKind::Group(_) => self.group(token, edits)?,
                 TokenKind::Fragment(fragment) => {
-                    self.fragment(token, needs_parentheses(fragment, token, before, tokens.get(index + 1)), edits)?;
+                    self.fragment(token, delimiters(fragment, token, before, tokens.get(index + 1)), edits)?;
                 }
                 _ => self.piece(&token.span, edits)?,
             }
@@ -137,15 +137,15 @@ impl Printer {
         self.piece(&closing, edits)
     }
 
-    fn fragment(&mut self, fragment: &Token, parentheses: [&str; 2], edits: &[&Edits]) -> Result<(), Overlap> {
+    fn fragment(&mut self, fragment: &Token, delimiters: [&str; 2], edits: &[&Edits]) -> Result<(), Overlap> {
         self.insertions(&fragment.span, fragment.span.start, edits);
-        self.text += parentheses[0];
+        self.text += delimiters[0];
         let no_gap = fragment.span.with(0..0);
         self.run(fragment.inner(), edits, Some(&no_gap))?;
         if self.is_in_comment {
             self.start_line();
         }
-        self.text += parentheses[1];
+        self.text += delimiters[1];
         self.insertions(&fragment.span, fragment.span.end, edits);
         self.previous = Some(fragment.span.clone()).filter(|_| !fragment.inner().is_empty());
         Ok(())
@@ -253,17 +253,15 @@ fn would_merge(before: &str, after: &str) -> bool {
     }
 }
 
-/// What must surround a fragment for it to stay one expression or one type among its neighbours.
-fn needs_parentheses(
-    kind: Fragment,
-    token: &Token,
-    before: Option<&Token>,
-    after: Option<&Token>,
-) -> [&'static str; 2] {
+/// What must surround a fragment for it to stay one expression, one type or one statement among its neighbours.
+fn delimiters(kind: Fragment, token: &Token, before: Option<&Token>, after: Option<&Token>) -> [&'static str; 2] {
     let is_operator = |token: &Token| {
         token.is_keyword() || token.kind == TokenKind::Punct && !matches!(token.text(), "::" | "." | "!" | "?")
     };
     let inner = super::without_fragments(token.inner());
+    if kind == Fragment::Statement && after.is_some_and(|after| !matches!(after.text(), ";" | "," | "=>")) {
+        return ["", ";"];
+    }
     let is_needed = match kind {
         Fragment::Expression => {
             let stands_alone = before.is_none_or(|before| matches!(before.text(), "," | ";" | "=" | "=>" | ":"))

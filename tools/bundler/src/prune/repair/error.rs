@@ -41,6 +41,18 @@ impl CompileError {
         Self { item, place, subjects, shapes, words, missing }
     }
 
+    /// The types that its first line quotes. A number whose type is still open has its default one.
+    pub(super) fn subject_types(&self) -> Vec<Shape> {
+        let mut types = Vec::new();
+        for subject in &self.subjects {
+            let shape = Shape::read(&mut diagnostics::with_default_numbers(subject).as_str());
+            if shape.name().is_some() {
+                types.push(shape);
+            }
+        }
+        types
+    }
+
     pub(super) fn quotes_word(&self, word: &str) -> bool {
         self.words.iter().any(|quoted| quoted == word)
     }

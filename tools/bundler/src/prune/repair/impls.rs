@@ -4,7 +4,28 @@ use super::{CompileError, Repair};
 use crate::program::ItemId;
 use crate::prune::index::Impl;
 use crate::prune::operators::implied_methods;
+use crate::prune::requirements::bound_impls;
 use crate::syntax::Shape;
+
+/// If an operator's impl is kept and one of its bounds fails, the error names only the operands.
+pub fn for_bounds(repair: &Repair, error: &CompileError) -> Vec<ItemId> {
+    let names = repair.names_on_line(error);
+    let operands = error.subject_types();
+    let mut impls = Vec::new();
+    for block in &repair.index.impls {
+        if !repair.keeps(block.id) || !block.is_of_std_trait() || !repair.has_member_among(block.id, &names) {
+            continue;
+        }
+        for (place, operand) in operands.iter().enumerate() {
+            if block.for_type.overlaps(operand) {
+                let others = [&operands[..place], &operands[place + 1..]].concat();
+                impls.extend(bound_impls(repair.facts, block, operand, &others));
+            }
+        }
+    }
+    impls.retain(|&block| !repair.keeps(block));
+    impls
+}
 
 pub fn missing(repair: &Repair, error: &CompileError) -> Vec<ItemId> {
     let mut impls = Vec::new();

@@ -21,6 +21,7 @@ type Remedy = (Rule, fn(&Repair, &CompileError) -> Vec<ItemId>);
 /// Each error gets the first of these that has something to add.
 const NARROW: &[Remedy] = &[
     (Rule::RepairShortenedTrait, names::shortened_items),
+    (Rule::RepairBound, impls::for_bounds),
     (Rule::RepairMissingImpl, impls::missing),
     (Rule::RepairOperator, impls::for_operator),
     (Rule::RepairOperand, impls::for_other_operand),
@@ -37,6 +38,7 @@ const WIDE: &[Remedy] = &[
 
 /// What a remedy may look at.
 struct Repair<'a> {
+    facts: &'a Facts<'a>,
     program: &'a Program,
     resolver: &'a Resolver<'a>,
     index: &'a Index<'a>,
@@ -45,7 +47,7 @@ struct Repair<'a> {
 
 /// The items that the errors ask for. Each is dropped, or kept without a part.
 pub fn for_errors(facts: &Facts, selection: &Selection, policy: Policy, errors: &[CompileError]) -> Vec<ItemId> {
-    let repair = Repair { program: facts.program, resolver: facts.resolver, index: &facts.index, selection };
+    let repair = Repair { facts, program: facts.program, resolver: facts.resolver, index: &facts.index, selection };
     for remedies in [NARROW].into_iter().chain(WIDE.chunks(1)) {
         let mut wanted = Vec::new();
         for error in errors {

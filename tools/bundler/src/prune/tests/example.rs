@@ -44,6 +44,12 @@ impl Example {
         self.with_function(symbol, Some(place))
     }
 
+    /// Makes every call on the library's first line count as compiled.
+    pub fn with_compiled_library_calls(mut self) -> Self {
+        self.evidence.calls.entry(self.library_file()).or_default().insert((1, 0));
+        self
+    }
+
     pub fn compiled_in_std(self, symbol: &str) -> Self {
         self.with_function(symbol, None)
     }

@@ -9,6 +9,7 @@ use serde_json::json;
 
 const REPAIRS: &[Rule] = &[
     Rule::RepairShortenedTrait,
+    Rule::RepairBound,
     Rule::RepairMissingImpl,
     Rule::RepairOperator,
     Rule::RepairOperand,
@@ -87,6 +88,17 @@ const SUMS: &str = "pub struct Big; impl Add<Big> for Big { fn add() {} }
 fn the_impl_for_an_operator_comes_back() {
     let example = Example::own(SUMS, "fn main() { lib::Big + 1u8; }");
     example.repairs(Rule::RepairOperator, example.error("main", "+", "cannot add `u8` to `Big`"));
+}
+
+#[test]
+fn the_impl_for_a_bound_of_an_operator_comes_back() {
+    let library = "pub struct Pair<T>(T); pub trait Num { fn zero(); } impl<T: Num> Mul for Pair<T> { fn mul() {} }
+        impl Num for u8 where [u8; 999]: { fn zero() {} }
+        impl Num for f64 where [u8; 111]: { fn zero() {} }\nimpl<T> Mul<T> for Pair<T> { fn mul() { 999 } }";
+    let example = Example::own(library, "fn main() { a * b; }").compiled("<lib::Pair<i8> as core::ops::Mul>::mul");
+    for pair in ["`Pair<f64>`", "`Pair<{float}>`"] {
+        example.repairs(Rule::RepairBound, example.error("main", "*", &format!("cannot multiply {pair} by {pair}")));
+    }
 }
 
 #[test]

@@ -227,6 +227,59 @@ fn an_idle_operator_keeps_the_impl_that_gives_a_number_its_type() {
 }
 
 #[test]
+fn a_generic_impl_with_code_keeps_the_impls_for_its_bounds() {
+    let library = "pub struct Pair<T>(T); pub trait Num { fn zero(); } impl Num for u8 { fn zero() {} }
+        impl Num for f64 { fn zero() {} } impl<T: Num> Num for Box<T> { fn zero() {} }
+        impl<T> Neg for Pair<T> where T: Num { fn neg() {} }";
+    Example::third_party(library, "fn main() {}")
+        .compiled("<lib::Pair<alloc::boxed::Box<f64>> as core::ops::Neg>::neg")
+        .keeps(Rule::KeepImplsForBounds, "Num for f64")
+        .lacks("Num for u8");
+}
+
+#[test]
+fn an_idle_call_keeps_the_impls_behind_a_blanket_impl_or_a_provided_method() {
+    let library = "pub struct Name; impl Deref for Name { fn deref() {} } impl Display for Name { fn fmt() {} }
+        impl Debug for Name { fn fmt() {} } impl Clone for Name { fn clone() {} }
+        impl Iterator for Name { fn next() {} } impl Write for Name { fn write_str() {} }
+        pub trait Show { fn show(); } impl<T: Debug> Show for T { fn show() {} }";
+    let example = |code: &str| {
+        Example::own(library, &format!("use lib::Show; fn main() {{ let name = lib::Name; {code} }}"))
+            .compiled("<lib::Name as core::ops::Deref>::deref")
+    };
+    for (call, kept) in [
+        ("name.to_string()", "impl Display"),
+        ("name.to_owned()", "impl Clone"),
+        ("name.show()", "impl Debug"),
+        ("name.last()", "impl Iterator"),
+        ("write!(name)", "impl Write"),
+    ] {
+        example(&format!("if cfg!(windows) {{ {call}; }}")).keeps(Rule::KeepImplsBehindIdleCalls, kept);
+        example(&format!("#[cfg(windows)] {call};")).has(kept);
+    }
+    example("if cfg!(windows) { name.to_string(); }").lacks("impl Debug").lacks("impl Clone");
+    example("name.to_string();").lacks("impl Display");
+}
+
+#[test]
+fn cfg_in_a_third_party_keeps_the_impls_for_its_other_branch() {
+    let library = "pub struct Name; impl Display for Name { fn fmt() {} }
+        pub fn run() { if cfg!(windows) { Name.to_string(); } }";
+    Example::third_party(library, "fn main() {}").compiled("lib::run").keeps(Rule::KeepImplsBehindIdleCalls, "Display");
+}
+
+#[test]
+fn a_generic_function_that_idle_code_calls_keeps_the_overrides() {
+    let library = "pub trait Tag { fn tag(&self) {} } impl Tag for u8 {} pub fn show<T: Tag>(value: T) { value.tag() }\
+        \nimpl Tag for char { fn tag(&self) { 111 } }";
+    Example::own(library, "fn main() { lib::show(1u8);\nif cfg!(windows) { lib::show('c') } }")
+        .with_compiled_library_calls()
+        .compiled("lib::show::<u8>")
+        .compiled("<u8 as lib::Tag>::tag")
+        .keeps(Rule::KeepImplsForIdleGenericCalls, "111");
+}
+
+#[test]
 fn calls_that_share_a_long_rule_stay_calls() {
     let library = "macro_rules! unit { ($name:ident) => {
             #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)] pub struct $name(pub [u64; 4]);

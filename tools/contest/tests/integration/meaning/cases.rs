@@ -49,6 +49,7 @@ cases! {
         an_edition_that_the_judge_lacks_is_refused
     }
     macros {
+        an_old_macros_closure_captures_what_its_call_names
         two_crates_export_one_name
         an_export_does_not_shadow_std
         the_solutions_macros_do_not_reach_libraries
@@ -74,11 +75,14 @@ cases! {
         text_stays_as_typed
     }
     procedural {
+        a_generated_functions_old_closure_captures_whole_variables
         attributes_derives_and_calls_are_expanded
         a_call_inside_a_macros_rules_is_refused_by_name
         calls_that_differ_only_in_where_their_commas_are
     }
     pruning {
+        an_operator_gets_the_impls_for_its_bounds
+        an_impl_behind_a_blanket_impl_stays_for_another_target
         only_what_is_used_stays
         what_runs_without_being_named_stays
         impls_whose_code_never_runs_go
