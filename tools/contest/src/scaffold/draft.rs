@@ -163,6 +163,10 @@ impl Draft {
             table.input_file = payload.input.and_then(|input| input.file("input-file=NAME", &mut caveats));
             table.output_file = payload.output.and_then(|output| output.file("output-file=NAME", &mut caveats));
         }
+        if table.input_file.is_some() && table.input_file == table.output_file {
+            table.output_file = None;
+            caveats.push(Caveat::with_setting("the output file is named as the input file is", "output-file=NAME"));
+        }
         let prefix = address.map(|address| address.words).or(payload.group).unwrap_or_default();
         let name = crate_name(&joined(&prefix, &payload.name));
         table.title = Some(payload.name);

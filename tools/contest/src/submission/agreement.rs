@@ -8,7 +8,7 @@ use crate::terminal::print;
 use anyhow::{Result, bail};
 use contest_judge::{Conditions, Files, Limits, Usage};
 use contest_jury::protocol::Request;
-use contest_problem::{Case, FileIo, Protocol, Task, describe_exit, excerpt, read_text};
+use contest_problem::{Case, FileIo, FileName, Protocol, Task, describe_exit, excerpt, read_text};
 use fs_err as fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
@@ -160,7 +160,11 @@ impl Comparison<'_> {
             self.found.inputs += 1;
         } else if self.always_differs(input, &reference)? {
             let shown = print::section("input", &excerpt(input)?);
-            bail!("the bundle and the Cargo build differ on {name}{shown}\n{}", difference(&bundle, &reference));
+            let output = self.file_io.output.as_ref().map_or("stdout", FileName::as_str);
+            bail!(
+                "the bundle and the Cargo build differ on {name}{shown}\n{}",
+                difference(&bundle, &reference, output)
+            );
         }
         Ok(())
     }
@@ -216,8 +220,8 @@ fn reports_exhaustion(stderr: &str) -> bool {
     stderr.contains("has overflowed its stack") || stderr.contains("memory allocation of")
 }
 
-/// Shows the two exit statuses if they differ, and otherwise the first line that does.
-fn difference(bundle: &Behaviour, reference: &Behaviour) -> String {
+/// Shows the two exit statuses if they differ, and otherwise the first line that does. `output` names where that went.
+fn difference(bundle: &Behaviour, reference: &Behaviour, output: &str) -> String {
     let both = |bundle: String, reference: String| format!("\n    bundle:      {bundle}\n    Cargo build: {reference}");
     if bundle.status != reference.status {
         return format!("  exit status:{}", both(describe_exit(bundle.status), describe_exit(reference.status)));
@@ -230,7 +234,7 @@ fn difference(bundle: &Behaviour, reference: &Behaviour) -> String {
     let start = line_start.max(offset.saturating_sub(SHOWN_WIDTH / 2));
     let cut = if start > line_start { "... " } else { "" };
     let show = |behaviour: &Behaviour| format!("{cut}{}", first_line(&behaviour.stdout[start..]));
-    format!("  line {number} of stdout:{}", both(show(bundle), show(reference)))
+    format!("  line {number} of {output}:{}", both(show(bundle), show(reference)))
 }
 
 /// The line is quoted with its line break, so that a difference in white space can be seen.

@@ -110,6 +110,7 @@ fn a_download_a_stream_and_a_path_are_no_files() {
     let project = Project::workspace();
     send(&project, "cup", json!({"type": "regex", "pattern": "cup_.*[.]txt"}), file("cup_output.txt"));
     send(&project, "odd", file("standard input"), file("../out")).says(&["contest set odd output-file=NAME"]);
+    send(&project, "twice", file("io"), file("io")).says(&["contest set twice output-file=NAME"]);
     for name in ["cup", "odd"] {
         assert!(!Task::load(&project.path("crates").join(name)).unwrap().table.file_io().is_used());
     }
