@@ -5,7 +5,11 @@ use cargo_metadata::Package;
 use contest_bundler::{Blamed, Bundle, Edition, OlderRust, Provided, Release, Request};
 use contest_problem::{Profile, ProvidedCrate};
 
+/// Those that the profile lists, or else those that its compiler has.
 pub fn editions(profile: &Profile) -> Result<Vec<Edition>> {
+    if let (Some(rustc), []) = (profile.rustc, &profile.editions[..]) {
+        return Ok(Edition::ALL.into_iter().filter(|edition| edition.first_minor_version() <= rustc.minor).collect());
+    }
     let editions = profile.editions.iter().map(|&year| Edition::try_from(year));
     editions.collect::<Result<_>>().context("in the `editions` of the judge's profile")
 }

@@ -47,7 +47,7 @@ fn without_a_known_compiler_the_crates_own_version_is_the_measure() {
 
 #[test]
 fn force_passes_the_size_limit_and_the_editions() {
-    let project = at_school("editions = [2021]\nsource-limit-bytes = 10", "fn main() {}");
+    let project = at_school("rustc = '1.75'\nsource-limit-bytes = 10", "fn main() {}");
     project.contest(&["bundle"]).exits(1).says(&["the judge's limit is 10", "--force"]);
     project.write("Cargo.toml", project.read("Cargo.toml").replace("'2021'", "'2024'"));
     project.contest(&["bundle"]).exits(1).says(&["it is in edition 2024", "--force"]);

@@ -10,8 +10,8 @@ use crate::terminal::print;
 use crate::workspace::{Invocation, Workspace};
 use anyhow::{Result, bail};
 use console::style;
-use contest_builder::Rustc;
-use contest_problem::{Profile, UnknownJudge};
+use contest_builder::{Rustc, package_dir};
+use contest_problem::{Profile, Task, UnknownJudge};
 use std::collections::BTreeSet;
 use std::process::ExitCode;
 
@@ -81,7 +81,7 @@ fn judges(workspace: &Workspace, arguments: &cli::Doctor) -> Result<BTreeSet<Opt
     }
     if judges.is_empty() {
         for package in workspace.problems(None)? {
-            judges.insert(package.metadata["problem"]["judge"].as_str().map(String::from));
+            judges.extend(Task::load(package_dir(package)).map(|task| task.table.judge));
         }
         // `test` treats a judge that has no profile as none, and warns about it.
         judges.retain(|judge| judge.as_deref().and_then(unknown).is_none());
