@@ -5,7 +5,7 @@
 
 use super::facts::Facts;
 use super::kept::Kept;
-use crate::program::{CrateId, ItemId};
+use crate::program::{CrateId, CrateKind, ItemId};
 use crate::syntax::Kind;
 use rustc_hash::FxHashSet;
 
@@ -20,9 +20,11 @@ pub fn behind_idle_calls(facts: &Facts, kept: &Kept) -> FxHashSet<ItemId> {
         let mut traits = Vec::new();
         for name in names {
             traits.extend(std_traits_behind(name));
+            // A third party's own traits have too many impls, such as one for each type of number.
             for &declaration in facts.index.declarations(name) {
                 if let Some(definition) = facts.program.items[declaration].owner
                     && kept.has(declaration)
+                    && facts.program.crates[caller].kind != CrateKind::ThirdParty
                     && is_visible(facts, caller, definition)
                 {
                     traits.push(facts.program.name(definition));

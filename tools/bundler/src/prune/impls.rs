@@ -183,7 +183,9 @@ impl<'a> Needs<'a> {
             }
             let has_default =
                 self.program.is_function(member) && self.program.items[declaration].syntax.body().is_some();
-            if !has_default || self.is_used(member, Demand::Impls) || !self.applies(Rule::DropIdleImpls) {
+            let is_called = self.is_used(member, Demand::Impls)
+                || self.kept.called_by_idle_generics.contains(self.program.name(member));
+            if !has_default || is_called || !self.applies(Rule::DropIdleImpls) {
                 return true;
             }
         }

@@ -33,6 +33,8 @@ pub struct Kept<'p> {
     pub idle_calls: FxHashMap<CrateId, FxHashSet<String>>,
     /// The generic functions with code that such a call may run with other types.
     pub idle_generics: FxHashSet<ItemId>,
+    /// The names that those functions call.
+    pub called_by_idle_generics: FxHashSet<String>,
     done: FxHashSet<Task>,
 }
 
@@ -93,6 +95,7 @@ impl<'p> Kept<'p> {
             idle_operators: FxHashSet::default(),
             idle_calls: FxHashMap::default(),
             idle_generics: FxHashSet::default(),
+            called_by_idle_generics: FxHashSet::default(),
             done: FxHashSet::default(),
         }
     }

@@ -12,7 +12,7 @@ use crate::syntax::{Container, Import, Kind, Path, Span, Token, all_tokens};
 pub fn follow(facts: &Facts, kept: &mut Kept, item: ItemId, tokens: &[Token], presence: Presence) {
     let found = mentions::find(facts.program, facts.resolver, item, tokens, presence);
     let site = facts.program.items[item].site;
-    let is_idle = facts.program.is_function(item) && !facts.live.has_code(item) || kept.idle_generics.contains(&item);
+    let is_idle = facts.program.is_function(item) && !facts.live.has_code(item);
     let has_idle_code =
         found.has_cfg_macro || (is_idle || found.has_constant_branch) && !facts.program.is_third_party(item);
     if has_idle_code {
@@ -74,6 +74,9 @@ impl Follower<'_, '_, '_> {
     }
 
     fn note_call(&mut self, name: &str) {
+        if self.kept.idle_generics.contains(&self.item) {
+            self.kept.called_by_idle_generics.insert(name.into());
+        }
         if self.is_disabled && !self.is_third_party() {
             self.kept.called_by_disabled_code.insert(name.into());
         }
@@ -90,7 +93,6 @@ impl Follower<'_, '_, '_> {
     /// Whether the build shows every function that this call runs.
     fn is_compiled(&self, name: &str, places: &[Span]) -> bool {
         !self.is_disabled
-            && !self.kept.idle_generics.contains(&self.item)
             && self.facts.live.has_function_named(name)
             && places.iter().any(|place| self.facts.evidence.has_call_at(place))
     }
@@ -200,10 +202,7 @@ impl Follower<'_, '_, '_> {
         if self.is_compiled(name, places) {
             return if policy.has(Rule::DropNamesakesOfCompiledCalls) { Demand::Constants } else { Demand::Impls };
         }
-        if !self.is_third_party()
-            || self.has_idle_code && !self.is_disabled
-            || !policy.has(Rule::DropImplsForIdleThirdPartyCalls)
-        {
+        if !self.is_third_party() || !policy.has(Rule::DropImplsForIdleThirdPartyCalls) {
             return Demand::Impls;
         }
         match (self.is_disabled, self.facts.live.has_function_named(name)) {

@@ -69,8 +69,8 @@ pub enum Rule {
     KeepImplsForIdleOperators,
     /// An idle `to_string` keeps every `Display`, and so for each provided method and blanket impl.
     KeepImplsBehindIdleCalls,
-    /// A generic function that idle code calls is idle too, for the types that it has there.
-    KeepImplsForIdleGenericCalls,
+    /// A generic function that idle code calls keeps the overrides of the default methods that it calls.
+    KeepOverridesForIdleGenericCalls,
     /// A library's macro call stays a call if all that it makes is kept, and the call is the shorter.
     KeepShorterMacroCalls,
     /// A macro call that could not be expanded, since it may make any impl.

@@ -155,10 +155,10 @@ fn read_generics_as_idle(facts: &Facts, kept: &mut Kept) {
             continue;
         }
         let mut calls = kept.idle_calls.iter();
-        if calls.any(|(&caller, names)| names.contains(program.name(id)) && facts.index.can_see(caller, item.krate))
-            && kept.policy.has(Rule::KeepImplsForIdleGenericCalls)
-            && kept.idle_generics.insert(id)
-        {
+        let is_called = kept.called_by_idle_generics.contains(program.name(id))
+            || calls
+                .any(|(&caller, names)| names.contains(program.name(id)) && facts.index.can_see(caller, item.krate));
+        if is_called && kept.policy.has(Rule::KeepOverridesForIdleGenericCalls) && kept.idle_generics.insert(id) {
             kept.unread.push(id);
         }
     }

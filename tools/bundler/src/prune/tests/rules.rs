@@ -270,13 +270,14 @@ fn cfg_in_a_third_party_keeps_the_impls_for_its_other_branch() {
 
 #[test]
 fn a_generic_function_that_idle_code_calls_keeps_the_overrides() {
-    let library = "pub trait Tag { fn tag(&self) {} } impl Tag for u8 {} pub fn show<T: Tag>(value: T) { value.tag() }\
+    let library = "pub trait Tag { fn id() {} fn tag(&self) {} } impl Tag for u8 {} pub fn show<T: Tag>(value: T) { value.tag() }\
         \nimpl Tag for char { fn tag(&self) { 111 } }";
     Example::own(library, "fn main() { lib::show(1u8);\nif cfg!(windows) { lib::show('c') } }")
         .with_compiled_library_calls()
         .compiled("lib::show::<u8>")
         .compiled("<u8 as lib::Tag>::tag")
-        .keeps(Rule::KeepImplsForIdleGenericCalls, "111");
+        .compiled("<char as lib::Tag>::id")
+        .keeps(Rule::KeepOverridesForIdleGenericCalls, "111");
 }
 
 #[test]
