@@ -114,16 +114,9 @@ pub enum Proof {
         /// How many of the functions differ by edition, in a way that is proved harmless.
         harmless: usize,
     },
-    /// They are the same, except that a newer edition runs some of std's destructors at another moment. That is not
-    /// proved harmless, and each place has a warning.
-    DestructorsMoved {
-        /// How many functions were compared.
-        functions: usize,
-        /// How many constants and statics were.
-        constants: usize,
-        /// At how many places a destructor moves.
-        places: usize,
-    },
+    /// Their code is the same, but it uses something that bundling changes, such as a type's name, and that may reach
+    /// stdout. This says what and where.
+    MayDiffer(String),
     /// Nothing is proved, because the compiler's output could not be read or understood, for this reason.
     Unreadable(String),
     /// The request did not ask for it.

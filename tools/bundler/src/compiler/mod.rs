@@ -9,4 +9,5 @@ pub mod llvm;
 pub mod names;
 pub mod probe;
 pub mod samples;
+pub mod std_drops;
 pub mod std_symbols;

@@ -80,7 +80,21 @@ pub const SAMPLES: [Sample; 3] = [
             }
             fn scrutinee(n: usize) -> usize { if let Some(c) = n.to_string().pop() { c as usize } else { tail(n) } }
             fn counters(cell: &RefCell<Vec<u8>>) -> usize { let shared = Rc::new(1); cell.borrow().len() + *shared }
-            pub fn run(n: usize) { println!("{}", scrutinee(n) + maps(n) + counters(&RefCell::new(vec![]))); }"#,
+            fn read() -> usize {
+                let _output = std::io::BufWriter::new(std::io::stdout());
+                std::io::stdin().lines().next().map_or(0, |line| line.unwrap().len())
+            }
+            fn failed(line: &mut String) { if let Ok(_) = std::io::stdin().read_line(line) {} else { read(); } }
+            fn borrowed(cell: &RefCell<usize>) { println!("{}", 1 + { *cell.borrow() }); }
+            struct Own;
+            impl Drop for Own { fn drop(&mut self) {} }
+            fn moved(n: usize) { let _own = Own; if let Some(_taken) = (n > 1).then(|| (Own, n)) {} else { read(); } }
+            pub fn run(n: usize) {
+                println!("{}", scrutinee(n) + maps(n) + counters(&RefCell::new(vec![])));
+                failed(&mut String::new());
+                borrowed(&n.into());
+                moved(n);
+            }"#,
     },
 ];
 

@@ -3,35 +3,11 @@
 //! A path that a compiler spells in another way is translated to the one here, if `probe` has learnt it.
 
 use super::llvm::Symbol;
-use super::names::{is_identifier_part, last_segment, path, paths_in};
+use super::names::{last_segment, path};
 
 /// The function that the compiler generates to drop a value.
 pub const DROP_GLUE: &str = "core::ptr::drop_in_place";
-const DROP_TRAIT: &str = "core::ops::drop::Drop";
-
-/// The types whose `Drop` impl only drops their contents and frees memory, and the helpers inside those impls.
-const CONTAINERS: [&str; 14] = [
-    "alloc::boxed::Box",
-    "alloc::collections::btree::map::BTreeMap",
-    "alloc::collections::btree::map::IntoIter",
-    "alloc::collections::btree::mem::replace",
-    "alloc::collections::btree::node::Handle",
-    "alloc::collections::linked_list::LinkedList",
-    "alloc::collections::vec_deque::VecDeque",
-    "alloc::raw_vec::RawVec",
-    "alloc::vec::Vec",
-    "alloc::vec::into_iter::IntoIter",
-    "core::array::iter::IntoIter",
-    "core::array::iter::iter_inner::PolymorphicIter",
-    "hashbrown::raw::RawIntoIter",
-    "hashbrown::raw::RawTable",
-];
-
-/// The types whose `Drop` impl also lowers a count.
-const COUNTERS: [&str; 4] = ["alloc::rc::Rc", "alloc::rc::Weak", "core::cell::BorrowRef", "core::cell::BorrowRefMut"];
-
-/// Types that have no `Drop` impl, and own only containers and their generic arguments.
-const WRAPPERS: [&str; 3] = ["alloc::alloc::Global", "alloc::string::String", "core::option::Option"];
+pub const DROP_TRAIT: &str = "core::ops::drop::Drop";
 
 /// Statements, each with the paths of this file that its code reaches. `probe` compiles them to see which have moved.
 ///
@@ -228,78 +204,31 @@ fn mentions_any(symbol: Symbol<'_>, words: &[&str]) -> bool {
     words.iter().any(|word| mangled.contains(word))
 }
 
-/// The most that a destructor does.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Effect {
-    FreesMemory,
-    CountsDown,
-    /// It does more, such as to flush or to unlock, but runs only std's `Drop` impls.
-    StaysInStd,
-    Unknown,
+/// Whether the function orders, hashes or shows a `TypeId`. Only their equality is the same in every build.
+pub fn shows_type_id(symbol: Symbol<'_>) -> bool {
+    mentions_any(symbol, &["TypeId"])
+        && matches!(
+            path(symbol.name()).strip_prefix("core::any::TypeId::"),
+            Some("cmp" | "partial_cmp" | "hash" | "fmt")
+        )
 }
 
-/// Judges a `Drop` impl by the type that it is for.
-pub fn effect_of_impl(function: Symbol<'_>) -> Effect {
-    let name = function.name().trim_start_matches('<');
-    let is_for = |owner: &&str| name.strip_prefix(owner).is_some_and(|rest| !rest.starts_with(is_identifier_part));
-    if function.user_place().is_some() || !is_std_path(name) {
-        Effect::Unknown
-    } else if CONTAINERS.iter().any(is_for) {
-        Effect::FreesMemory
-    } else if COUNTERS.iter().any(is_for) {
-        Effect::CountsDown
-    } else {
-        Effect::StaysInStd
-    }
+/// Whether this name of std's turns a reference into something that the borrow checker does not follow.
+pub fn makes_raw_pointer(name: &str) -> bool {
+    matches!(name, "as_ptr" | "as_mut_ptr" | "as_ptr_range" | "as_mut_ptr_range" | "from_ref" | "from_mut")
+        || matches!(name, "addr_of" | "addr_of_mut" | "transmute" | "transmute_copy" | "NonNull")
 }
 
-/// Judges a destructor whose body is inside std by the types in its name.
-pub fn effect_of_type(function: Symbol<'_>) -> Effect {
-    let paths = paths_in(function.name());
-    let types = paths.filter(|path| !matches!(*path, DROP_GLUE | DROP_TRAIT));
-    let effects = types.map(|path| match path {
-        _ if CONTAINERS.contains(&path) || WRAPPERS.contains(&path) => Effect::FreesMemory,
-        _ if COUNTERS.contains(&path) => Effect::CountsDown,
-        _ if is_std_path(path) => Effect::StaysInStd,
-        _ => Effect::Unknown,
-    });
-    effects.max().unwrap_or(Effect::Unknown)
+/// Whether this is `ptr::read`, a vector's load or one of their relatives.
+pub fn reads_through_pointer(function: Symbol<'_>) -> bool {
+    let path = path(function.name());
+    let name = last_segment(&path);
+    function.user_place().is_none() && (name.starts_with("read") || name.contains("_load") || name.starts_with("vld"))
 }
 
-/// The first trait of each trait object in the function's name: `a::B` for `drop_in_place::<Box<dyn a::B + c::D>>`.
-pub fn object_traits(function: Symbol<'_>) -> Vec<&str> {
-    function.name().split("dyn ").skip(1).filter_map(|object| paths_in(object).next()).collect()
-}
-
-/// Whether a vtable with these entries can be for that trait.
-///
-/// Most of std's traits have a method that shows in each of their vtables. Markers have none, a closure's is named
-/// after the closure, and a trait of the user's may be of either kind.
-pub fn may_be_vtable_of(object_trait: &str, entries: &[Symbol<'_>]) -> bool {
-    let is_unnamed = ["core::marker::", "core::panic::", "core::ops::"].iter().any(|it| object_trait.starts_with(it));
-    if is_unnamed || !is_std_path(object_trait) {
-        return true;
-    }
-    let method = format!(" as {object_trait}");
-    entries.iter().any(|entry| entry.name().contains(&method))
-}
-
-pub fn is_drop_glue(function: Symbol<'_>) -> bool {
-    function.name().starts_with(DROP_GLUE)
-}
-
-pub fn is_drop_impl(function: Symbol<'_>) -> bool {
-    function.name().ends_with(" as core::ops::drop::Drop>::drop")
-}
-
-/// Whether this is `Box`'s own impl, which the compiler calls to free a box whose contents were moved out.
-pub fn frees_box(function: Symbol<'_>) -> bool {
-    is_drop_impl(function) && function.name().starts_with("<alloc::boxed::Box<")
-}
-
-/// Whether this is the part of `Rc`'s destructor that runs for the last owner.
-pub fn drops_shared_value(function: Symbol<'_>) -> bool {
-    function.name().ends_with("::drop_slow")
+/// Whether this is a method of a `ManuallyDrop` around a vector or a box, whose buffer outlives it.
+pub fn gives_leaked_buffer(function: Symbol<'_>) -> bool {
+    function.name().contains("::ManuallyDrop<alloc::")
 }
 
 /// Whether the path is in std, or in a crate that std is built from.

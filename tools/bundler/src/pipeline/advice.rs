@@ -52,6 +52,17 @@ pub fn for_differences(program: &Program, differences: &[Difference], edition: E
     help
 }
 
+/// What to do about a temporary value in this crate, which edition 2024 drops too early.
+pub fn for_temporary(krate: &Crate) -> String {
+    let remedy = if krate.kind == CrateKind::ThirdParty {
+        "Avoid that part of the crate, or use a version with a newer edition"
+    } else {
+        "For every edition to drop the value at the same moment, give it a name with `let`, before the block if it \
+         must outlive that"
+    };
+    format!("`{}` is in edition {} and the bundle in 2024. {remedy}", krate.package, krate.edition)
+}
+
 /// How to get a crate that needs no change of edition.
 fn for_crate(krate: &Crate) -> &'static str {
     if krate.kind == CrateKind::ThirdParty {

@@ -2,12 +2,11 @@
 
 use super::flags::{Flags, without_lto};
 use super::imports::Imports;
-use super::self_test;
+use super::{self_test, temporaries};
 use crate::compiler::aliases::Aliases;
 use crate::compiler::{diagnostics, probe};
 use crate::older_rust::{Candidate, Findings, Witnesses};
-use crate::prove::{self, Outcome, Safety};
-use crate::syntax::{Source, all_tokens, lex};
+use crate::prove::{self, Outcome, dangling};
 use crate::toolchain::{Compile, Report, Rustc, is_error, locations};
 use crate::{Edition, Proof, Request};
 use anyhow::Result;
@@ -43,16 +42,16 @@ pub enum Plan {
 
 pub enum Checked {
     DoesNotCompile(Report),
-    Differs(Vec<prove::Place>),
+    Differs(prove::Differences),
     Passed(Passed),
 }
 
 pub struct Passed {
     pub proof: Proof,
-    /// The type names and positions that stdout may show.
-    pub texts: Vec<prove::ChangedText>,
-    /// Where one of std's destructors moves without a proof.
-    pub moved_drops: Vec<prove::Place>,
+    /// What is not the same, and stdout may show.
+    pub doubts: Vec<prove::Doubt>,
+    /// The offsets of the temporary values that are used after edition 2024 has ended them.
+    pub dangling: Vec<usize>,
     /// What the judge's compiler said.
     pub warnings: Vec<Diagnostic>,
     /// What the judge's older compiler would reject.
@@ -65,7 +64,7 @@ impl Checked {
         let Some(dir) = std::env::var_os("CONTEST_ATTEMPTS").map(PathBuf::from) else { return Ok(()) };
         let fault = match self {
             Self::DoesNotCompile(report) => report.rendered(),
-            Self::Differs(places) => places.iter().map(|place| format!("differs: {place:?}\n")).collect(),
+            Self::Differs(differences) => format!("{differences:#?}\n"),
             Self::Passed(_) => String::new(),
         };
         fs_err::create_dir_all(&dir)?;
@@ -76,16 +75,12 @@ impl Checked {
 
 impl Passed {
     fn with(proof: Proof) -> Self {
-        Self { proof, texts: Vec::new(), moved_drops: Vec::new(), warnings: Vec::new(), too_new: None }
+        Self { proof, doubts: Vec::new(), dangling: Vec::new(), warnings: Vec::new(), too_new: None }
     }
 
     fn compared(summary: prove::Summary) -> Self {
-        let prove::Summary { functions, constants, harmless, moved_drops, texts } = summary;
-        let proof = match moved_drops.len() {
-            0 => Proof::Equal { functions, constants, harmless },
-            places => Proof::DestructorsMoved { functions, constants, places },
-        };
-        Self { proof, texts, moved_drops, warnings: Vec::new(), too_new: None }
+        let prove::Summary { functions, constants, harmless, doubts } = summary;
+        Self { doubts, ..Self::with(Proof::Equal { functions, constants, harmless }) }
     }
 }
 
@@ -158,25 +153,23 @@ impl Checker<'_> {
             read("Shifted.ll").ok()
         };
         let reference = reference.program.get_or_init(|| read_all(reference.files));
-        let outcome = match (reference, &read("Main.ll")) {
-            (Ok(reference), Ok(bundle)) => prove::compare(reference, bundle, safety(text), &shifted),
+        let bundle = read("Main.ll");
+        let outcome = match (reference, &bundle) {
+            (Ok(reference), Ok(bundle)) => prove::compare(reference, bundle, &shifted),
             (Err(error), _) | (_, Err(error)) => Outcome::Unreadable(error.to_string()),
         };
-        Ok(match outcome {
-            Outcome::Equal(summary) => Checked::Passed(Passed::compared(summary)),
-            Outcome::Different(places) => Checked::Differs(places),
-            Outcome::Unreadable(reason) => Checked::Passed(Passed::with(Proof::Unreadable(reason))),
-        })
-    }
-}
-
-fn safety(text: &str) -> Safety {
-    if !text.contains("unsafe") {
-        return Safety::OnlySafeCode;
-    }
-    match lex(&Source::new(text.to_owned(), None)) {
-        Ok(tokens) if !all_tokens(&tokens).any(|token| token.is("unsafe")) => Safety::OnlySafeCode,
-        _ => Safety::HasUnsafeCode,
+        let mut passed = match outcome {
+            Outcome::Equal(summary) => Passed::compared(summary),
+            Outcome::Different(differences) => return Ok(Checked::Differs(differences)),
+            Outcome::Unreadable(reason) => Passed::with(Proof::Unreadable(reason)),
+        };
+        if let Ok(bundle) = &bundle
+            && edition >= Edition::E2024
+        {
+            let points = dangling::find(bundle, crate::toolchain::SOURCE, &temporaries::suspects(text));
+            passed.dangling = points.into_iter().map(|point| temporaries::offset(text, point)).collect();
+        }
+        Ok(Checked::Passed(passed))
     }
 }
 

@@ -5,7 +5,7 @@ use super::blame::{Blamed, blame};
 use crate::Edition;
 use crate::migrate::items_at;
 use crate::program::{Crate, CrateId, CrateKind, Item, Program};
-use crate::prove::{ChangedText, Place, TextKind};
+use crate::prove::{Doubt, Place, Subject};
 use crate::prune::Caution;
 use crate::render::Rendered;
 use crate::syntax::{Kind, Overlap, Span};
@@ -164,27 +164,44 @@ impl Messages<'_> {
         "the libraries are pruned without a proof, because a file that keeps more of them cannot be made".to_owned()
     }
 
-    pub fn changed_text(&self, text: &ChangedText) -> String {
-        let what = match text.kind {
-            TextKind::TypeName => "the name of a type",
-            TextKind::SourcePosition => "a position in the source",
+    /// Why a file with this doubt is not proved.
+    pub fn doubt(&self, doubt: &Doubt) -> String {
+        let what = match doubt.subject {
+            Subject::TypeName => "uses the name of a type",
+            Subject::SourcePosition => "uses a position in the source",
+            Subject::TypeId => "uses the order or the hash of a `TypeId`",
+            Subject::ConstructorOrder => "has its turn among several functions that run outside `main`",
+            Subject::Allocator => "sees the moment at which a temporary value is freed",
         };
-        format!("{} uses {what}, which is different in the bundle and may reach stdout", self.function(&text.place))
+        format!("{} {what}", self.function(&doubt.place))
     }
 
-    pub fn moved_drop(&self, place: &Place, edition: Edition) -> String {
-        let warning = format!(
-            "{} has a temporary value that edition {edition} drops earlier than the Cargo build does. Only std's \
-             destructors run for it, so this matters only if the code relies on its lock, borrow or buffer, or on a \
-             pointer into it",
-            self.function(place)
-        );
-        match self.crate_at(place) {
-            Some(krate) if self.program.crates[krate].kind == CrateKind::ThirdParty => {
-                warning + &self.blame(Some(krate))
-            }
-            _ => warning + "\nhelp: give the value a name with `let`, and both editions drop it at the same moment",
+    pub fn warning_of(&self, doubt: &Doubt) -> String {
+        format!("{}, which is different in the bundle and may reach stdout", self.doubt(doubt))
+    }
+
+    /// The refusal for the values at these places that the file's edition drops earlier. There may be none.
+    pub fn moved_drops(&self, places: &[Place], edition: Edition) -> Option<Error> {
+        let is_older = |&krate: &CrateId| self.program.crates[krate].edition < Edition::E2024;
+        let older_crate = |place: &Place| self.crate_at(place).filter(is_older);
+        let krate = places.iter().find_map(older_crate).filter(|_| edition >= Edition::E2024)?;
+        let mut list = String::new();
+        for place in places.iter().filter(|place| older_crate(place).is_some()).take(LISTED) {
+            list += &format!("\n  {}", self.function(place));
         }
+        Some(anyhow!(
+            "the bundle would not be the same program as the Cargo build. Edition 2024 drops a temporary value \
+             earlier, where the program can notice it:{list}\nhelp: {}{}\nhelp: --no-proof writes the file anyway",
+            advice::for_temporary(&self.program.crates[krate]),
+            self.blame(Some(krate))
+        ))
+    }
+
+    /// The refusal for a temporary value that edition 2024 ends while a pointer to it is still in use.
+    pub fn dangling(&self, value: &Span) -> Error {
+        let cause = "edition 2024 ends this temporary value with its block, and a pointer into it is used after that";
+        let krate = value.source.krate.unwrap_or(self.program.solution());
+        self.refusal(value, cause, &advice::for_temporary(&self.program.crates[krate]))
     }
 
     /// Says why the file is larger than usual.

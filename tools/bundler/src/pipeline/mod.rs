@@ -9,6 +9,7 @@ mod messages;
 mod older_rust;
 mod search;
 pub mod self_test;
+mod temporaries;
 mod threads;
 
 pub use blame::Blamed;

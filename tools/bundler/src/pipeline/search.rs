@@ -8,7 +8,7 @@ use crate::finding::Severity;
 use crate::link::Linker;
 use crate::migrate::{Lints, Migration, items_at};
 use crate::program::{Program, Resolver};
-use crate::prove::Place;
+use crate::prove::{Differences, Place};
 use crate::prune::{Caution, CompileError, Difference, Evidence, Policy, Pruner};
 use crate::render::{Layout, Rendered};
 use crate::toolchain::{Report, locations};
@@ -196,16 +196,19 @@ impl<'s> Search<'s> {
         checked.keep_if_asked(&file.text, self.attempts)?;
         Ok(match checked {
             Checked::DoesNotCompile(report) => self.after_errors(&file, &report, edition),
-            Checked::Differs(places) => self.after_differences(&places, edition),
-            // Only a change of edition is a reason for a destructor to move.
-            Checked::Passed(passed) if !passed.moved_drops.is_empty() && self.oldest_edition() >= edition => {
-                self.after_differences(&passed.moved_drops, edition)
-            }
+            Checked::Differs(differences) => self.after_differences(&differences, edition)?,
             Checked::Passed(passed) if self.allow_lints(&file, &passed.warnings) => Attempt::Again,
-            Checked::Passed(Passed { proof, texts, moved_drops, too_new, .. }) => {
+            Checked::Passed(Passed { mut proof, doubts, dangling, too_new, .. }) => {
+                // In a crate of edition 2024, the Cargo build ends the value just as early.
+                let mut origins = dangling.iter().filter_map(|&offset| file.origin(offset));
+                if let Some(value) = origins.find(|origin| origin.source.edition < Edition::E2024) {
+                    return Err(self.messages.dangling(value));
+                }
+                if let Some(doubt) = doubts.first() {
+                    proof = Proof::MayDiffer(self.messages.doubt(doubt));
+                }
                 let inputs = program.sources.iter().filter_map(|source| source.path.clone()).collect();
-                warnings.extend(moved_drops.iter().map(|place| self.messages.moved_drop(place, edition)));
-                warnings.extend(texts.iter().map(|text| self.messages.changed_text(text)));
+                warnings.extend(doubts.iter().map(|doubt| self.messages.warning_of(doubt)));
                 Attempt::Done(Box::new(Bundle {
                     source: file.text.clone(),
                     edition,
@@ -245,7 +248,8 @@ impl<'s> Search<'s> {
         Attempt::Stuck(self.messages.does_not_compile(file, report, edition))
     }
 
-    fn after_differences(&mut self, places: &[Place], edition: Edition) -> Attempt {
+    fn after_differences(&mut self, differences: &Differences, edition: Edition) -> Result<Attempt> {
+        let places = &differences.functions;
         let mut items = Vec::new();
         for place in places {
             items.extend(items_at(self.program, &place.file, place.line, &place.function));
@@ -255,13 +259,17 @@ impl<'s> Search<'s> {
             is_changed = self.repair_differences(places);
         }
         if is_changed {
-            return Attempt::Again;
+            return Ok(Attempt::Again);
         }
-        let Some(cause) = self.misunderstanding(edition) else {
-            return Attempt::Stuck(self.messages.differs(places, edition));
-        };
-        self.plan = Plan::Report(Proof::Unreadable(self.messages.seems_to_differ(places, &cause)));
-        Attempt::Again
+        if let Some(cause) = self.misunderstanding(edition) {
+            self.plan = Plan::Report(Proof::Unreadable(self.messages.seems_to_differ(places, &cause)));
+            return Ok(Attempt::Again);
+        }
+        // Keeping more code cannot move a destructor back.
+        match self.messages.moved_drops(&differences.temporaries, edition) {
+            Some(refusal) => Err(refusal),
+            None => Ok(Attempt::Stuck(self.messages.differs(places, edition))),
+        }
     }
 
     fn oldest_edition(&self) -> Edition {

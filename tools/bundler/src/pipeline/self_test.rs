@@ -3,7 +3,7 @@
 use crate::Edition;
 use crate::compiler::aliases::Aliases;
 use crate::compiler::samples::{SAMPLES, Sample};
-use crate::prove::{self, Outcome, Safety};
+use crate::prove::{self, Outcome};
 use crate::toolchain::Rustc;
 use anyhow::Result;
 
@@ -26,5 +26,5 @@ fn compare(sample: &Sample, rustc: &Rustc, aliases: &Aliases) -> Result<Outcome>
     let reference = sample.as_crates(rustc, dir.path())?.with_aliases(aliases);
     let bundle = sample.as_one_file(rustc, &dir.path().join("Main.rs"), 0)?.with_aliases(aliases);
     let shifted = || Some(sample.as_one_file(rustc, &dir.path().join("Shifted.rs"), 3).ok()?.with_aliases(aliases));
-    Ok(prove::compare(&reference, &bundle, Safety::OnlySafeCode, &shifted))
+    Ok(prove::compare(&reference, &bundle, &shifted))
 }

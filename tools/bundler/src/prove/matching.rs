@@ -32,7 +32,7 @@ pub fn definitions<'a>(pair: Pair<'a>, simplifier: &mut Simplifier<'a>) -> Resul
         Some(found) if found.is_convincing() => return Ok(found),
         other => other,
     };
-    for form in [Form::Tidy, Form::EditionFree, Form::SharedTails] {
+    for form in Form::SIMPLIFIED {
         let found = Match::in_step(&simplifier.simplify(&reference, form), &simplifier.simplify(&bundle, form), form);
         match found {
             Some(found) if found.is_convincing() => return Ok(found),
@@ -42,29 +42,12 @@ pub fn definitions<'a>(pair: Pair<'a>, simplifier: &mut Simplifier<'a>) -> Resul
             _ => {}
         }
     }
-    if best.as_ref().is_none_or(|best| best.form.is_none())
-        && let Some(found) = without_std_destructors(&reference, &bundle, simplifier)
-    {
-        return Ok(found);
-    }
     Ok(best.unwrap_or_else(|| Match::by_name(&reference, &bundle)))
 }
 
-/// Matches two functions that differ only in when they call std's destructors. The destructors are still compared.
-fn without_std_destructors<'a>(
-    reference: &[Token<'a>],
-    bundle: &[Token<'a>],
-    simplifier: &mut Simplifier<'a>,
-) -> Option<Match<'a>> {
-    let form = Form::WithoutStdDestructors;
-    let mut found = Match::in_step(&simplifier.simplify(reference, form), &simplifier.simplify(bundle, form), form)?;
-    found.form?;
-    for pair in Match::by_name(reference, bundle).children {
-        if std_symbols::is_drop_glue(pair.reference) {
-            found.children.push(pair);
-        }
-    }
-    Some(found)
+/// Whether two bodies are equal, provided that the symbols which they mention are.
+pub fn agree_in_step<'a>(reference: &[Token<'a>], bundle: &[Token<'a>]) -> bool {
+    Match::in_step(reference, bundle, Form::Strict).is_some_and(|found| found.form.is_some())
 }
 
 impl<'a> Match<'a> {

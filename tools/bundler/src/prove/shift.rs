@@ -17,7 +17,7 @@ pub fn may_be_positions(walk: &Walk) -> bool {
 
 /// Removes from the walk each difference that only such operands cause, and returns the reference's side of them.
 pub fn take_position_differences<'a>(walk: &mut Walk<'a>, bundle: &Program, shifted: &Program) -> Vec<Symbol<'a>> {
-    let moves = Walk::run(bundle, shifted, walk.panics, walk.safety);
+    let moves = Walk::run(bundle, shifted, walk.panics);
     let mut simplifier = walk.simplifier();
     let mut moved = Vec::new();
     walk.differences.retain(|&pair| {
@@ -41,7 +41,7 @@ fn explains<'a>(pair: Pair<'a>, shifted: Symbol<'a>, simplifier: &mut Simplifier
     if ![pair.reference, pair.bundle, shifted].into_iter().all(Symbol::is_function) {
         return only_positions_differ(&reference, &bundle, &copy);
     }
-    [Form::Strict, Form::Tidy, Form::EditionFree, Form::SharedTails].into_iter().any(|form| {
+    [Form::Strict].into_iter().chain(Form::SIMPLIFIED).any(|form| {
         let [reference, bundle, copy] = [&reference, &bundle, &copy].map(|body| simplifier.simplify(body, form));
         only_positions_differ(&reference, &bundle, &copy)
     })

@@ -1,30 +1,52 @@
-//! Decides which changed type names and source positions can reach stdout.
+//! Decides which of the things that bundling changes, such as type names and source positions, can reach stdout.
 
 use super::flow::{Flow, PanicMessages};
 use super::walk::Walk;
-use super::{ChangedText, Place, TextKind, roots};
+use super::{Doubt, Place, Subject, roots};
 use crate::compiler::llvm::{Instruction, Program, Symbol, mentions};
 use crate::compiler::std_symbols;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 
-/// Lists the changed texts that may reach stdout. `moved` holds the symbols that embed a source position.
-pub fn changed_texts<'a>(walk: &Walk<'a>, moved: &[Symbol<'a>], routes: &StdoutRoutes<'a>) -> Vec<ChangedText> {
-    let type_names = walk.changed_type_names.iter().map(|&symbol| (TextKind::TypeName, symbol));
+/// Lists the changes that may reach stdout. `moved` holds the symbols that embed a source position.
+pub fn doubts<'a>(walk: &Walk<'a>, moved: &[Symbol<'a>], routes: &StdoutRoutes<'a>) -> Vec<Doubt> {
+    let type_names = walk.changed_type_names.iter().map(|&symbol| (Subject::TypeName, symbol));
     // std asks for the caller's location too, but only to put it in a panic message.
     let sources =
         walk.position_sources.iter().filter(|&&source| std_symbols::reads_panics(source) || walk.user_mentions(source));
-    let positions = sources.chain(moved).map(|&symbol| (TextKind::SourcePosition, symbol));
-    let mut texts = Vec::new();
-    for (kind, symbol) in type_names.chain(positions) {
+    let positions = sources.chain(moved).map(|&symbol| (Subject::SourcePosition, symbol));
+    let type_ids = walk.type_id_readers.iter().filter(|_| walk.has_changed_type_id());
+    let type_ids = type_ids.map(|&symbol| (Subject::TypeId, symbol));
+    let mut doubts = doubts_about_roots(walk);
+    for (subject, symbol) in type_names.chain(positions).chain(type_ids) {
         for place in routes.users_of(symbol) {
-            let text = ChangedText { kind, place };
-            if !texts.contains(&text) {
-                texts.push(text);
+            let doubt = Doubt { subject, place };
+            if !doubts.contains(&doubt) {
+                doubts.push(doubt);
             }
         }
     }
-    texts
+    doubts
+}
+
+/// The doubts about the code that runs without a call in the program.
+fn doubts_about_roots(walk: &Walk<'_>) -> Vec<Doubt> {
+    let reached = || walk.pairs.iter().map(|pair| pair.reference).filter(|symbol| symbol.is_defined());
+    let doubt = |subject: Subject, root: Symbol<'_>| {
+        let place = root.references().into_iter().find_map(Symbol::user_place);
+        Doubt { subject, place: place.unwrap_or_else(|| walk.place_of_main()) }
+    };
+    let mut doubts = Vec::new();
+    let constructors: Vec<_> = reached().filter(|symbol| symbol.is_constructor_entry()).collect();
+    if let [first, _, ..] = constructors[..] {
+        doubts.push(doubt(Subject::ConstructorOrder, first));
+    }
+    if walk.harmless > 0
+        && let Some(allocator) = reached().find(|&symbol| std_symbols::is_allocator(symbol))
+    {
+        doubts.push(doubt(Subject::Allocator, allocator));
+    }
+    doubts
 }
 
 /// The strings that a function of std holds, with those of the `type_name` that it calls.

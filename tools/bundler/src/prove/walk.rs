@@ -3,7 +3,7 @@
 use super::flow::PanicMessages;
 use super::matching::{self, Pair};
 use super::normal::{Form, Simplifier};
-use super::{Place, Safety, roots, text};
+use super::{Place, roots, text};
 use crate::compiler::llvm::{Program, Symbol};
 use crate::compiler::{names, std_symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,7 +14,6 @@ pub struct Walk<'a> {
     reference: &'a Program,
     bundle: &'a Program,
     pub panics: PanicMessages,
-    pub safety: Safety,
     /// Every pair that was reached, in order.
     pub pairs: Vec<Pair<'a>>,
     /// The pairs that mention each pair.
@@ -25,25 +24,24 @@ pub struct Walk<'a> {
     pub functions: usize,
     pub constants: usize,
     pub harmless: usize,
-    /// The functions that are equal only without std's destructors.
-    pub moved_drops: Vec<Pair<'a>>,
     /// The functions that hold a type's name which is not the same in the bundle.
     pub changed_type_names: Vec<Symbol<'a>>,
     /// The functions through which the user's code gets a source position.
     pub position_sources: Vec<Symbol<'a>>,
+    /// The functions that order, hash or show a `TypeId`.
+    pub type_id_readers: Vec<Symbol<'a>>,
     pub panic_readers: Vec<Symbol<'a>>,
     statics: Bijection<Symbol<'a>>,
     type_ids: Bijection<&'a str>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn run(reference: &'a Program, bundle: &'a Program, panics: PanicMessages, safety: Safety) -> Self {
+    pub fn run(reference: &'a Program, bundle: &'a Program, panics: PanicMessages) -> Self {
         let roots = roots::pair(reference, bundle);
         let mut walk = Self {
             reference,
             bundle,
             panics,
-            safety,
             parents: roots.pairs.iter().map(|&root| (root, Vec::new())).collect(),
             pairs: roots.pairs,
             differences: Vec::new(),
@@ -52,9 +50,9 @@ impl<'a> Walk<'a> {
             functions: 0,
             constants: 0,
             harmless: 0,
-            moved_drops: Vec::new(),
             changed_type_names: Vec::new(),
             position_sources: Vec::new(),
+            type_id_readers: Vec::new(),
             panic_readers: Vec::new(),
             statics: Bijection::new(),
             type_ids: Bijection::new(),
@@ -73,7 +71,7 @@ impl<'a> Walk<'a> {
     }
 
     pub fn simplifier(&self) -> Simplifier<'a> {
-        Simplifier::new(self.bundle, self.panics, self.safety)
+        Simplifier::new(self.bundle, self.panics)
     }
 
     /// Says whether the pair agrees, provided that the pairs which it adds to the walk do.
@@ -81,6 +79,9 @@ impl<'a> Walk<'a> {
         let Pair { reference, bundle } = pair;
         if std_symbols::gives_position(reference) {
             self.position_sources.push(reference);
+        }
+        if std_symbols::shows_type_id(reference) {
+            self.type_id_readers.push(reference);
         }
         if std_symbols::reads_panics(reference) {
             self.panic_readers.push(reference);
@@ -101,10 +102,8 @@ impl<'a> Walk<'a> {
         }
 
         let found = matching::definitions(pair, simplifier)?;
-        match found.form {
-            Some(Form::EditionFree | Form::SharedTails) => self.harmless += 1,
-            Some(Form::WithoutStdDestructors) => self.moved_drops.push(pair),
-            _ => {}
+        if found.form >= Some(Form::EditionFree) {
+            self.harmless += 1;
         }
         for child in found.children {
             let parents = self.parents.entry(child).or_insert_with(|| {
@@ -134,28 +133,26 @@ impl<'a> Walk<'a> {
         places
     }
 
-    /// The lines of the user's whose values one of std's destructors drops at another moment. Each is listed once.
+    /// The lines of the user's whose values are dropped at another moment. Each is listed once.
     pub fn places_of_moved_drops(&self) -> Vec<Place> {
         let mut simplifier = self.simplifier();
         let mut places = Vec::new();
-        for &pair in &self.moved_drops {
-            let lines = simplifier.lines_of_moved_drops(pair);
-            match pair.reference.user_place() {
-                Some(function) if !lines.is_empty() => {
-                    places.extend(lines.into_iter().map(|line| Place { line, ..function.clone() }));
-                }
-                _ => places.extend(self.nearest_users(&[pair])),
+        for &pair in &self.differences {
+            if let Some(function) = pair.reference.user_place() {
+                let lines = simplifier.lines_of_moved_drops(pair);
+                places.extend(lines.into_iter().map(|line| Place { line, ..function.clone() }));
             }
-        }
-        if places.is_empty() && !self.moved_drops.is_empty() {
-            places.push(self.place_of_main());
         }
         let mut seen = FxHashSet::default();
         places.retain(|place| seen.insert((place.file.clone(), place.line)));
         places
     }
 
-    fn place_of_main(&self) -> Place {
+    pub fn has_changed_type_id(&self) -> bool {
+        self.type_ids.forward.iter().any(|(reference, bundle)| reference != bundle)
+    }
+
+    pub fn place_of_main(&self) -> Place {
         let main = self.reference.rust_main().and_then(Symbol::place);
         main.unwrap_or_else(|| Place { function: "main".to_owned(), file: Default::default(), line: 0 })
     }

@@ -38,7 +38,7 @@ pub fn lines(task: &Task, bundle: &Bundle, passed: &Passed) -> Vec<String> {
 fn doubt(proof: &Proof) -> Option<String> {
     match proof {
         Proof::Equal { .. } => None,
-        Proof::DestructorsMoved { .. } => Some("to match the Cargo build, because a destructor moves".into()),
+        Proof::MayDiffer(reason) => Some(format!("to print what the Cargo build prints, because {reason}")),
         Proof::Unreadable(reason) => {
             Some(format!("to match the Cargo build, because no installed compiler is understood: {reason}"))
         }

@@ -73,7 +73,7 @@ fn renamed_destructors_are_learnt_and_a_real_difference_is_still_refused() {
         "fn main() { let _first = lib::Text(1); let _ = last(); }\n\
         fn last() -> usize { let _first = lib::Text(1); lib::Text(2).0 }",
     );
-    bundle(&project, "", RENAME_DESTRUCTORS).exits(1).says(&["These functions differ", "`p::last`"]);
+    bundle(&project, "", RENAME_DESTRUCTORS).exits(1).says(&["drops a temporary value earlier", "`p::last`"]);
 }
 
 #[test]
@@ -83,8 +83,7 @@ fn an_unknown_destructor_of_std_gives_one_warning() {
         "",
         "s/9BorrowRef/9LoanGuard/g; s/$LT$core..cell..BorrowRef/$LT$core..cell..LoanGuard/g",
     );
-    let ran = ran.ok().says(&["`lib::width`", "has a temporary value", "not proved"]);
-    assert_eq!(ran.stderr.matches("warning:").count(), 1, "{}", ran.stderr);
+    assert_written_unproved(ran, &["`lib::width`", "temporary values in editions"]);
 }
 
 #[test]

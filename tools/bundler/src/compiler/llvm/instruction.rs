@@ -114,7 +114,8 @@ impl<'a> Instruction<'a> {
         matches!(self.tokens.get(1), Some(Token::Word("volatile" | "atomic")))
     }
 
-    fn callee_position(&self) -> Option<usize> {
+    /// The index of the token that names what a call calls. The type of its result comes before it.
+    pub fn callee_position(&self) -> Option<usize> {
         if !self.is_call() {
             return None;
         }

@@ -202,6 +202,16 @@ impl<'a> Symbol<'a> {
         !self.is_function() && self.source().contains(", section \"")
     }
 
+    /// Whether this is data in a section that lists the functions to run before or after `main`.
+    pub fn is_constructor_entry(self) -> bool {
+        let Some((_, section)) = self.source().split_once(", section \"").filter(|_| !self.is_function()) else {
+            return false;
+        };
+        [".init_array", ".fini_array", ".ctors", ".dtors", ".CRT$X", "__DATA,__mod_"]
+            .iter()
+            .any(|it| section.starts_with(it))
+    }
+
     /// Whether the compiler made up the name, as it does for literals and vtables.
     pub fn is_anonymous(self) -> bool {
         self.source()[self.entry().name.len() + 1..].starts_with(" = private ") || self.mangled().starts_with("str.")

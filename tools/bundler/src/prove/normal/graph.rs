@@ -121,9 +121,13 @@ impl<'a> Graph<'a> {
 
     /// The blocks that can run, in depth-first order.
     pub fn reachable(&self) -> Vec<usize> {
+        self.reachable_from(self.entry)
+    }
+
+    pub fn reachable_from(&self, start: usize) -> Vec<usize> {
         let mut order = Vec::new();
         let mut seen = FxHashSet::default();
-        let mut pending = vec![self.entry];
+        let mut pending = vec![start];
         while let Some(label) = pending.pop() {
             if seen.insert(label) {
                 order.push(label);
@@ -131,6 +135,22 @@ impl<'a> Graph<'a> {
             }
         }
         order
+    }
+
+    /// The blocks that can run without a panic.
+    pub fn normal_blocks(&self) -> FxHashSet<usize> {
+        let mut blocks = FxHashSet::default();
+        let mut pending = vec![self.entry];
+        while let Some(label) = pending.pop() {
+            if blocks.insert(label) {
+                for instruction in self.block(label) {
+                    if !matches!(instruction.tokens[..], [.., Token::Word("unwind"), _]) {
+                        pending.extend(instruction.labels());
+                    }
+                }
+            }
+        }
+        blocks
     }
 
     fn remove_unreachable_blocks(&mut self) {

@@ -6,7 +6,9 @@
 
 mod dead_code;
 mod destructors;
+mod drop_flags;
 mod graph;
+mod guards;
 mod messages;
 mod moves;
 mod payloads;
@@ -14,9 +16,8 @@ mod print;
 mod tails;
 mod unwind;
 
-use super::Safety;
 use super::flow::PanicMessages;
-use super::matching::Pair;
+use super::matching::{self, Pair};
 use crate::compiler::llvm::{Program, Token};
 use destructors::Destructors;
 use graph::Graph;
@@ -31,10 +32,17 @@ pub enum Form {
     Tidy,
     /// The way to start a panic, and the timing of destructors that nobody can observe, are taken out too.
     EditionFree,
-    /// Paths that end in the same instructions are merged too. That can part drops which `EditionFree` would sort.
+    /// Paths that end in the same instructions are merged too.
     SharedTails,
-    /// All of std's destructors are taken out too. Two functions that are equal only in this form may act differently.
-    WithoutStdDestructors,
+    /// The destructors of values that were already moved or dropped are taken out too.
+    WithoutDropFlags,
+    /// All destructors are taken out too. Two functions that are equal only in this form may act differently.
+    WithoutDestructors,
+}
+
+impl Form {
+    /// The forms that prove two functions equal, after the strict one.
+    pub const SIMPLIFIED: [Self; 4] = [Self::Tidy, Self::EditionFree, Self::SharedTails, Self::WithoutDropFlags];
 }
 
 /// Makes normal forms, and remembers what it has learned about destructors.
@@ -44,12 +52,17 @@ pub struct Simplifier<'a> {
 }
 
 impl<'a> Simplifier<'a> {
-    pub fn new(bundle: &'a Program, panics: PanicMessages, safety: Safety) -> Self {
-        Self { panics, destructors: Destructors::new(bundle, safety) }
+    pub fn new(bundle: &'a Program, panics: PanicMessages) -> Self {
+        Self { panics, destructors: Destructors::new(bundle) }
     }
 
-    /// The lines of the values that the two functions drop at different moments, as far as those can be found.
+    /// The lines of the values that the two functions drop at different moments, if they differ in nothing else.
     pub fn lines_of_moved_drops(&mut self, pair: Pair<'a>) -> BTreeSet<usize> {
+        let [reference, bundle] = [pair.reference, pair.bundle]
+            .map(|function| self.simplify(&function.tokens().unwrap_or_default(), Form::WithoutDestructors));
+        if !matching::agree_in_step(&reference, &bundle) {
+            return BTreeSet::new();
+        }
         moves::lines(pair, &mut self.destructors)
     }
 
@@ -65,13 +78,22 @@ impl<'a> Simplifier<'a> {
             }
         }
         messages::erase(&mut graph, form, self.panics);
-        if form == Form::WithoutStdDestructors {
-            self.destructors.remove_those_of_std(&mut graph);
+        if form == Form::WithoutDestructors {
+            destructors::remove_all(&mut graph);
         } else if form >= Form::EditionFree {
-            self.destructors.simplify(&mut graph);
+            self.destructors.remove_frees(&mut graph);
         }
         unwind::forget_exceptions(&mut graph);
         reduce(&mut graph);
+        if form == Form::WithoutDropFlags {
+            unwind::remove_nested_paths(&mut graph);
+            drop_flags::resolve(&mut graph);
+            reduce(&mut graph);
+        }
+        if form >= Form::EditionFree {
+            guards::mark(&mut graph, &mut self.destructors);
+            reduce(&mut graph);
+        }
         if form >= Form::SharedTails {
             tails::share(&mut graph);
         }

@@ -1,8 +1,8 @@
-//! Finds the lines of the values that one of std's destructors drops at another moment.
+//! Finds the lines of the values that a destructor drops at another moment.
 //!
-//! This only chooses where a warning points. That there is one is decided by the normal forms.
+//! This only chooses where a refusal points. That there is one is decided by the normal forms.
 
-use super::destructors::Destructors;
+use super::destructors::{Destructors, is_destructor};
 use super::graph::{Graph, take_landing_pad};
 use crate::compiler::llvm::{Instruction, Symbol};
 use crate::compiler::names::short_name;
@@ -11,11 +11,12 @@ use crate::prove::matching::Pair;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
-/// One call of one of std's destructors, outside the paths that a panic takes.
+/// One call of a destructor, outside the paths that a panic takes.
 struct DropCall {
-    /// The pointer to the value.
-    value: Option<usize>,
-    destructor: String,
+    /// Where the value is made.
+    line: Option<usize>,
+    /// The destructor, and how many of its other values are made on earlier lines. Both programs agree on that.
+    identity: (String, usize),
     neighbours: Neighbours,
 }
 
@@ -23,7 +24,7 @@ struct DropCall {
 struct Neighbours {
     /// The functions that can be called next.
     calls: BTreeSet<String>,
-    /// The same, without std's destructors.
+    /// The same, without destructors.
     other_calls: BTreeSet<String>,
 }
 
@@ -34,14 +35,14 @@ pub fn lines<'a>(pair: Pair<'a>, destructors: &mut Destructors<'a>) -> BTreeSet<
     let mut passing_other_code = BTreeSet::new();
     let mut suspects = BTreeSet::new();
     for call in &in_reference {
-        let of_same_type = |calls: &[DropCall]| -> BTreeSet<Neighbours> {
-            calls.iter().filter(|it| it.destructor == call.destructor).map(|it| it.neighbours.clone()).collect()
+        let of_same_value = |calls: &[DropCall]| -> BTreeSet<Neighbours> {
+            calls.iter().filter(|it| it.identity == call.identity).map(|it| it.neighbours.clone()).collect()
         };
-        let partners = of_same_type(&in_bundle);
+        let partners = of_same_value(&in_bundle);
         if partners.iter().all(|partner| partner.other_calls != call.neighbours.other_calls) {
-            passing_other_code.extend(first_line(pair.reference, call.value));
-        } else if partners != of_same_type(&in_reference) {
-            suspects.extend(first_line(pair.reference, call.value));
+            passing_other_code.extend(call.line);
+        } else if partners != of_same_value(&in_reference) {
+            suspects.extend(call.line);
         }
     }
     if passing_other_code.is_empty() {
@@ -53,27 +54,30 @@ pub fn lines<'a>(pair: Pair<'a>, destructors: &mut Destructors<'a>) -> BTreeSet<
 
 fn drop_calls<'a>(function: Symbol<'a>, destructors: &mut Destructors<'a>) -> Vec<DropCall> {
     let mut graph = Graph::new(&function.tokens().unwrap_or_default());
-    for block in graph.blocks.values_mut() {
-        block.retain(|instruction| !destructors.is_unobservable(instruction));
-        for instruction in block {
-            take_landing_pad(instruction);
-        }
+    destructors.remove_frees(&mut graph);
+    for instruction in graph.instructions_mut() {
+        take_landing_pad(instruction);
     }
+    super::drop_flags::resolve(&mut graph);
     let mut calls = Vec::new();
     for label in graph.reachable() {
         for (position, call) in graph.block(label).iter().enumerate() {
-            if destructors.is_of_std(call) {
+            if is_destructor(call) {
                 let rest = &graph.block(label)[position + 1..];
                 calls.push(DropCall {
-                    value: call.locals().next(),
-                    destructor: callee_name(call),
+                    line: first_line(function, call.locals().next()),
+                    identity: (callee_name(call), 0),
                     neighbours: Neighbours {
                         calls: first_calls(&graph, rest, &mut |_| true),
-                        other_calls: first_calls(&graph, rest, &mut |next| !destructors.is_of_std(next)),
+                        other_calls: first_calls(&graph, rest, &mut |next| !is_destructor(next)),
                     },
                 });
             }
         }
+    }
+    let values: BTreeSet<_> = calls.iter().map(|call| (call.identity.0.clone(), call.line)).collect();
+    for DropCall { line, identity: (destructor, rank), .. } in &mut calls {
+        *rank = values.iter().filter(|value| value.0 == *destructor && value.1 < *line).count();
     }
     calls
 }

@@ -1,30 +1,30 @@
 //! Writes a graph as tokens, in an order and with a numbering that depend only on its structure.
 
-use super::destructors::COMMUTING_DROP;
 use super::graph::Graph;
+use super::guards::{HELD, RELEASED};
 use crate::compiler::llvm::{Instruction, Token};
 use rustc_hash::FxHashMap;
 
 /// Prints blocks in depth-first order, and then the stack slots in order of first use.
 ///
 /// Branches name their targets, so the order of blocks means nothing; nor does the order in which slots are reserved.
-/// Neighbouring drops that commute are sorted.
+/// The marks of guards are sets, so they are sorted.
 pub fn tokens(mut graph: Graph<'_>) -> Vec<Token<'_>> {
     let mut printer = Printer::default();
     let mut slots = Vec::new();
     printer.print(&graph.header);
     for label in graph.reachable() {
         let mut block = graph.blocks.remove(&label).unwrap_or_default();
-        slots.extend(block.extract_if(.., |instruction| instruction.opcode() == "alloca"));
+        slots.extend(block.extract_if(.., |instruction| matches!(instruction.opcode(), "alloca" | RELEASED)));
         printer.print(&Instruction::new(vec![Token::Label(label)]));
-        for run in block.chunk_by_mut(|first, second| [first.opcode(), second.opcode()] == [COMMUTING_DROP; 2]) {
-            run.sort_by_key(|drop| printer.number_if_seen(drop.locals().next()));
+        for run in block.chunk_by_mut(|first, second| [first.opcode(), second.opcode()] == [HELD; 2]) {
+            run.sort_by_key(|mark| printer.number_if_seen(mark.locals().next()));
             for instruction in run {
                 printer.print(instruction);
             }
         }
     }
-    slots.sort_by_key(|slot| printer.number_if_seen(slot.result));
+    slots.sort_by_key(|slot| (slot.opcode(), printer.number_if_seen(slot.result.or(slot.locals().next()))));
     for slot in &slots {
         printer.print(slot);
     }

@@ -35,17 +35,8 @@ pub fn list_destructors(graph: &mut Graph<'_>) {
 }
 
 /// A panic on an unwind path always aborts the program, so the calls there need no paths of their own.
-fn remove_nested_paths(graph: &mut Graph<'_>) {
-    let mut normal_blocks = FxHashSet::default();
-    let mut pending = vec![graph.entry];
-    while let Some(label) = pending.pop() {
-        if normal_blocks.insert(label) {
-            pending.extend(graph.block(label).iter().flat_map(|instruction| {
-                let is_unwind_edge = instruction.tokens.iter().rev().nth(1) == Some(&Token::Word("unwind"));
-                instruction.labels().filter(move |_| !is_unwind_edge)
-            }));
-        }
-    }
+pub fn remove_nested_paths(graph: &mut Graph<'_>) {
+    let normal_blocks = graph.normal_blocks();
     for (_, block) in graph.blocks.iter_mut().filter(|(label, _)| !normal_blocks.contains(label)) {
         for call in block {
             take_landing_pad(call);

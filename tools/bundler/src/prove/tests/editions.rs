@@ -29,7 +29,7 @@ fn the_ways_to_panic_are_one() {
         }";
     let reference = Reference::new("2018", library, CALL_RUN);
     let summary = equal(reference.compare("2021", library));
-    assert_eq!((summary.harmless, summary.texts.len()), (2, 0));
+    assert_eq!((summary.harmless, summary.doubts.len()), (2, 0));
     for (old, new) in
         [("n != 9", "n != 1"), ("\"shown\"", "\"other\""), ("6 => panic!()", "6 => ()"), (", shown)", ", n)")]
     {
@@ -138,40 +138,101 @@ fn a_question_mark_in_the_last_expression_moves_nothing() {
 }
 
 #[test]
-fn a_destructor_of_std_that_moves_is_reported_at_its_line() {
+fn a_destructor_that_can_be_noticed_is_reported_at_its_values_line() {
     if newest_edition() != "2024" {
         return;
     }
     let library = format!(
-        "fn borrowed(cell: &std::cell::RefCell<Option<u8>>) {{
+        "use std::{{cell::RefCell, io::*, rc::Rc, sync::Mutex}};
+        fn borrowed(cell: &RefCell<Option<u8>>) {{
             if let Some(_) = *cell.borrow() {{}} else {{ cell.replace(None); }}
         }}
-        fn locked(lock: &std::sync::Mutex<usize>) -> usize {{
-            let _file = std::io::BufWriter::new(std::io::stdout());
-            *lock.lock().unwrap()
+        fn locked(lock: &Mutex<usize>) -> bool {{
+            ({{ *lock.lock().unwrap() }}, lock.try_lock().is_ok()).1
         }}
-        fn failed(n: usize) -> bool {{
-            let _own: Box<dyn Send> = Box::new(Loud(n));
-            std::fs::metadata(\"absent\").is_ok()
+        fn counted(shared: &Rc<usize>) -> usize {{
+            ({{ *shared.clone() }}) + Rc::strong_count(shared)
         }}
-        pub fn run(n: usize) {{ borrowed(&Default::default()); locked(&n.into()); failed(n); }} {LOUD}"
+        fn flushed() {{
+            ({{ BufWriter::new(stdout()).write(b\"late\").unwrap() }}, println!(\"early\"));
+        }}
+        fn hidden(cell: &RefCell<u8>, peek: &dyn Fn() -> u8) -> u8 {{
+            ({{ *cell.borrow_mut() }}) + peek()
+        }}
+        fn own(n: usize) -> Option<usize> {{
+            let _first = Loud(1);
+            Loud(n).get()
+        }}
+        fn kept(n: usize) {{
+            let _first = Loud(1);
+            if let Some(ref _kept) = Some(Loud(n)) {{}}
+        }}
+        fn second(n: usize) {{
+            if let Ok(_taken) = if n > 1 {{ Ok(Loud(1)) }} else {{ Err(Loud(2)) }} {{}} else {{ println!() }}
+        }}
+        pub fn run(n: usize) {{
+            borrowed(&Default::default()); locked(&n.into()); counted(&n.into()); flushed();
+            hidden(&Default::default(), &|| 1); own(n); kept(n); second(n);
+        }} {LOUD}"
     );
-    assert_eq!(moved_lines(Reference::new("2021", &library, CALL_RUN).compare("2024", &library)), [2, 6, 10]);
+    let outcome = Reference::new("2021", &library, CALL_RUN).compare("2024", &library);
+    assert_eq!(moved_lines(outcome), [3, 6, 9, 12, 15, 19, 23, 26]);
 }
 
 #[test]
-fn unsafe_code_may_notice_memory_that_is_freed_earlier() {
+fn a_guard_may_be_dropped_earlier_if_no_call_can_notice() {
+    let library = "use std::{cell::RefCell, io::*, rc::Rc, sync::Mutex};
+        fn failed(line: &mut String) { if let Ok(len) = stdin().read_line(line) { println!(\"{len}\") } else { println!() } }
+        fn input() {
+            let mut out = BufWriter::new(stdout().lock());
+            match stdin().lock().lines().next() { Some(line) => writeln!(out, \"{}\", line.unwrap()).unwrap(), None => {} }
+        }
+        fn shared(cell: &RefCell<u8>) { println!(\"{}\", { *cell.borrow() } + *cell.borrow()); }
+        fn locked(lock: &Mutex<usize>) { println!(\"{}\", { *lock.lock().unwrap() } + 1); }
+        fn counted(shared: &Rc<usize>) { println!(\"{}\", { *shared.clone() } + *shared.clone()); }
+        fn drained(list: &mut Vec<u8>) { if let Some(_) = list.drain(..).next() {} else { println!() } }
+        pub fn run(n: usize) {
+            failed(&mut String::new()); input(); shared(&1.into()); locked(&n.into()); counted(&n.into());
+            drained(&mut vec![]);
+        }";
+    equal(Reference::new("2021", library, CALL_RUN).compare(newest_edition(), library));
+}
+
+#[test]
+fn a_lock_that_another_thread_waits_for_keeps_its_moment() {
     if newest_edition() != "2024" {
         return;
     }
-    let library = "fn first(start: *const u8) -> u8 { unsafe { *start } }
-        fn dangles(n: usize) -> u8 {
-            let byte = first({ n.to_string().as_ptr() });
-            byte
-        }
-        fn only_changes_places(n: usize) -> usize { let text = n.to_string(); text.repeat(2).len() }
-        pub fn run(n: usize) { dangles(n); only_changes_places(n); }";
-    assert_eq!(moved_lines(Reference::new("2021", library, CALL_RUN).compare("2024", library)), [3]);
+    let library = "static TURN: std::sync::Mutex<u8> = std::sync::Mutex::new(0);
+        fn show() { println!(\"{}\", { *TURN.lock().unwrap() } + 1); }
+        pub fn run(_: usize) { std::thread::spawn(show); show(); }";
+    assert_eq!(moved_lines(Reference::new("2021", library, CALL_RUN).compare("2024", library)), [2]);
+}
+
+#[test]
+fn a_value_that_is_gone_has_no_destructor_to_move() {
+    let library = format!(
+        "{LOUD}
+        fn make(n: usize) -> Option<Loud> {{ (n > 1).then(|| Loud(n)) }}
+        fn dropped(n: usize) -> Option<usize> {{ let first = Loud(1); first.get(); drop(first); Loud(n).get() }}
+        fn taken(n: usize) {{
+            let _first = Loud(1);
+            if let Some(loud) = make(n) {{ println!(\"{{}}\", loud.0) }} else {{ println!() }}
+        }}
+        fn matched(n: usize) {{
+            let (_first, second) = (Loud(1), Loud(2));
+            if n > 4 {{ drop(second) }}
+            match make(n).map(|loud| vec![loud]) {{ Some(list) => println!(\"{{}}\", list.len()), None => println!() }}
+        }}
+        fn looped(n: usize) {{
+            for at in 0..n {{
+                let _first = Loud(at);
+                if let Some(loud) = make(at) {{ if loud.0 > 3 {{ continue }} drop(loud) }} else {{ println!() }}
+            }}
+        }}
+        pub fn run(n: usize) {{ dropped(n); taken(n); matched(n); looped(n); }}"
+    );
+    equal(Reference::new("2021", &library, CALL_RUN).compare(newest_edition(), &library));
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod shared_io;
 mod strict;
 mod texts;
 
-use super::{Outcome, Program, Safety, Summary, compare};
+use super::{Outcome, Program, Summary, compare};
 use crate::compiler::aliases::Aliases;
 use crate::compiler::flags::PROOF;
 use crate::compiler::probe;
@@ -41,8 +41,7 @@ impl Reference {
         let source = format!("{}\npub mod lib {{\n{library}\n}}\n", self.binary);
         let build =
             |name: &str, source: &str| read(&[compile(self.folder.path(), name, source, edition, &[]).unwrap()]);
-        let safety = if source.contains("unsafe") { Safety::HasUnsafeCode } else { Safety::OnlySafeCode };
-        compare(&self.program, &build("Main", &source), safety, &|| Some(build("Shifted", &format!("\n\n\n{source}"))))
+        compare(&self.program, &build("Main", &source), &|| Some(build("Shifted", &format!("\n\n\n{source}"))))
     }
 }
 
@@ -80,16 +79,16 @@ const CALL_RUN: &str = "fn main() { lib::run(std::env::args().count()); }";
 #[track_caller]
 fn equal(outcome: Outcome) -> Summary {
     match outcome {
-        Outcome::Equal(summary) if summary.moved_drops.is_empty() => summary,
+        Outcome::Equal(summary) => summary,
         other => panic!("expected equal programs: {other:#?}"),
     }
 }
 
-/// The lines where one of std's destructors moves, in programs that are otherwise equal.
+/// The lines where a destructor moves, in functions that are otherwise equal.
 #[track_caller]
 fn moved_lines(outcome: Outcome) -> Vec<usize> {
-    let Outcome::Equal(summary) = outcome else { panic!("expected only std's destructors to move: {outcome:#?}") };
-    let mut lines: Vec<usize> = summary.moved_drops.iter().map(|place| place.line).collect();
+    let Outcome::Different(found) = outcome else { panic!("expected a destructor to move: {outcome:#?}") };
+    let mut lines: Vec<usize> = found.temporaries.iter().map(|place| place.line).collect();
     lines.sort();
     lines
 }
@@ -98,7 +97,7 @@ fn moved_lines(outcome: Outcome) -> Vec<usize> {
 #[track_caller]
 fn different(outcome: Outcome) -> Vec<String> {
     match outcome {
-        Outcome::Different(places) => places.into_iter().map(|place| place.function).collect(),
+        Outcome::Different(found) => found.functions.into_iter().map(|place| place.function).collect(),
         other => panic!("expected a difference: {other:#?}"),
     }
 }

@@ -54,7 +54,7 @@ const REPLACEMENTS: [(&str, &str); 9] = [
 fn every_mutant_that_behaves_differently_is_refused() {
     let reference = Reference::new("2018", LIBRARY, CALL_RUN);
     let (original, expected) = build_and_run(LIBRARY).unwrap();
-    assert!(equal(compare(&reference.program, &original, Safety::OnlySafeCode, &|| None)).harmless > 0);
+    assert!(equal(compare(&reference.program, &original, &|| None)).harmless > 0);
 
     // `just test-long` sets this.
     let step = if std::env::var_os("EVERY_MUTANT").is_some() { 1 } else { 5 };
@@ -63,7 +63,7 @@ fn every_mutant_that_behaves_differently_is_refused() {
         let Some((program, behaviour)) = build_and_run(&mutant) else { continue };
         if behaviour != expected {
             changed += 1;
-            let outcome = compare(&reference.program, &program, Safety::OnlySafeCode, &|| None);
+            let outcome = compare(&reference.program, &program, &|| None);
             assert!(matches!(outcome, Outcome::Different(_)), "{outcome:?} for {mutant}");
         }
     }

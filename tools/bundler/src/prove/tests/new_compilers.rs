@@ -22,9 +22,9 @@ fn assembly_may_be_written_over_several_lines() {
     let block = "module asm(target_features: \"+sse2\", target_cpu: \"x86-64\")\n    \"nop\"\n    \"ret\"";
     let bitcode = "module asm\n    \".section .llvmbc\"\n    \".ascii data\"";
     let reference = with_assembly(&format!("{block}\n{bitcode}"));
-    equal(compare(&reference, &with_assembly(block), Safety::OnlySafeCode, &|| None));
+    equal(compare(&reference, &with_assembly(block), &|| None));
     for (old, new) in [("ret", "hlt"), ("+sse2", "+avx2")] {
-        different(compare(&reference, &with_assembly(&block.replace(old, new)), Safety::OnlySafeCode, &|| None));
+        different(compare(&reference, &with_assembly(&block.replace(old, new)), &|| None));
     }
 }
 
@@ -73,7 +73,7 @@ fn unknown_metadata_changes_nothing() {
     let (marked, marked_evidence) = build(source, Some(100_000));
     assert_eq!(marked_evidence.loss, None);
     assert_eq!(marked_evidence.functions, plain_evidence.functions);
-    let against = |other: &Program| compare(&marked, other, Safety::OnlySafeCode, &|| None);
+    let against = |other: &Program| compare(&marked, other, &|| None);
     assert_eq!(equal(against(&plain)), equal(against(&build(source, Some(200_000)).0)));
     for (old, new) in [("= 7", "= 8"), ("one", "two"), ("5 =>", "6 =>")] {
         assert_eq!(different(against(&build(&source.replace(old, new), Some(200_000)).0)), ["app::main"]);

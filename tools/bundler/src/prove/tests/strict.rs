@@ -10,10 +10,13 @@ fn every_changed_function_is_named_with_its_line() {
         }";
     let reference = Reference::new("2021", library, CALL_RUN);
     let summary = equal(reference.compare("2021", library));
-    assert!(summary.functions > 10 && summary.constants > 1 && summary.harmless == 0 && summary.texts.is_empty());
+    assert!(summary.functions > 10 && summary.constants > 1 && summary.harmless == 0 && summary.doubts.is_empty());
 
     let changed = library.replace("n * 3", "n * 4").replace("m + n", "m ^ n").replace("yes", "yep");
-    let Outcome::Different(places) = reference.compare("2021", &changed) else { panic!("expected a difference") };
+    let Outcome::Different(crate::prove::Differences { functions: places, .. }) = reference.compare("2021", &changed)
+    else {
+        panic!("expected a difference")
+    };
     let found: Vec<_> = places.iter().map(|place| (place.function.as_str(), place.line)).collect();
     assert_eq!(found, [("lib::scale", 1), ("lib::run::{closure#0}", 4), ("lib::word", 2)]);
     assert!(places[0].file.is_absolute() && places[0].file.ends_with("lib.rs"));
@@ -25,10 +28,7 @@ fn an_equal_program_needs_no_shifted_bundle() {
     let source = "fn main() { let n = std::env::args().next().unwrap().len(); assert!(9 / n < [4, 5][n]); dbg!(n); }";
     let build = |name: &str, source: &str| Program::read(&[compile(folder.path(), name, source, "2021", &[]).unwrap()]);
     let (reference, bundle) = (build("app", source).unwrap(), build("Main", &format!("\n\n{source}")).unwrap());
-    assert_eq!(
-        equal(compare(&reference, &bundle, Safety::OnlySafeCode, &|| panic!("no difference should remain"))).texts,
-        []
-    );
+    assert_eq!(equal(compare(&reference, &bundle, &|| panic!("no difference should remain"))).doubts, []);
 }
 
 #[test]
@@ -115,6 +115,6 @@ fn output_that_is_not_understood_is_never_equal() {
     for bytes in damaged {
         std::fs::write(&file, bytes).unwrap();
         let program = Program::read(std::slice::from_ref(&file)).unwrap();
-        assert!(matches!(compare(&program, &program, Safety::OnlySafeCode, &|| None), Outcome::Unreadable(_)));
+        assert!(matches!(compare(&program, &program, &|| None), Outcome::Unreadable(_)));
     }
 }

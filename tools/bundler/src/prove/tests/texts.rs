@@ -1,12 +1,12 @@
 use super::*;
-use crate::prove::TextKind;
+use crate::prove::Subject;
 
 /// The changed texts of a library that is bundled as it should be.
-fn texts(library: &str, binary: &str) -> Vec<(TextKind, String)> {
+fn texts(library: &str, binary: &str) -> Vec<(Subject, String)> {
     let outcome = Reference::new("2021", library, binary).compare("2021", &library.replace("crate::", "crate::lib::"));
     let summary = equal(outcome);
     assert_eq!(summary.harmless, 0);
-    let mut found: Vec<_> = summary.texts.into_iter().map(|text| (text.kind, text.place.function)).collect();
+    let mut found: Vec<_> = summary.doubts.into_iter().map(|text| (text.subject, text.place.function)).collect();
     found.sort_by(|first, second| first.1.cmp(&second.1));
     found
 }
@@ -37,7 +37,7 @@ fn type_names_on_stdout_give_a_warning() {
         fn name() -> &'static str { std::any::type_name::<Plain>() }
         fn phantom() { println!(\"{:?}\", std::marker::PhantomData::<Plain>); }
         pub fn run(_: usize) { println!(\"{}\", name()); phantom(); }";
-    let expected = ["lib::name", "lib::phantom"].map(|name| (TextKind::TypeName, name.to_owned()));
+    let expected = ["lib::name", "lib::phantom"].map(|name| (Subject::TypeName, name.to_owned()));
     assert_eq!(texts(library, CALL_RUN), expected);
 }
 
@@ -55,7 +55,34 @@ fn positions_on_stdout_give_a_warning() {
             println!(\"{}{}\", file(), line());
         }";
     let expected = ["caller", "file", "hook", "line", "module"];
-    assert_eq!(texts(library, CALL_RUN), expected.map(|name| (TextKind::SourcePosition, format!("lib::{name}"))));
+    assert_eq!(texts(library, CALL_RUN), expected.map(|name| (Subject::SourcePosition, format!("lib::{name}"))));
+}
+
+#[test]
+fn the_order_of_type_ids_is_in_doubt_and_their_equality_is_not() {
+    let library = "use std::any::TypeId; struct A; struct B;
+        fn same() -> bool { TypeId::of::<A>() == TypeId::of::<B>() }
+        fn less() -> bool { TypeId::of::<A>() < TypeId::of::<B>() }
+        fn hashed() { std::hash::Hash::hash(&TypeId::of::<A>(), &mut std::collections::hash_map::DefaultHasher::new()) }
+        fn shown() { println!(\"{:?}\", TypeId::of::<B>()) }
+        pub fn run(_: usize) { hashed(); shown(); println!(\"{} {}\", same(), less()); }";
+    let expected = ["lib::hashed", "lib::less", "lib::shown"].map(|name| (Subject::TypeId, name.to_owned()));
+    assert_eq!(texts(library, CALL_RUN), expected);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_order_of_two_constructors_is_in_doubt() {
+    let entry = |name: &str| {
+        format!(
+            "extern \"C\" fn {name}() {{ println!(\"{name}\") }}
+            #[used] #[link_section = \".init_array\"] static ENTRY_{name}: extern \"C\" fn() = {name};"
+        )
+    };
+    let library = format!("{} pub fn run(_: usize) {{}}", entry("early"));
+    assert_eq!(texts(&library, CALL_RUN), []);
+    let found = texts(&library, &format!("{CALL_RUN} {}", entry("late")));
+    assert!(matches!(found[..], [(Subject::ConstructorOrder, _)]), "{found:?}");
 }
 
 #[test]

@@ -41,8 +41,10 @@ cases! {
         a_drop_order_that_2024_changes_is_refused
         a_drop_order_that_nobody_can_see_is_no_obstacle
         a_question_mark_in_the_last_expression_is_proved
-        a_lock_that_is_released_earlier_gets_a_warning
-        memory_that_unsafe_code_may_reach_gets_a_warning
+        a_lock_that_no_call_can_notice_is_proved
+        a_buffer_that_is_flushed_earlier_is_refused_at_its_line
+        a_pointer_into_a_temporary_value_is_refused_at_its_line
+        unsafe_code_elsewhere_is_no_obstacle
         old_closures_in_matches_and_macros_name_only_what_they_must
         an_old_procedural_macros_closure_captures_whole_variables
         a_newer_library_lifts_the_solution

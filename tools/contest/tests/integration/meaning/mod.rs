@@ -5,12 +5,12 @@
 //! --- app 2021 lib other=renamed    a package, with its edition and path dependencies; then its root file
 //! --- lib/src/more.rs               any other file; text for a Cargo.toml is added to it
 //! --- expect
-//! keeps TEXT, drops TEXT, bytes MOST, notes TEXT, warns TEXT, unproved TEXT, refused TEXT, lacks TEXT or judge NAME
+//! keeps TEXT, drops TEXT, bytes MOST, notes TEXT, warns TEXT, refused TEXT, lacks TEXT or judge NAME
 //! ```
 //!
 //! Unless the case expects a note, the bundle must need no fallback. It prints something else exactly if the case
-//! expects a warning. It must compile without a warning. `unproved` expects the warning that one of std's destructors
-//! moves, in a file that still prints the same. `lacks` is text that a refusal must not have. Each takes one line.
+//! expects a warning. Such a file is not called proved. It must compile without a warning.
+//! `lacks` is text that a refusal must not have. Each takes one line.
 //!
 //! Each case is also named in `cases.rs`, which makes a test of it.
 
@@ -19,7 +19,7 @@ mod cases;
 use crate::support::{Project, checkout, run};
 use std::collections::BTreeMap;
 
-const EXPECTATIONS: [&str; 9] = ["keeps", "drops", "bytes", "notes", "warns", "unproved", "lacks", "refused", "judge"];
+const EXPECTATIONS: [&str; 8] = ["keeps", "drops", "bytes", "notes", "warns", "lacks", "refused", "judge"];
 
 #[test]
 fn every_case_has_a_test() {
@@ -91,10 +91,10 @@ fn check(case: &str) {
     let bundled = bundled.ok().says(&expected("notes").collect::<Vec<_>>());
     assert!(expected("notes").next().is_some() || !bundled.stderr.contains("note:"), "{}", bundled.stderr);
 
-    let expected_warnings: Vec<&str> = expected("warns").chain(expected("unproved")).collect();
+    let expected_warnings: Vec<&str> = expected("warns").collect();
     let bundled = bundled.says(&expected_warnings);
     let is_proved = bundled.stderr.contains("proved the same as the Cargo build");
-    assert_eq!(is_proved, expected("unproved").next().is_none(), "{}", bundled.stderr);
+    assert_eq!(is_proved, expected_warnings.is_empty(), "{}", bundled.stderr);
     let warnings = bundled.stderr.lines().filter(|line| line.starts_with("warning:") && !line.contains("no cases"));
     assert_eq!(warnings.count() > 0, !expected_warnings.is_empty(), "{}", bundled.stderr);
 
