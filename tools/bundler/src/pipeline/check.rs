@@ -6,7 +6,7 @@ use super::{self_test, temporaries};
 use crate::compiler::aliases::Aliases;
 use crate::compiler::{diagnostics, probe};
 use crate::older_rust::{Candidate, Findings, Witnesses};
-use crate::prove::{self, Outcome, dangling};
+use crate::prove::{self, Outcome};
 use crate::toolchain::{Compile, Report, Rustc, is_error, locations};
 use crate::{Edition, Proof, Request};
 use anyhow::Result;
@@ -50,8 +50,8 @@ pub struct Passed {
     pub proof: Proof,
     /// What is not the same, and stdout may show.
     pub doubts: Vec<prove::Doubt>,
-    /// The offsets of the temporary values that are used after edition 2024 has ended them.
-    pub dangling: Vec<usize>,
+    /// The temporary values that are used after edition 2024 has ended them.
+    pub dangling: Vec<temporaries::Dangling>,
     /// What the judge's compiler said.
     pub warnings: Vec<Diagnostic>,
     /// What the judge's older compiler would reject.
@@ -166,8 +166,7 @@ impl Checker<'_> {
         if let Ok(bundle) = &bundle
             && edition >= Edition::E2024
         {
-            let points = dangling::find(bundle, crate::toolchain::SOURCE, &temporaries::suspects(text));
-            passed.dangling = points.into_iter().map(|point| temporaries::offset(text, point)).collect();
+            passed.dangling = temporaries::dangling(bundle, text);
         }
         Ok(Checked::Passed(passed))
     }

@@ -198,9 +198,9 @@ impl Messages<'_> {
     }
 
     /// The refusal for a temporary value that edition 2024 ends while a pointer to it is still in use.
-    pub fn dangling(&self, value: &Span) -> Error {
+    pub fn dangling(&self, value: &Span, scope: &Span) -> Error {
         let cause = "edition 2024 ends this temporary value with its block, and a pointer into it is used after that";
-        let krate = value.source.krate.unwrap_or(self.program.solution());
+        let krate = scope.source.krate.unwrap_or(self.program.solution());
         self.refusal(value, cause, &advice::for_temporary(&self.program.crates[krate]))
     }
 

@@ -199,10 +199,11 @@ impl<'s> Search<'s> {
             Checked::Differs(differences) => self.after_differences(&differences, edition)?,
             Checked::Passed(passed) if self.allow_lints(&file, &passed.warnings) => Attempt::Again,
             Checked::Passed(Passed { mut proof, doubts, dangling, too_new, .. }) => {
-                // In a crate of edition 2024, the Cargo build ends the value just as early.
-                let mut origins = dangling.iter().filter_map(|&offset| file.origin(offset));
-                if let Some(value) = origins.find(|origin| origin.source.edition < Edition::E2024) {
-                    return Err(self.messages.dangling(value));
+                for found in dangling {
+                    // In a crate of edition 2024, the Cargo build ends the value just as early.
+                    if let Some(scope) = file.origin(found.scope).filter(|it| it.source.edition < Edition::E2024) {
+                        return Err(self.messages.dangling(file.origin(found.value).unwrap_or(scope), scope));
+                    }
                 }
                 if let Some(doubt) = doubts.first() {
                     proof = Proof::MayDiffer(self.messages.doubt(doubt));

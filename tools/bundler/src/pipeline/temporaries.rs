@@ -3,13 +3,15 @@
 //! The borrow checker vouches for every other place. `prove::dangling` decides whether such a pointer is used too late.
 
 use crate::compiler::std_symbols::makes_raw_pointer;
-use crate::prove::dangling::{Point, Scope, Suspects};
+use crate::prove::Program;
+use crate::prove::dangling::{self, Point, Scope, Suspects};
 use crate::syntax::{Source, Token, TokenKind, all_tokens, lex};
+use crate::toolchain::SOURCE;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// The scopes of the blocks that are values, and of the `if let`s that have an `else`.
-pub fn suspects(text: &str) -> Suspects {
+fn suspects(text: &str) -> Suspects {
     if !text.contains("unsafe") {
         return Suspects::default();
     }
@@ -21,8 +23,21 @@ pub fn suspects(text: &str) -> Suspects {
     Suspects { scopes: finder.scopes, raw_names: finder.raw_names }
 }
 
+/// A temporary value that is used after edition 2024 has ended it, as offsets in the file.
+pub struct Dangling {
+    pub value: usize,
+    /// The code whose edition decides when it ends. That may be a macro of another crate.
+    pub scope: usize,
+}
+
+/// The temporary values that dangle in `bundle`, which was compiled from `text` in edition 2024.
+pub fn dangling(bundle: &Program, text: &str) -> Vec<Dangling> {
+    let found = dangling::find(bundle, SOURCE, &suspects(text));
+    found.iter().map(|it| Dangling { value: offset(text, it.value), scope: offset(text, it.scope) }).collect()
+}
+
 /// The offset in `text` of a point, or of the first word of its line if it has no column.
-pub fn offset(text: &str, (line, column): Point) -> usize {
+fn offset(text: &str, (line, column): Point) -> usize {
     let start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
     let indent = text[start..].len() - text[start..].trim_start().len();
     start + column.checked_sub(1).unwrap_or(indent)
@@ -70,7 +85,7 @@ impl<'t> Finder<'t> {
         finder
     }
 
-    /// Whether a function returns a raw pointer, or makes one and returns a reference that outlives its parameters.
+    /// Whether a function returns a raw pointer, an address, or a reference that outlives its parameters.
     fn returns_raw(&self, function: &Definition<'_>) -> bool {
         let Some(arrow) = function.header.iter().rposition(|token| token.is("->")) else { return false };
         let (before, result) = function.header.split_at(arrow);
@@ -80,7 +95,13 @@ impl<'t> Finder<'t> {
                 && !token.is("'_")
                 && !all_tokens(parameters).any(|it| it.is(token.text()))
         };
-        self.is_raw(result) || all_tokens(result).any(is_unbound) && names_raw(function.end.inner())
+        let body = function.end.inner();
+        let gives_address = match body {
+            [.., maker, _, cast, _] if cast.is("as") && makes_raw_pointer(maker.text()) => true,
+            [.., star, _, _, cast, _] if cast.is("as") => star.is("*") && has_pointer_type(body),
+            _ => false,
+        };
+        self.is_raw(result) || gives_address || all_tokens(result).any(is_unbound) && names_raw(body)
     }
 
     fn is_raw(&self, tokens: &[Token]) -> bool {
@@ -116,21 +137,17 @@ impl<'t> Finder<'t> {
     /// Adds the scope of the temporary values of `expression`, which live until the end of `block`.
     fn add(&mut self, expression: &[Token], block: &Token) {
         let (Some(first), Some(last)) = (expression.first(), expression.last()) else { return };
-        let mut temporaries = vec![first.span.start..last.span.end];
-        let mut life = vec![first.span.start..block.span.end];
-        if all_tokens(expression).any(|token| token.text().starts_with('$')) {
-            let arguments = self.arguments_of_macro_around(block);
-            temporaries.extend(arguments.clone());
-            life.extend(arguments);
-        }
+        let has_variable = all_tokens(expression).any(|token| token.text().starts_with('$'));
+        let arguments = if has_variable { self.arguments_of_macro_around(block) } else { Vec::new() };
+        let up_to = |end: &Token| std::iter::once(first.span.start..end.span.end).chain(arguments.clone());
         let points =
             |offsets: Range<usize>| point(&block.span.source, offsets.start)..point(&block.span.source, offsets.end);
         let is_cast = |token: &Token| {
             matches!(token.text(), "transmute" | "addr_of" | "addr_of_mut") || self.raw_macros.contains(token.text())
         };
         self.scopes.push(Scope {
-            temporaries: temporaries.into_iter().map(points).collect(),
-            life: life.into_iter().map(points).collect(),
+            temporaries: up_to(last).map(points).collect(),
+            life: up_to(block).map(points).collect(),
             has_cast: first.is("&") || has_pointer_type(expression) || all_tokens(expression).any(is_cast),
             may_give_address: starts_with_borrow(expression)
                 || expression.iter().any(|token| token.is("transmute")) && starts_with_borrow(last.inner()),
@@ -208,7 +225,6 @@ mod tests {
     use super::*;
     use crate::Edition;
     use crate::compiler::flags;
-    use crate::prove::{Program, dangling};
     use crate::toolchain::{Compile, Rustc};
 
     /// Each line that is marked uses a temporary value after edition 2024 has ended it.
@@ -217,6 +233,7 @@ mod tests {
         fn list(n: u64) -> Vec<u64> { vec![n; 3] }
         fn start(all: &[u64]) -> *const u64 { all.as_ptr() }
         fn forever<'a>(all: &[u64]) -> &'a [u64] { unsafe { std::slice::from_raw_parts(all.as_ptr(), 1) } }
+        fn address(all: &[u64]) -> usize { all.as_ptr() as usize }
         struct View(*const u64);
         impl View { fn over(all: &[u64]) -> Self { Self(all.as_ptr()) } fn get(self) -> u64 { read(self.0) } }
         macro_rules! second { ($all:expr) => { unsafe { $all.as_ptr().add(1) } } }
@@ -229,6 +246,7 @@ mod tests {
             read({ &(n + 1) as *const u64 }); // dangles
             read({ &[n, n][1] }); // dangles
             read({ start(&[n, n]) }); // dangles
+            read({ address(&[n, n]) } as *const u64); // dangles
             let first = { forever(&[n, n]) }[0]; // dangles
             let viewed = { View::over(&[n, n]) }.get(); // dangles
             let sliced = unsafe { std::slice::from_raw_parts(list(n).as_ptr(), 2) }[1]; // dangles
@@ -258,11 +276,11 @@ mod tests {
         let program = Program::read(&[file.with_extension("ll")]).unwrap();
         let lines: Vec<&str> = SOURCE.lines().collect();
         let points = dangling::find(&program, "Main.rs", &suspects(SOURCE));
-        let mut found: Vec<&str> = points.iter().map(|&(line, _)| lines[line - 1]).collect();
+        let mut found: Vec<&str> = points.iter().map(|found| lines[found.value.0 - 1]).collect();
         let marked: Vec<&str> = lines.iter().copied().filter(|line| line.ends_with("// dangles")).collect();
         found.dedup();
         // Without columns, a use on a scope's own line counts as too late.
-        if points.iter().any(|&(_, column)| column == 0) {
+        if points.iter().any(|found| found.value.1 == 0) {
             found.retain(|line| marked.contains(line));
         }
         assert_eq!(found, marked);

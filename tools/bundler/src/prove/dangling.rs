@@ -6,7 +6,7 @@
 
 use super::flow::Slots;
 use crate::compiler::llvm::{Instruction, Position, Program, Symbol, Token};
-use crate::compiler::names::path;
+use crate::compiler::names::{last_segment, path};
 use crate::compiler::std_symbols::{gives_leaked_buffer, makes_raw_pointer, reads_through_pointer};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -26,7 +26,7 @@ pub struct Suspects {
 pub struct Scope {
     /// The code that makes them.
     pub temporaries: Vec<Range<Point>>,
-    /// The code during which they live.
+    /// The code during which they live: the block, and then the arguments of the macro that it is part of.
     pub life: Vec<Range<Point>>,
     /// Whether it can make a raw pointer without a call, as `as` does.
     pub has_cast: bool,
@@ -34,8 +34,17 @@ pub struct Scope {
     pub may_give_address: bool,
 }
 
-/// Where each temporary value is made that is used after its scope. `file_name` is that of the bundle's source.
-pub fn find<'a>(bundle: &'a Program, file_name: &str, suspects: &Suspects) -> Vec<Point> {
+/// A temporary value that is used after its scope.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Found {
+    /// Where it is made.
+    pub value: Point,
+    /// Where its scope starts.
+    pub scope: Point,
+}
+
+/// Finds such values, in the order of the source. `file_name` is that of the bundle's source.
+pub fn find<'a>(bundle: &'a Program, file_name: &str, suspects: &Suspects) -> Vec<Found> {
     let mut found = Vec::new();
     if suspects.scopes.is_empty() {
         return found;
@@ -58,7 +67,7 @@ pub fn find<'a>(bundle: &'a Program, file_name: &str, suspects: &Suspects) -> Ve
                 let instructions = Instruction::split(&symbol.tokens().unwrap_or_default());
                 let slots = Slots::new(&instructions.iter().collect::<Vec<_>>());
                 let search = Search { instructions, points: &points, slots, scope, raw_names: &suspects.raw_names };
-                found.extend(search.first_dangling());
+                found.extend(search.first_dangling().map(|value| Found { value, scope: scope.life[0].start }));
             }
         }
     }
@@ -112,7 +121,7 @@ impl<'a> Search<'_, 'a> {
         let mut raw_pointers = FxHashSet::default();
         for call in self.instructions.iter().filter(|call| call.callee().is_some_and(|it| self.gives_raw(it))) {
             if self.sources_of(call).iter().any(|source| pointers.contains(source)) {
-                raw_pointers.extend(self.product_of(call));
+                raw_pointers.extend(self.product_of(call).or(self.address_from(call)));
             }
         }
         let raw_pointers = if self.scope.has_cast { pointers } else { self.spread(slot, raw_pointers) };
@@ -149,6 +158,11 @@ impl<'a> Search<'_, 'a> {
                 return pointers;
             }
         }
+    }
+
+    /// The result of a call of one of the bundle's functions that return a raw pointer, even as a number.
+    fn address_from(&self, call: &Instruction<'a>) -> Option<usize> {
+        call.result.filter(|_| call.callee().is_some_and(|it| self.raw_names.contains(last_segment(&path(it.name())))))
     }
 
     fn gives_raw(&self, function: Symbol<'_>) -> bool {

@@ -44,6 +44,7 @@ cases! {
         a_lock_that_no_call_can_notice_is_proved
         a_buffer_that_is_flushed_earlier_is_refused_at_its_line
         a_pointer_into_a_temporary_value_is_refused_at_its_line
+        a_pointer_that_an_older_macro_makes_is_refused
         unsafe_code_elsewhere_is_no_obstacle
         old_closures_in_matches_and_macros_name_only_what_they_must
         an_old_procedural_macros_closure_captures_whole_variables
