@@ -44,7 +44,7 @@ fn offset(text: &str, (line, column): Point) -> usize {
 }
 
 struct Finder<'t> {
-    tokens: &'t [Token],
+    macro_calls: Vec<(Range<usize>, Vec<&'t Token>)>,
     /// The types that hold a raw pointer which they do not own, and the functions that return one.
     raw_names: FxHashSet<String>,
     /// The macros whose rules make one.
@@ -63,8 +63,12 @@ struct Definition<'t> {
 
 impl<'t> Finder<'t> {
     fn new(tokens: &'t [Token]) -> Self {
-        let mut finder =
-            Self { tokens, raw_names: FxHashSet::default(), raw_macros: FxHashSet::default(), scopes: Vec::new() };
+        let mut finder = Self {
+            macro_calls: macro_calls(tokens),
+            raw_names: FxHashSet::default(),
+            raw_macros: FxHashSet::default(),
+            scopes: Vec::new(),
+        };
         let mut owners = FxHashSet::default();
         for words in lists(tokens).flat_map(|list| list.windows(3)) {
             if words[0].is("Drop") && words[1].is("for") {
@@ -80,8 +84,9 @@ impl<'t> Finder<'t> {
         let mut functions = definitions(tokens, &["fn"]);
         functions.retain(|function| finder.returns_raw(function));
         finder.raw_names.extend(functions.iter().map(|function| function.name.to_owned()));
-        let macros = definitions(tokens, &["macro_rules"]);
-        finder.raw_macros.extend(macros.iter().filter(|it| names_raw(it.end.inner())).map(|it| it.name));
+        for rules in definitions(tokens, &["macro_rules"]).iter().filter(|it| names_raw(it.end.inner())) {
+            finder.raw_macros.extend(aliases(tokens, rules.name));
+        }
         finder
     }
 
@@ -116,7 +121,8 @@ impl<'t> Finder<'t> {
                 let tail = token.inner().rsplit(|token| token.is(";")).next().unwrap_or_default();
                 // Outside a `let`, a reference to a temporary value leaves its block only as a raw pointer.
                 let is_in_let = list[..index].iter().rev().take(2).any(|token| token.is("="));
-                if self.is_raw(tail) || tail.first().is_some_and(|first| first.is("&")) && !is_in_let {
+                let is_raw = self.is_raw(tail) || self.arguments_for(tail).iter().any(|it| self.is_raw(it.inner()));
+                if is_raw || tail.first().is_some_and(|first| first.is("&")) && !is_in_let {
                     self.add(tail, token);
                 }
             } else if token.is("let") && before.is_some_and(|before| before.is("if")) {
@@ -137,9 +143,11 @@ impl<'t> Finder<'t> {
     /// Adds the scope of the temporary values of `expression`, which live until the end of `block`.
     fn add(&mut self, expression: &[Token], block: &Token) {
         let (Some(first), Some(last)) = (expression.first(), expression.last()) else { return };
-        let has_variable = all_tokens(expression).any(|token| token.text().starts_with('$'));
-        let arguments = if has_variable { self.arguments_of_macro_around(block) } else { Vec::new() };
-        let up_to = |end: &Token| std::iter::once(first.span.start..end.span.end).chain(arguments.clone());
+        let arguments = self.arguments_for(expression);
+        let up_to = |end: &Token| {
+            let arguments = arguments.iter().map(|group| group.span.start..group.span.end);
+            std::iter::once(first.span.start..end.span.end).chain(arguments)
+        };
         let points =
             |offsets: Range<usize>| point(&block.span.source, offsets.start)..point(&block.span.source, offsets.end);
         let is_cast = |token: &Token| {
@@ -154,18 +162,41 @@ impl<'t> Finder<'t> {
         });
     }
 
-    /// The offsets of the arguments in each call of the macro whose rules hold `block`.
-    fn arguments_of_macro_around(&self, block: &Token) -> Vec<Range<usize>> {
-        let mut macros = definitions(self.tokens, &["macro_rules"]);
-        macros.retain(|it| (it.end.span.start..it.end.span.end).contains(&block.span.start));
+    /// What the variables in `code` may stand for: the arguments of each call of the macro whose rules hold it.
+    fn arguments_for(&self, code: &[Token]) -> Vec<&'t Token> {
+        let Some(variable) = all_tokens(code).find(|token| token.text().starts_with('$')) else { return Vec::new() };
         let mut arguments = Vec::new();
-        for call in lists(self.tokens).flat_map(|list| list.windows(3)) {
-            if call[1].is("!") && call[2].is_group() && macros.iter().any(|it| call[0].is(it.name)) {
-                arguments.push(call[2].span.start..call[2].span.end);
+        for (rules, calls) in &self.macro_calls {
+            if rules.contains(&variable.span.start) {
+                arguments.extend(calls);
             }
         }
         arguments
     }
+}
+
+/// The offsets of each macro's rules, with the arguments of its calls.
+fn macro_calls(tokens: &[Token]) -> Vec<(Range<usize>, Vec<&Token>)> {
+    let mut calls: Vec<&[Token]> = lists(tokens).flat_map(|list| list.windows(3)).collect();
+    calls.retain(|call| call[1].is("!") && call[2].is_group());
+    let mut found = Vec::new();
+    for Definition { name, end: rules, .. } in definitions(tokens, &["macro_rules"]) {
+        let names = aliases(tokens, name);
+        let arguments = calls.iter().filter(|call| names.contains(&call[0].text())).map(|call| &call[2]);
+        found.push((rules.span.start..rules.span.end, arguments.collect()));
+    }
+    found
+}
+
+/// The name, and those that imports give it.
+fn aliases<'t>(tokens: &'t [Token], name: &'t str) -> Vec<&'t str> {
+    let mut names = vec![name];
+    for words in lists(tokens).flat_map(|list| list.windows(3)) {
+        if words[1].is("as") && words[0].is(name) {
+            names.push(words[2].text());
+        }
+    }
+    names
 }
 
 fn starts_with_borrow(expression: &[Token]) -> bool {
@@ -237,6 +268,8 @@ mod tests {
         struct View(*const u64);
         impl View { fn over(all: &[u64]) -> Self { Self(all.as_ptr()) } fn get(self) -> u64 { read(self.0) } }
         macro_rules! second { ($all:expr) => { unsafe { $all.as_ptr().add(1) } } }
+        macro_rules! trust { ($code:expr) => { unsafe { $code } } }
+        use trust as trusted;
         fn main() {
             let n = std::env::args().count() as u64;
             let (named, mut saved) = ([n, n], std::ptr::null());
@@ -253,6 +286,8 @@ mod tests {
             read(second!([n, n * 3])); // dangles
             if let (Some(_), ()) = (None::<u8>, saved = list(n).as_ptr()) {} else { read(saved); } // dangles
             read([n, n * 2].as_ptr());
+            read(trusted!([n, n * 4].as_ptr())); // dangles
+            read(trusted!(named.as_ptr()));
             read(second!(named));
             read(unsafe { named.as_ptr().add(1) });
             read(unsafe { borrowed.as_ptr().add(1) });

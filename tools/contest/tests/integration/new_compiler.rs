@@ -79,7 +79,7 @@ fn renamed_destructors_are_learnt_and_a_real_difference_is_still_refused() {
 #[test]
 fn an_unknown_destructor_of_std_gives_one_warning() {
     let ran = bundle(
-        &project(LIBRARY),
+        &project(&LIBRARY.replace("*cell.borrow()", "{ *cell.borrow() }.pow(1)")),
         "",
         "s/9BorrowRef/9LoanGuard/g; s/$LT$core..cell..BorrowRef/$LT$core..cell..LoanGuard/g",
     );

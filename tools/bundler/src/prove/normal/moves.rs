@@ -47,7 +47,8 @@ pub fn lines<'a>(pair: Pair<'a>, destructors: &mut Destructors<'a>) -> BTreeSet<
     }
     if passing_other_code.is_empty() {
         // A temporary value is made after the variables that it changes places with.
-        return suspects.pop_last().into_iter().collect();
+        let last_made = in_reference.iter().filter_map(|call| call.line).max();
+        return suspects.pop_last().or(last_made).into_iter().collect();
     }
     passing_other_code
 }
