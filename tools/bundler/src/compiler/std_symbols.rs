@@ -219,10 +219,14 @@ pub fn makes_raw_pointer(name: &str) -> bool {
         || matches!(name, "addr_of" | "addr_of_mut" | "transmute" | "transmute_copy" | "NonNull")
 }
 
-/// Whether this is `ptr::read`, a vector's load or one of their relatives.
+/// Whether the function takes the value behind a pointer and keeps no address: `ptr::read`, a vector's load, or a
+/// method that consumes an `Option` or a `Result`.
 pub fn reads_through_pointer(function: Symbol<'_>) -> bool {
     let path = path(function.name());
     let name = last_segment(&path);
+    if path.starts_with("core::option::Option::") || path.starts_with("core::result::Result::") {
+        return !["as_", "iter", "get_or", "insert"].iter().any(|borrower| name.starts_with(borrower));
+    }
     function.user_place().is_none() && (name.starts_with("read") || name.contains("_load") || name.starts_with("vld"))
 }
 

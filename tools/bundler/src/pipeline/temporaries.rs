@@ -118,10 +118,11 @@ impl<'t> Finder<'t> {
         for (index, token) in list.iter().enumerate() {
             let before = list[..index].last();
             if token.is("{") && is_value(before) {
-                let tail = token.inner().rsplit(|token| token.is(";")).next().unwrap_or_default();
+                let tail = tail_of(token);
                 // Outside a `let`, a reference to a temporary value leaves its block only as a raw pointer.
                 let is_in_let = list[..index].iter().rev().take(2).any(|token| token.is("="));
                 let is_raw = self.is_raw(tail) || self.arguments_for(tail).iter().any(|it| self.is_raw(it.inner()));
+                let is_raw = is_raw || tail.first().is_some_and(|it| it.is("match")) && self.is_raw(token.inner());
                 if is_raw || tail.first().is_some_and(|first| first.is("&")) && !is_in_let {
                     self.add(tail, token);
                 }
@@ -197,6 +198,22 @@ fn aliases<'t>(tokens: &'t [Token], name: &'t str) -> Vec<&'t str> {
         }
     }
     names
+}
+
+/// The part of a block's last expression whose temporary values outlive the block before edition 2024. Those of a
+/// condition, a branch, an arm or a loop never do.
+fn tail_of(block: &Token) -> &[Token] {
+    let mut tail = block.inner().rsplit(|token| token.is(";")).next().unwrap_or_default();
+    while let Some(keyword) =
+        tail.first().filter(|it| matches!(it.text(), "if" | "else" | "while" | "for" | "loop" | "match"))
+    {
+        let Some(body) = (1..tail.len()).find(|&at| tail[at].is("{") && !is_value(Some(&tail[at - 1]))) else { break };
+        if keyword.is("match") && body + 1 == tail.len() {
+            return &tail[..body];
+        }
+        tail = &tail[body + 1..];
+    }
+    tail
 }
 
 fn starts_with_borrow(expression: &[Token]) -> bool {
@@ -288,6 +305,9 @@ mod tests {
             read([n, n * 2].as_ptr());
             read(trusted!([n, n * 4].as_ptr())); // dangles
             read(trusted!(named.as_ptr()));
+            read({ match list(n) { ref all => all.as_ptr() } }); // dangles
+            read(unsafe { if n > 1 { Some([named.as_ptr(); 3]).unwrap()[0] as *const u64 } else { saved } });
+            read(unsafe { Some([named.as_ptr(); 3]).ok_or([n; 3]).ok().map(|all| all[0]).unwrap() as *const u64 });
             read(second!(named));
             read(unsafe { named.as_ptr().add(1) });
             read(unsafe { borrowed.as_ptr().add(1) });
