@@ -116,7 +116,8 @@ impl Input {
     /// ```
     pub fn read_char_grid(&mut self, rows: usize, columns: usize) -> Result<Vec<Vec<u8>>> {
         let kind = format!("a row of {columns} ASCII characters");
-        let row = move |token: &[u8]| (token.len() == columns && token.is_ascii()).then(|| token.to_vec());
+        let row =
+            move |token: &[u8]| if token.len() == columns && token.is_ascii() { Some(token.to_vec()) } else { None };
         let kind = kind.as_str();
         self.read_vec_with(rows, move |input| if columns == 0 { Ok(Vec::new()) } else { input.convert_word(kind, row) })
     }

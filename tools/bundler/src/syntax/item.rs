@@ -41,7 +41,7 @@ pub enum Kind {
     Trait {
         supertraits: Vec<Shape>,
     },
-    Impl(Header),
+    Impl(Box<Header>),
     /// A `macro_rules!`, with its rules if they can be read.
     Macro(Option<Rc<Rules>>),
     /// `const _: () = { ... };` or bare braces inside one, which hold impls. It is cut before its `;`.
@@ -179,7 +179,7 @@ fn describe(item: syn::Item) -> Description {
             let supertraits = item.supertraits.iter().filter_map(|bound| Shape::of_bound(bound, &parameters)).collect();
             (Kind::Trait { supertraits }, Some(item.ident))
         }
-        syn::Item::Impl(item) => (Kind::Impl(Header::new(&item, parameters(&item.generics))), None),
+        syn::Item::Impl(item) => (Kind::Impl(Header::new(&item, parameters(&item.generics)).into()), None),
         _ => (Kind::Unknown, None),
     }
 }

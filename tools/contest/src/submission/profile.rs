@@ -41,7 +41,7 @@ pub struct Breach {
 
 pub fn breaches(profile: &Profile, request: &Request, bundle: &Bundle) -> Vec<Breach> {
     let mut breaches = Vec::new();
-    if !profile.editions.is_empty() && !profile.editions.contains(&bundle.edition.into()) {
+    if editions(profile).is_ok_and(|offered| !offered.is_empty() && !offered.contains(&bundle.edition)) {
         let cause = format!("the judge does not offer edition {}", bundle.edition);
         breaches.push(Breach { cause, help: "move the crates to an older edition".into() });
     }

@@ -172,7 +172,7 @@ fn the_projects_toolchain_is_used_and_output_that_cannot_be_read_is_no_proof() {
     let pinned = project.path("pinned").display().to_string();
     project.write("rust-toolchain.toml", "[toolchain]\nchannel = 'pinned'");
     project.script(
-        "bin/rustc",
+        "stand-ins/rustc",
         &format!(
             "[ x$2 = xsysroot ] && [ -f rust-toolchain.toml ] && exec echo '{pinned}'\nexec '{real}/bin/rustc' \"$@\""
         ),
@@ -181,7 +181,6 @@ fn the_projects_toolchain_is_used_and_output_that_cannot_be_read_is_no_proof() {
         "pinned/bin/rustc",
         &format!("'{real}/bin/rustc' \"$@\" || exit\n[ ! -f Main.ll ] || echo unknown > Main.ll"),
     );
-    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
-    let bundled = run(project.command(CONTEST).arg("bundle").env("PATH", path).env_remove("RUSTC"));
+    let bundled = run(project.command(CONTEST).arg("bundle").env_remove("RUSTC"));
     bundled.ok().says(&["warning: the file is not proved to match the Cargo build, because no installed"]);
 }
