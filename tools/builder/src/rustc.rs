@@ -37,6 +37,17 @@ impl Rustc {
         Ok(Self { version: ask_once(Command::new(&program).arg("-vV"))?, program })
     }
 
+    /// The clippy of its toolchain, if that is installed.
+    pub fn clippy(&self) -> Option<PathBuf> {
+        let name = Path::new("clippy-driver").with_extension(env::consts::EXE_EXTENSION);
+        let mut program = self.program.with_file_name(&name);
+        if !program.is_file() {
+            let sysroot = ask_once(Command::new(&self.program).args(["--print", "sysroot"])).ok()?;
+            program = Path::new(sysroot.trim_end()).join("bin").join(name);
+        }
+        if program.is_file() { Some(program) } else { None }
+    }
+
     /// The target that it runs on, such as `x86_64-unknown-linux-gnu`.
     pub fn host(&self) -> &str {
         self.field("host: ")

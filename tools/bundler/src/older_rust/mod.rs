@@ -14,7 +14,6 @@ use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
 use contest_builder::rustup;
 use serde::{Deserialize, Serialize};
-use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
 
 const CLIPPY_LINT: &str = "clippy::incompatible_msrv";
@@ -89,13 +88,12 @@ pub struct TooNew {
 
 impl Witnesses {
     pub fn find(request: &Request, rustc: &Rustc) -> Self {
-        let clippy = Some(rustc.program.with_file_name(format!("clippy-driver{EXE_SUFFIX}")));
         let mut witnesses = Self {
             own: rustc.minor_version(),
             judges: request.judge_minor_version,
             declared: request.package.rust_version.as_ref().map(|version| version.minor as u32),
             judges_compiler: None,
-            clippy: clippy.filter(|program| program.is_file()),
+            clippy: rustc.clippy(),
         };
         if let Some(Ok(named)) = request.rustc.as_deref().map(Rustc::at) {
             // The user says that this is the judge's, and it does the final compile.

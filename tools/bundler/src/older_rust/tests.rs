@@ -3,7 +3,6 @@
 use super::{Candidate, Witness, Witnesses, syntax};
 use crate::Edition;
 use crate::toolchain::{Compile, Rustc};
-use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 
 /// The body of a function, with the first release that compiles it.
@@ -74,7 +73,7 @@ fn syntax_is_dated() {
 #[test]
 fn clippy_dates_the_items_of_std() {
     let rustc = rustc();
-    let clippy = Some(rustc.program.with_file_name(format!("clippy-driver{EXE_SUFFIX}")));
+    let clippy = rustc.clippy();
     let witnesses = Witnesses { own: u32::MAX, judges: Some(73), declared: None, judges_compiler: None, clippy };
     for (since, body) in LIBRARY.into_iter().filter(|(since, _)| *since <= rustc.minor_version()) {
         let text = &program(body);
