@@ -1,10 +1,7 @@
 //! The one line that a refused input gets.
 
+use super::shared::stop_sharing;
 use std::fmt::{self, Display};
-use std::sync::Once;
-
-/// It is completed when `Error::stop` is first called.
-pub(super) static STOPPED: Once = Once::new();
 
 /// The result of reading, and of a `solve` function.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -30,11 +27,15 @@ impl Error {
         Self(Box::new(Fault::Other(message)))
     }
 
-    /// Prints the error, and unwinds with no panic message, as far as the writer for stdout.
+    /// Sends what was written, and ends the program with this line and exit 1. Without an entry point, as in a test,
+    /// it panics.
+    #[cold]
     pub(super) fn stop(self) -> ! {
-        STOPPED.call_once(|| {});
+        if !stop_sharing() {
+            panic!("{}", self);
+        }
         eprintln!("{self}");
-        std::panic::resume_unwind(Box::new(self))
+        std::process::exit(1)
     }
 }
 
@@ -57,6 +58,12 @@ pub(super) fn show(token: &[u8]) -> String {
         return "the end of the input".into();
     }
     let text = String::from_utf8_lossy(token);
-    let shown: String = text.chars().take(48).flat_map(char::escape_debug).collect();
-    if text.chars().nth(48).is_some() { shown + "..." } else { shown }
+    let mut shown: String = text.chars().take(48).flat_map(char::escape_debug).collect();
+    if text.chars().count() > 48 {
+        shown += "...";
+    }
+    if !token.is_ascii() {
+        shown += " (not ASCII)";
+    }
+    shown
 }

@@ -1,6 +1,9 @@
 //! Fast contest input and output that checks what it reads.
 //!
 //! ```no_run
+//! #[macro_use]
+//! extern crate shared_io;
+//!
 //! use shared_io::prelude::*;
 //!
 //! fn main() -> std::process::ExitCode {
@@ -11,6 +14,7 @@
 //!     let count: usize = input.get();
 //!     let values: Vec<i64> = (0..count).map(|_| input.get()).collect();
 //!     output.line(values.iter().sum::<i64>());
+//!     println!("{count} values");
 //!     Ok(())
 //! }
 //! ```
@@ -22,11 +26,14 @@
 // The one such name comes from `build.rs`, which a copy of these sources can do without.
 #![allow(unexpected_cfgs)]
 
+mod buffer;
+mod decimal;
 mod error;
 mod input;
 #[doc(hidden)]
 pub mod macros;
 mod output;
+mod shared;
 #[cfg(feature = "sources")]
 pub mod sources;
 mod word;
@@ -44,26 +51,25 @@ pub mod prelude {
     pub use crate::{Fixed, Input, Output, Raw, Readable, Result, Text, Word, Writable, debug, input};
 }
 
-use std::io::{self, Write};
+use shared::{flush_shared, share, stop_sharing};
+use std::io;
 use std::process::ExitCode;
 
 /// Runs `solve` on stdin and stdout, and returns the status for `main` to exit with. It has no `unsafe` code, and
 /// makes the smallest file to paste.
 ///
-/// Whatever was written comes out, even after an error or a panic. An error becomes one line on stderr and
-/// exit 1. A closed stdout ends the program quietly with exit 0. Input that has arrived but was never read
-/// gets a warning, which does not change the status.
+/// Whatever was written comes out before a read waits, and after an error, a panic or `process::exit`. An error ends
+/// the program with one line on stderr and exit 1, and a closed stdout ends it quietly with exit 0. Input that has
+/// arrived but was never read gets a warning, which does not change the status.
 pub fn run_small(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCode {
     let mut input = Input::plain(io::stdin());
-    let mut output = Output::to(Some(Box::new(io::stdout())), true);
-    let (message, status) = match solve(&mut input, &mut output).and(output.finish()) {
-        Ok(()) => (input.warn_of_unread(), ExitCode::SUCCESS),
-        Err(error) => (Some(error.to_string()), ExitCode::FAILURE),
-    };
-    if let Some(line) = message {
-        let _ = writeln!(io::stderr(), "{line}");
-    }
-    status
+    let mut output = Output::new(io::stdout());
+    share(&output);
+    solve(&mut input, &mut output).unwrap_or_else(|error| error.stop());
+    output.flush();
+    stop_sharing();
+    input.warn_of_unread();
+    ExitCode::SUCCESS
 }
 
 /// Does what [`run_small`] does, with vector code that reads integers about twice as fast. That makes the
@@ -111,8 +117,8 @@ pub fn from_file(
     }
 }
 
-/// Makes `solve` write its [`Output`] to this file in place of stdout, as [`from_file`] shows. `println!` still goes to
-/// stdout.
+/// Makes `solve` write its [`Output`] to this file in place of stdout, as [`from_file`] shows. This crate's
+/// [`println!`] follows it.
 pub fn to_file(
     name: &'static str,
     solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>,
@@ -120,7 +126,7 @@ pub fn to_file(
     move |input, output| {
         let file =
             std::fs::File::create(name).map_err(|error| Error::other(format!("cannot write {name}: {error}")))?;
-        output.sink = Some(Box::new(file));
+        output.0.borrow_mut().sink = Some(Box::new(file));
         solve(input, output)
     }
 }
@@ -142,6 +148,8 @@ pub fn to_file(
 /// # Panics
 /// `work` panics.
 pub fn with_stack<T: Send>(mebibytes: usize, work: impl FnOnce() -> T + Send) -> T {
+    // The other thread has no share in this one's buffer.
+    flush_shared();
     let bytes = mebibytes.saturating_mul(1 << 20);
     if cfg!(target_os = "linux") && !may_request(bytes.saturating_add(4 << 20)) {
         return work();

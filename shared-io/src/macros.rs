@@ -1,8 +1,10 @@
-//! `input!`, with the types that its expansion names, and `debug!`.
+//! `input!`, `print!` and `println!`, with what their expansions name, and `debug!`.
 
+use crate::buffer::format_into;
+use crate::shared::shared_buffer;
 use crate::{Input, Readable, Result, Text};
 use std::convert::TryInto;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::marker::PhantomData;
 use std::ops::{Deref, Index, IndexMut};
 use std::str::FromStr;
@@ -203,6 +205,39 @@ impl<T: FromStr> Parser<T> {
     pub fn read(&self, input: &mut Input) -> Result<T> {
         input.read().map(|Text(value)| value)
     }
+}
+
+/// Does what std's `print!` does, into the buffer of `solve`'s `output`. `#[macro_use] extern crate shared_io;` puts it in
+/// the place of std's, in every module of a crate. Outside an entry point, and on another thread, it is std's.
+#[macro_export]
+macro_rules! print {
+    ($($argument:tt)*) => {{
+        $crate::macros::print_text(format_args!($($argument)*));
+    }};
+}
+
+/// Does what [`print!`] does, and ends the line.
+#[macro_export]
+macro_rules! println {
+    () => {
+        $crate::macros::print_line(format_args!(""))
+    };
+    ($($argument:tt)*) => {{
+        $crate::macros::print_line(format_args!($($argument)*));
+    }};
+}
+
+pub fn print_text(text: fmt::Arguments) {
+    match shared_buffer() {
+        Some(buffer) => format_into(&buffer, text),
+        None => std::print!("{text}"),
+    }
+}
+
+pub fn print_line(text: fmt::Arguments) {
+    let Some(buffer) = shared_buffer() else { return std::println!("{text}") };
+    format_into(&buffer, text);
+    buffer.borrow_mut().byte(b'\n');
 }
 
 /// Prints expressions with their values to stderr, but only in a build with debug assertions, as `--debug` makes.

@@ -1,8 +1,45 @@
 //! Each entry point in a real process, with real pipes. This binary starts itself to play each part.
 
-use shared_io::{Input, Output, Result};
+#[macro_use]
+extern crate shared_io;
+
+use shared_io::prelude::*;
+use std::fmt;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, ExitCode, Stdio};
+
+mod elsewhere {
+    pub fn print_two_and_three() {
+        print!("{} ", 2);
+        println!("3");
+    }
+}
+
+struct Talkative;
+
+impl fmt::Display for Talkative {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("4 ")?;
+        println!("5");
+        Ok(())
+    }
+}
+
+struct Leaving;
+
+impl fmt::Display for Leaving {
+    fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result {
+        std::process::exit(0)
+    }
+}
+
+struct Aborting;
+
+impl Drop for Aborting {
+    fn drop(&mut self) {
+        std::process::abort();
+    }
+}
 
 fn play(part: &str, input: &mut Input, output: &mut Output) -> Result<()> {
     match part {
@@ -10,11 +47,31 @@ fn play(part: &str, input: &mut Input, output: &mut Output) -> Result<()> {
             let (mut low, mut high): (u32, u32) = input.read()?;
             while low < high {
                 output.line(('?', (low + high) / 2));
-                output.flush();
                 (low, high) =
                     if input.read::<char>()? == '>' { ((low + high) / 2 + 1, high) } else { (low, (low + high) / 2) };
             }
             output.line(('!', low));
+        }
+        "mixed" => {
+            output.line(1);
+            elsewhere::print_two_and_three();
+            output.write(Text(Talkative));
+            shared_io::with_stack(1, || print!("6 "));
+            output.line(7);
+            println!();
+        }
+        "exit" => {
+            output.line("before");
+            let status = input.get();
+            print!("{status} and");
+            std::process::exit(status);
+        }
+        "exit while printing" => println!("before {}", Leaving),
+        "abort" => {
+            // As under `panic = "abort"`, nothing is dropped after the panic's message.
+            let _abort = Aborting;
+            output.line("before");
+            panic!();
         }
         "endless" => output.lines(0u64..),
         "get" => {
@@ -71,24 +128,34 @@ fn get_ends_the_program_as_read_does(entry: &str) {
     assert_eq!(get("6 0\n").0, Some(101));
 }
 
+fn print_and_output_keep_one_order(entry: &str) {
+    assert_eq!(finish(start(entry, "mixed", Stdio::piped()), "").1, "1\n2 3\n4 5\n6 7\n\n");
+}
+
+fn output_survives_exit_and_abort(entry: &str) {
+    assert_eq!(finish(start(entry, "exit", Stdio::piped()), "3\n"), (Some(3), "before\n3 and".into(), String::new()));
+    assert_eq!(finish(start(entry, "exit while printing", Stdio::piped()), "").1, "before ");
+    assert_eq!(finish(start(entry, "abort", Stdio::piped()), "").1, "before\n");
+}
+
 fn unread_tokens_get_a_warning(entry: &str) {
     let warning = "warning: line 3: the input was not read from 9 on\n";
     assert_eq!(
         finish(start(entry, "divide", Stdio::piped()), "2\n\n9 9\n"),
         (Some(0), "before\n3\n".into(), warning.into())
     );
-    assert_eq!(finish(start(entry, "divide", Stdio::piped()), "2\n\u{A0}\r\n\x1A").2, "");
+    assert_eq!(finish(start(entry, "divide", Stdio::piped()), "2\n \r\n\x1A").2, "");
 }
 
 fn a_closed_stdout_is_quiet_and_a_full_one_is_not(entry: &str) {
-    for (part, input, code) in [("endless", "", 0), ("divide", "2\n", 0), ("divide", "x\n", 1)] {
+    for (part, input, code) in [("endless", "", 0), ("guess", "1 1\n", 0), ("guess", "x\n", 1)] {
         let mut child = start(entry, part, Stdio::piped());
         drop(child.stdout.take());
         let (found, _, stderr) = finish(child, input);
         assert_eq!((found, stderr.lines().count()), (Some(code), code as usize), "{part}");
     }
     if let Ok(full) = std::fs::File::options().write(true).open("/dev/full") {
-        let (code, _, stderr) = finish(start(entry, "divide", full.into()), "2\n");
+        let (code, _, stderr) = finish(start(entry, "guess", full.into()), "1 1\n");
         assert!(code == Some(1) && stderr.starts_with("cannot write the output: "), "{stderr}");
     }
 }
@@ -114,6 +181,8 @@ fn main() -> ExitCode {
         a_dialogue_never_stalls,
         output_survives_an_error_and_a_panic,
         get_ends_the_program_as_read_does,
+        print_and_output_keep_one_order,
+        output_survives_exit_and_abort,
         unread_tokens_get_a_warning,
         a_closed_stdout_is_quiet_and_a_full_one_is_not
     ];

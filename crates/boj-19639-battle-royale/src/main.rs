@@ -12,7 +12,7 @@
 //!
 //! **Overflow.** A sum reaches 5,000,000 × 10⁹ / 2, which needs 64 bits.
 
-use shared_io::{Input, Output, Result};
+use shared_io::prelude::*;
 
 fn main() -> std::process::ExitCode {
     shared_io::run(solve)
@@ -69,15 +69,12 @@ impl Game {
     fn win(&self, mut take: impl FnMut(Step)) {
         let (mut health, mut fought, mut healed) = (self.full_health, 0, 0);
         while let (Some(damage), Some(heal)) = (self.damages.get(fought), self.heals.get(healed)) {
-            if health > self.full_health / 2 {
-                health -= damage;
-                fought += 1;
-                take(Step::Fight(fought));
-            } else {
-                health += heal;
-                healed += 1;
-                take(Step::Heal(healed));
-            }
+            // The processor cannot guess which it will be, so both are worked out and one is picked.
+            let fights = usize::from(health > self.full_health / 2);
+            health = [health + heal, health.wrapping_sub(*damage)][fights];
+            fought += fights;
+            healed += 1 - fights;
+            take([Step::Heal(healed), Step::Fight(fought)][fights]);
         }
         for enemy in fought..self.damages.len() {
             take(Step::Fight(enemy + 1));

@@ -23,7 +23,7 @@
 //! `u32`. Its product with a percentage is taken in a `u64`.
 
 use itertools::Itertools;
-use shared_io::{Input, Output, Result};
+use shared_io::prelude::*;
 
 const BORDER: usize = 2;
 

@@ -15,7 +15,7 @@
 //! `i128`. A ray's damage saturates at 2³² − 1, which is above any hp.
 
 use rustc_hash::FxHashMap;
-use shared_io::{Input, Output, Result};
+use shared_io::prelude::*;
 use std::ops::Range;
 
 const BILLION: i64 = 1_000_000_000;

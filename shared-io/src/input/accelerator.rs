@@ -56,9 +56,9 @@ mod tests {
 
     #[test]
     fn words_are_read_in_batches_only_among_integers() {
-        if is_x86_feature_detected!("avx2") {
-            assert!(percent_in_batches("add 1 2\n", |input| drop(input.get::<(String, u8, u8)>())) >= 99);
-            assert!(percent_in_batches("101\n", |input| drop(input.get::<String>())) <= 2);
-        }
+        let among_integers = percent_in_batches("add 1 2\n", |input| drop(input.get::<(String, u8, u8)>()));
+        let expected = if is_x86_feature_detected!("avx2") { 99..=100 } else { 0..=0 };
+        assert!(expected.contains(&among_integers), "{among_integers}");
+        assert!(percent_in_batches("101\n", |input| drop(input.get::<String>())) <= 2);
     }
 }

@@ -3,7 +3,8 @@
 use super::digits::append_digits;
 use super::{Input, NO_VALUE, Readable, Result};
 use std::convert::{TryFrom, TryInto};
-use std::{fmt::Display, str::FromStr};
+use std::fmt::Display;
+use std::str::FromStr;
 
 macro_rules! integers {
     ($($int:ty)*) => {$(
@@ -34,19 +35,25 @@ fn integer<T: TryFrom<i64> + FromStr + Display>(input: &mut Input, min: T, max: 
 #[inline(always)]
 fn plain_integer<T: TryFrom<i64>>(input: &mut Input) -> Option<T> {
     if let Some(&value) = input.values.get(input.taken) {
-        let fitting = T::try_from(value).ok().filter(|_| value != NO_VALUE)?;
+        if value == NO_VALUE {
+            return None;
+        }
+        let fitting = T::try_from(value).ok()?;
         input.taken += 1;
         return Some(fitting);
     }
-    let (text, mut start) = (&input.bytes[..input.end], input.at);
+    let text = &input.bytes[..input.end];
+    let mut start = input.at;
     while text.get(start)?.is_ascii_whitespace() {
         start += 1;
     }
     let is_negative = T::try_from(-1).is_ok() && text[start] == b'-';
     start += usize::from(is_negative);
     let (magnitude, len) = magnitude(text.get(start..start + 20)?.try_into().ok()?)?;
-    let magnitude =
-        i64::try_from(magnitude).ok().filter(move |_| len > 0 && text[start + len].is_ascii_whitespace())?;
+    if len == 0 || !text[start + len].is_ascii_whitespace() {
+        return None;
+    }
+    let magnitude = i64::try_from(magnitude).ok()?;
     let fitting = T::try_from(if is_negative { -magnitude } else { magnitude }).ok()?;
     input.at = start + len;
     Some(fitting)
@@ -77,7 +84,7 @@ fn any_integer<T: TryFrom<i64> + FromStr + Display>(input: &mut Input, min: T, m
     }
     let token = input.token()?;
     (input.scan)(input);
-    let text = String::from_utf8_lossy(&input.bytes[token.clone()]).replace('\u{2212}', "-");
+    let text = String::from_utf8_lossy(&input.bytes[token.clone()]);
     if let Ok(value) = text.parse() {
         return Ok(value);
     }

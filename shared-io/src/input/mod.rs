@@ -1,7 +1,6 @@
 //! The reader that a solution holds.
 
 mod accelerator;
-mod buffer;
 mod digits;
 mod floats;
 mod integers;
@@ -9,7 +8,7 @@ mod lists;
 mod readable;
 mod text;
 mod tokens;
-mod utf16;
+mod window;
 mod words;
 
 pub use text::Text;
@@ -65,8 +64,8 @@ pub struct Input {
     /// How many bytes and line ends have left the buffer.
     dropped: u64,
     lines: u64,
-    /// From the last token up to this offset, the input is known to hold only padding.
-    padded_to: u64,
+    /// From the last token up to this offset, the input is known to hold only blanks.
+    blank_to: u64,
     /// A copy of the buffer's valid text, made when a word is first cut from it.
     text: String,
     /// While a list is read, the size of the values in it that took no input.
@@ -99,14 +98,16 @@ impl Input {
     }
 
     pub(super) fn plain(source: impl Read + 'static) -> Self {
+        let mut bytes = vec![b' '; KEPT];
+        bytes[KEPT - 1] = b'\n';
         Self {
             source: Some(Box::new(source)),
-            bytes: format!("{:>KEPT$}", '\n').into(),
+            bytes,
             at: KEPT,
             end: KEPT,
             dropped: 0,
             lines: 0,
-            padded_to: 0,
+            blank_to: 0,
             text: String::new(),
             empty_bytes: None,
             values: [0; SLOTS],
@@ -141,8 +142,8 @@ impl Input {
 
     /// Reads as [`read`](Self::read) does, with no `?`, so it also suits a closure.
     ///
-    /// Bad input prints the same line on stderr. Under [`run_small`](crate::run_small) and the other entry points, the
-    /// program then writes its earlier output and exits with 1. Elsewhere, as in a test, the thread ends as in a panic.
+    /// Under [`run_small`](crate::run_small) and the other entry points, bad input ends the program just as an error
+    /// from `solve` does. Elsewhere, as in a test, it panics.
     ///
     /// ```
     /// let mut input = shared_io::Input::from_bytes("2 7 8");
@@ -216,13 +217,17 @@ impl Input {
     /// The index of the next byte to read.
     #[inline]
     fn position(&self) -> usize {
-        self.at + self.ends.get(self.taken).map_or(0, |&end| end.into())
+        match self.ends.get(self.taken) {
+            Some(&end) => self.at + usize::from(end),
+            None => self.at,
+        }
     }
 
     /// Drops what is left of the batch. Every read that does not take from it starts with this.
     #[inline]
     fn end_batch(&mut self) {
-        (self.at, self.taken) = (self.position(), SLOTS);
+        self.at = self.position();
+        self.taken = SLOTS;
     }
 
     /// The error for the token at this place, where `kind` was expected within `limits`.
@@ -231,11 +236,13 @@ impl Input {
         Error(Box::new(Fault::Token { line, kind: kind.into(), limits, found }))
     }
 
-    /// The warning for a token that has arrived and was never read.
-    pub(super) fn warn_of_unread(&mut self) -> Option<String> {
+    /// Warns of a token that has arrived and was never read.
+    pub(super) fn warn_of_unread(mut self) {
         self.source = None;
-        let token = self.token().ok().filter(|token| !token.is_empty())?;
-        let (line, token) = (self.line(token.start), show(&self.bytes[token]));
-        Some(format!("warning: line {line}: the input was not read from {token} on"))
+        let token = self.token().unwrap_or_default();
+        if !token.is_empty() {
+            let reason = format!("the input was not read from {} on", show(&self.bytes[token]));
+            eprintln!("warning: {}", self.reject(reason));
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Reading words and lines.
 
 use super::KEPT;
-use super::tokens::{is_blank, is_padding};
+use super::tokens::{CTRL_Z, is_blank};
 use crate::{Input, Output, Readable, Result, Writable};
 use std::fmt::Display;
 use std::ops::Range;
@@ -149,12 +149,11 @@ impl Input {
             return Err(self.unexpected(self.at..self.at + len, "a UTF-8 line", String::new()));
         };
         let mut line = line.strip_suffix('\r').unwrap_or(line).to_owned();
-        let is_end_mark = |c: char| is_padding(c) && !is_blank(c);
-        let is_padded = line.trim_end_matches('\r').ends_with(is_end_mark) && self.ends_at(len)?;
-        if is_padded {
-            line.truncate(line.trim_end_matches(is_end_mark).len());
+        let has_end_mark = line.as_bytes().last() == Some(&CTRL_Z) && self.ends_at(len)?;
+        if has_end_mark {
+            line.truncate(line.trim_end_matches(char::from(CTRL_Z)).len());
         }
-        if line.is_empty() && (is_padded || !has_end) {
+        if line.is_empty() && (has_end_mark || !has_end) {
             return Err(self.unexpected(self.at..self.at, "a line", String::new()));
         }
         self.at += len + usize::from(has_end);
@@ -186,16 +185,11 @@ impl Input {
         }
     }
 
-    /// Moves past a byte order mark, or past the blanks after a token up to the end of their line.
+    /// Moves past the blanks after a token, up to the end of their line.
     #[inline]
     fn skip_to_line(&mut self) -> Result<()> {
-        if self.dropped == 0 && self.at == KEPT && self.peek(0)? == Some('\u{FEFF}') {
-            self.at += '\u{FEFF}'.len_utf8();
-            return Ok(());
-        }
-        while self.bytes[self.at - 1] != b'\n' {
-            let Some(blank) = self.peek(0)?.filter(|&c| is_blank(c)) else { break };
-            self.at += blank.len_utf8();
+        while self.bytes[self.at - 1] != b'\n' && self.peek(0)?.is_some_and(is_blank) {
+            self.at += 1;
         }
         Ok(())
     }

@@ -83,7 +83,7 @@ impl Input {
         }
         let len = self.find(is_not_graphic)?;
         if self.unread().get(len).is_some_and(|next| !next.is_ascii_whitespace()) {
-            return self.token();
+            return self.unusual_word();
         }
         self.at += len;
         // Long words are found faster one by one.
@@ -91,6 +91,17 @@ impl Input {
             (self.scan)(self);
         }
         Ok(self.at - len..self.at)
+    }
+
+    /// A word may be in any language. But a web page's blank would join two words, or hide in one.
+    #[cold]
+    fn unusual_word(&mut self) -> Result<Range<usize>> {
+        let word = self.token()?;
+        let bytes = &self.bytes[word.clone()];
+        if String::from_utf8_lossy(bytes).contains(|c: char| c.is_whitespace() || c == '\u{200B}') {
+            return Err(self.unexpected(word, "a word with no blank in it", String::new()));
+        }
+        Ok(word)
     }
 
     /// How many unread bytes come before a line end, or before the end of the input.

@@ -34,14 +34,15 @@ impl Fixed {
 impl Writable for Fixed {
     fn write_to(&self, output: &mut Output) {
         if let Some((whole, fraction)) = self.rounded() {
-            output.integer(self.0 < 0.0 && (whole, fraction) != (0, 0), whole);
+            let mut buffer = output.0.borrow_mut();
+            buffer.integer(self.0 < 0.0 && (whole, fraction) != (0, 0), whole);
             // A leading 1 keeps the fraction's leading zeros, and then becomes the point.
-            output.integer(false, 10u64.pow(self.1 as u32) + fraction);
-            output.bytes[output.len - self.1 - 1] = b'.';
+            buffer.integer(false, 10u64.pow(self.1 as u32) + fraction);
+            buffer.overwrite(self.1, b'.');
             return;
         }
         let text = format!("{:.*}", self.1, self.0);
         let zero = text.strip_prefix('-').filter(|digits| digits.bytes().all(|byte| b"0.".contains(&byte)));
-        output.text(zero.unwrap_or(&text).as_bytes());
+        output.0.borrow_mut().text(zero.unwrap_or(&text).as_bytes());
     }
 }

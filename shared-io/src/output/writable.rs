@@ -1,6 +1,7 @@
 //! The types that `Output::write` takes.
 
 use super::{Output, Writable};
+use crate::buffer::format_into;
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::fmt;
 
@@ -14,7 +15,7 @@ impl Output {
     /// ```
     pub fn line_joined(&mut self, items: impl IntoIterator<Item = impl Writable>, separator: impl Writable) {
         self.write_joined(items, separator);
-        self.byte(b'\n');
+        self.0.borrow_mut().byte(b'\n');
     }
 
     /// Writes the items with `separator` between them, and nothing after them.
@@ -44,14 +45,7 @@ impl Output {
     /// assert_eq!(output.into_string(), "Case #1: 007\n");
     /// ```
     pub fn write_fmt(&mut self, arguments: fmt::Arguments) {
-        struct Adapter<'a>(&'a mut Output);
-        impl fmt::Write for Adapter<'_> {
-            fn write_str(&mut self, text: &str) -> fmt::Result {
-                self.0.text(text.as_bytes());
-                Ok(())
-            }
-        }
-        fmt::write(&mut Adapter(self), arguments).expect("a Display implementation returned an error");
+        format_into(&self.0, arguments);
     }
 }
 
@@ -60,13 +54,24 @@ macro_rules! integers {
         impl Writable for $unsigned {
             #[inline(always)]
             fn write_to(&self, output: &mut Output) {
-                output.integer(false, *self as u64);
+                output.0.borrow_mut().integer(false, *self as u64);
+            }
+
+            #[inline(always)]
+            fn as_integer(&self) -> Option<(bool, u64)> {
+                Some((false, *self as u64))
             }
         }
+
         impl Writable for $signed {
             #[inline(always)]
             fn write_to(&self, output: &mut Output) {
-                output.integer(*self < 0, self.unsigned_abs() as u64);
+                output.0.borrow_mut().integer(*self < 0, self.unsigned_abs() as u64);
+            }
+
+            #[inline(always)]
+            fn as_integer(&self) -> Option<(bool, u64)> {
+                Some((*self < 0, self.unsigned_abs() as u64))
             }
         }
     )*};
@@ -100,7 +105,7 @@ pub struct Raw<B>(pub B);
 
 impl<B: AsRef<[u8]>> Writable for Raw<B> {
     fn write_to(&self, output: &mut Output) {
-        output.text(self.0.as_ref());
+        output.0.borrow_mut().text(self.0.as_ref());
     }
 }
 
@@ -108,9 +113,9 @@ impl Writable for char {
     #[inline]
     fn write_to(&self, output: &mut Output) {
         if self.is_ascii() {
-            output.byte(*self as u8);
+            output.0.borrow_mut().byte(*self as u8);
         } else {
-            output.text(self.encode_utf8(&mut [0; 4]).as_bytes());
+            output.0.borrow_mut().text(self.encode_utf8(&mut [0; 4]).as_bytes());
         }
     }
 }
@@ -118,13 +123,13 @@ impl Writable for char {
 impl Writable for str {
     #[inline]
     fn write_to(&self, output: &mut Output) {
-        output.text(self.as_bytes());
+        output.0.borrow_mut().text(self.as_bytes());
     }
 }
 
 impl Writable for String {
     fn write_to(&self, output: &mut Output) {
-        output.text(self.as_bytes());
+        output.0.borrow_mut().text(self.as_bytes());
     }
 }
 
@@ -132,6 +137,11 @@ impl<T: Writable + ?Sized> Writable for &T {
     #[inline(always)]
     fn write_to(&self, output: &mut Output) {
         (**self).write_to(output);
+    }
+
+    #[inline(always)]
+    fn as_integer(&self) -> Option<(bool, u64)> {
+        (**self).as_integer()
     }
 }
 
@@ -158,7 +168,7 @@ macro_rules! tuple {
             fn write_to(&self, output: &mut Output) {
                 self.0.write_to(output);
                 $(
-                    output.byte(b' ');
+                    output.0.borrow_mut().byte(b' ');
                     self.$index.write_to(output);
                 )*
             }

@@ -1,7 +1,7 @@
 //! Untidy input gives the clean answer, and bad input gives one line that says where and why.
 
 use crate::support::readers;
-use shared_io::{Input, Result};
+use shared_io::{Input, Result, Word};
 use std::fmt::Debug;
 use std::io::{self, Read};
 
@@ -24,20 +24,30 @@ fn untidy_forms_read_as_the_clean_one() {
         "\u{FEFF}12 -3 45\n",
         "12 -3 45\x1A",
         "12 -3 45\r\n\x1A\r\n",
-        "12 -3 45\0\0\0",
         "+12 -003 +0045\n",
-        "12\u{A0}\u{2212}3\u{A0}\n45\u{3000}",
-        "\u{200B}12\u{200B} \u{200B}\u{200B} -3\n45\u{200B}\x1A",
     ];
     for text in texts {
-        let padded = [utf16(text, u16::to_le_bytes), vec![0x1A]].concat();
-        for bytes in [text.into(), utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes), padded] {
-            for mut input in readers(&bytes, 2) {
-                assert_eq!(input.read_vec::<i32>(3).unwrap(), [12, -3, 45], "{bytes:?}");
-                assert!(input.read::<i32>().unwrap_err().to_string().ends_with("the end of the input"));
-            }
+        for mut input in readers(text, 2) {
+            assert_eq!(input.read_vec::<i32>(3).unwrap(), [12, -3, 45], "{text:?}");
+            assert!(input.is_at_end().unwrap());
+            assert!(input.read::<i32>().unwrap_err().to_string().ends_with("the end of the input"));
         }
     }
+}
+
+#[test]
+fn utf_16_and_a_web_pages_characters_are_refused_by_name() {
+    let cause = "line 1: the input is UTF-16; save it as UTF-8";
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        refused(utf16("1 2", unit), Input::read::<u8>, cause);
+        refused(utf16("1 2", unit), Input::read::<Word>, cause);
+        refused(utf16("1 2", unit), Input::read_line, cause);
+    }
+    refused("1\u{A0}2", Input::read::<u8>, "line 1: expected an integer, found 1\\u{a0}2 (not ASCII)");
+    refused("\u{2212}3", Input::read::<i8>, "line 1: expected an integer, found \u{2212}3 (not ASCII)");
+    refused("\u{2212}.5", Input::read::<f64>, "line 1: expected a finite number, found \u{2212}.5 (not ASCII)");
+    let cause = "line 1: expected a word with no blank in it, found a\\u{3000}b (not ASCII)";
+    refused("a\u{3000}b", Input::read::<Word>, cause);
 }
 
 #[test]
@@ -48,10 +58,10 @@ fn a_bad_token_is_named_with_its_line() {
     refused("1\r\n\r\n1.5\r\n", pair, "line 3: expected an integer, found 1.5");
     refused("12x 1", pair, "line 1: expected an integer, found 12x");
     refused("1 - 2", pair, "line 1: expected an integer, found -");
-    refused("1\u{200B}2 3", pair, "line 1: expected an integer, found 1\\u{200b}2");
+    refused("1\u{200B}2 3", pair, "line 1: expected an integer, found 1\\u{200b}2 (not ASCII)");
     refused("1\x002\0 \x003\0", pair, "line 1: expected an integer, found 1\\02\\0");
-    refused("1\n\x1A\n2", pair, "line 2: expected an integer, found \\u{1a}");
-    refused(b"1 2\xA03", pair, "line 1: expected an integer, found 2\u{FFFD}3");
+    refused("1\n\x1A\n2", pair, "line 2: expected an integer, found the end of the input");
+    refused(b"1 2\xA03", pair, "line 1: expected an integer, found 2\u{FFFD}3 (not ASCII)");
     refused("1\n", pair, "line 2: expected an integer, found the end of the input");
     refused("", pair, "line 1: expected an integer, found the end of the input");
     refused("x".repeat(99), pair, &format!("line 1: expected an integer, found {}...", "x".repeat(48)));
@@ -82,7 +92,7 @@ fn it_asks_for_nothing_beyond_the_token() {
             Err(io::Error::other("this would have waited"))
         }
     }
-    for bytes in [b"5\n".into(), "5\u{A0}".into(), utf16("5\n", u16::to_le_bytes)] {
+    for bytes in ["5\n", "\u{FEFF}5 "] {
         let mut input = Input::new(io::Cursor::new(bytes).chain(Silent));
         assert_eq!(input.read::<u8>().unwrap(), 5);
         assert_eq!(input.read::<u8>().unwrap_err().to_string(), "cannot read the input: this would have waited");

@@ -56,6 +56,7 @@ pub const ALL: &[Workload] = &[
         written(|index| ["YES", "NO", "IMPOSSIBLE"][index % 3].into())
     }),
     workload("write-floats", Kind::Text("write-floats"), || written(sevenths)),
+    workload("println", Kind::Text("println"), || written(|index| format!("{index} {}", index % 1000))),
     workload("20057", Kind::Problem("20057"), || judged(tornado::JURY, tornado::random_sand(&mut choices(), 499))),
     workload("20057-x10", Kind::Problem("20057"), || judged(tornado::JURY, tornado::random_sand(&mut choices(), 1579))),
     workload("22238", Kind::Problem("22238"), || {

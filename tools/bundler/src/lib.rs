@@ -34,7 +34,7 @@ mod toolchain;
 
 pub use edition::Edition;
 pub use older_rust::{OlderRust, Release, Witness};
-pub use pipeline::Blamed;
+pub use pipeline::{Blamed, Effect, Effects};
 pub use provided::Provided;
 
 use anyhow::Result;
@@ -84,8 +84,9 @@ pub struct Bundle {
     pub proof: Proof,
     /// Whether the judge's release of Rust, or else the crate's `rust-version`, takes it.
     pub older_rust: Option<OlderRust>,
-    /// The places where it starts a thread that the judge does not allow.
-    pub forbidden_threads: Vec<String>,
+    /// Where it starts threads and uses the standard streams. They are looked for if it has `shared-io`, or if the judge
+    /// allows no threads.
+    pub effects: Effects,
     /// The ways in which it may be slow, or may not compile elsewhere.
     pub warnings: Vec<String>,
     /// What the user should know about it.

@@ -152,7 +152,7 @@ pub struct Bundle {
     /// Do not compare the file's code with the Cargo build's
     #[arg(long)]
     pub no_proof: bool,
-    /// Write a file that the judge's profile forbids, since a profile can be out of date
+    /// Write a file that is expected to fail on the judge, as when its profile is out of date
     #[arg(long)]
     pub force: bool,
     /// Import the crates that the judge provides, instead of putting them in the file

@@ -31,14 +31,14 @@ pub enum Expected {
 
 impl Case {
     /// The input and the answer as plain UTF-8 files, written to `scratch` where needed. A case with no answer
-    /// gets an empty file. Characters from a web page become plain ones if the rest of the answer is ASCII.
+    /// gets an empty file. Characters from a web page become plain ones, in an answer only if the rest of it is ASCII.
     pub fn plain_files(&self, scratch: &Path) -> Result<(PathBuf, PathBuf)> {
         let mut answer = scratch.join("answer");
         match &self.expected {
             Expected::Answer(path) => answer = pasted::cleaned(text::plain(path, answer.clone())?, answer)?,
             _ => fs_err::write(&answer, "")?,
         }
-        Ok((text::plain(&self.input, scratch.join("input"))?, answer))
+        Ok((pasted::input_file(&self.input, scratch.join("input"))?, answer))
     }
 
     /// Whether it is there only to try the limits: it has no answer, and its name starts with `stress` or `limits`.

@@ -28,6 +28,7 @@ pub use file_io::{FileIo, FileName};
 pub use grade::{Finished, Ruling};
 pub use layout::is_case_file;
 pub use misplaced::misplaced_settings;
+pub use pasted::plain_input;
 pub use profile::{Memory, OutputLimit, Profile, ProvidedCrate, RustVersion, Stack, UnknownJudge};
 pub use rules::{Compare, Protocol, Rules};
 pub use site::Site;

@@ -8,7 +8,11 @@ use std::path::{Path, PathBuf};
 
 pub(crate) fn open(path: &Path) -> Result<impl Read + use<>> {
     let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file))
+    Ok(decoded(file))
+}
+
+pub(crate) fn decoded<R: Read>(bytes: R) -> impl Read + use<R> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
 /// Returns `path`, or `copy` after writing it there as plain UTF-8 if it has a byte order mark.

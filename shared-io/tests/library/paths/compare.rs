@@ -16,6 +16,10 @@ impl Read for InPieces {
 /// The first byte sets the size of a read, the next four are the script, and the rest is the text.
 pub fn readers_agree(data: &[u8]) {
     let [piece, a, b, c, d, text @ ..] = data else { return };
+    // UTF-16 is refused as a whole, and nothing is promised of the reads after that.
+    if let [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] = text {
+        return;
+    }
     let transcript = |piece: usize, prepare: fn(Input) -> Input| {
         let mut input = prepare(Input::new(InPieces(Cursor::new(text.to_vec()), piece)));
         let step = |verb: &u8| match verb % 13 {

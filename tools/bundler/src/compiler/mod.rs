@@ -10,4 +10,5 @@ pub mod names;
 pub mod probe;
 pub mod samples;
 pub mod std_drops;
+pub mod std_effects;
 pub mod std_symbols;

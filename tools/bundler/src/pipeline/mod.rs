@@ -3,6 +3,7 @@
 mod advice;
 mod blame;
 mod check;
+mod effects;
 mod flags;
 mod imports;
 mod messages;
@@ -10,9 +11,9 @@ mod older_rust;
 mod search;
 pub mod self_test;
 mod temporaries;
-mod threads;
 
 pub use blame::Blamed;
+pub use effects::{Effect, Effects};
 
 use crate::load::{self, Described};
 use crate::migrate::Lints;
@@ -136,8 +137,8 @@ fn make(cargo: &Cargo, build: &Build, mut checker: Checker, progress: &dyn Fn(&s
 
     let resolver = Resolver::new(&program);
     let mut bundle = Search::new(&program, &resolver, &evidence, &lints, &checker, &reference).run(progress)?;
-    if !checker.request.allows_threads {
-        bundle.forbidden_threads = threads::started_at(&all_code, checker.request.metadata);
+    if !checker.request.allows_threads || program.crates.iter().any(|krate| krate.package == "shared-io") {
+        bundle.effects = effects::find(&all_code, checker.request.metadata);
     }
     Ok(bundle)
 }

@@ -12,7 +12,7 @@ use crate::prove::{Differences, Place};
 use crate::prune::{Caution, CompileError, Difference, Evidence, Policy, Pruner};
 use crate::render::{Layout, Rendered};
 use crate::toolchain::{Report, locations};
-use crate::{Bundle, Edition, Proof};
+use crate::{Bundle, Edition, Effects, Proof};
 use anyhow::{Error, Result};
 use cargo_metadata::diagnostic::Diagnostic;
 use std::collections::{BTreeMap, BTreeSet};
@@ -216,7 +216,7 @@ impl<'s> Search<'s> {
                     sizes: file.sizes.clone(),
                     proof,
                     older_rust: too_new.map(|findings| older_rust::report(findings, &self.messages, &file)),
-                    forbidden_threads: Vec::new(),
+                    effects: Effects::new(),
                     warnings,
                     notes,
                     remarks,

@@ -102,8 +102,14 @@ impl<'w> Writer<'w> {
     fn children(&mut self, parent: ItemId, conditions: &[Token]) -> Result<(), Overlap> {
         let Layout { program, selection, linker, migration, .. } = self.layout;
         let children = self.merge.children(program, parent).into_iter();
-        for id in children.filter(|&child| selection.keeps(child) && !linker.is_redundant(child)) {
+        // The first token of an item that the file does without. The author's comments before it stay.
+        let mut left_out: Option<&Token> = None;
+        for id in children.filter(|&child| selection.keeps(child)) {
             let item = &program.items[id];
+            if linker.is_redundant(id) {
+                left_out = left_out.or(item.syntax.tokens.first()).filter(|_| self.printer.style == Style::AsTyped);
+                continue;
+            }
             if self.merge.modules.contains(&id) {
                 self.add_imports(id);
                 continue;
@@ -117,7 +123,14 @@ impl<'w> Writer<'w> {
             }
             // An item from a macro or from the top of a file may have no line break before it.
             let is_made = program.items[parent].expansion.is_some();
-            let tokens = self.kept_tokens(id);
+            let mut tokens = self.kept_tokens(id);
+            match (tokens.first_mut(), left_out.take()) {
+                (Some(first), Some(before)) if first.trivia.text().trim().is_empty() => {
+                    *first = first.with_trivia_of(before)
+                }
+                (_, Some(before)) if !before.trivia.text().trim().is_empty() => self.printer.trivia(&before.trivia, 0),
+                _ => {}
+            }
             let is_on_new_line = tokens.first().is_none_or(|first| first.trivia.text().contains('\n'));
             if !conditions.is_empty() || !is_on_new_line && (is_made || self.printer.style != Style::AsTyped) {
                 self.printer.start_line();

@@ -2,7 +2,7 @@
 
 use crate::cli::{Bundle, Mode, Program, Selection};
 use crate::judging;
-use crate::system::files;
+use crate::system::{files, stdin};
 use crate::terminal::print;
 use crate::workspace::Invocation;
 use anyhow::{Context, Error, Result};
@@ -35,8 +35,15 @@ pub fn run(invocation: &Invocation, arguments: &Program) -> Result<ExitCode> {
         command.env("RUST_BACKTRACE", "1");
     }
     let file_io = problem.task.table.file_io();
-    let status =
-        if file_io.is_used() { run_with_files(command, &file_io) } else { command.status().map_err(Error::from) };
+    let scratch = files::scratch()?;
+    if file_io.input.is_none() {
+        command.stdin(stdin::for_program(scratch.path())?);
+    }
+    let status = if file_io.is_used() {
+        run_with_files(command, &file_io, scratch.path())
+    } else {
+        command.status().map_err(Error::from)
+    };
     let status = status.with_context(|| format!("cannot run {}", binary.display()))?;
     let code = status.code().and_then(|code| u8::try_from(code).ok());
     Ok(ExitCode::from(code.with_context(|| format!("the program ended with {}", describe_exit(status)))?))
@@ -44,9 +51,8 @@ pub fn run(invocation: &Invocation, arguments: &Program) -> Result<ExitCode> {
 
 /// Gives the program stdin as its input file, and prints its output file. If nothing is piped in and the input file is
 /// in the current folder, the program simply runs there.
-fn run_with_files(mut command: Command, file_io: &FileIo) -> Result<ExitStatus> {
-    let scratch = files::scratch()?;
-    let input = scratch.path().join("input");
+fn run_with_files(mut command: Command, file_io: &FileIo, scratch: &Path) -> Result<ExitStatus> {
+    let input = scratch.join("input");
     if let Some(name) = &file_io.input {
         let is_here = Path::new(name.as_str()).is_file();
         let mut size = 0;
@@ -55,7 +61,7 @@ fn run_with_files(mut command: Command, file_io: &FileIo) -> Result<ExitStatus> 
                 let key = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
                 print::status(format_args!("type the text of {name}, and end it with {key}"));
             }
-            size = io::copy(&mut io::stdin(), &mut File::create(&input)?)?;
+            size = stdin::save(&input)?;
         }
         command.stdin(Stdio::null());
         if is_here && size == 0 {
@@ -64,7 +70,7 @@ fn run_with_files(mut command: Command, file_io: &FileIo) -> Result<ExitStatus> 
         }
     }
 
-    let folder = RunFolder::new(file_io, &input, scratch.path())?;
+    let folder = RunFolder::new(file_io, &input, scratch)?;
     if file_io.output.is_some() {
         // The judge would ignore it, so it must not pass for the answer.
         command.stdout(io::stderr());

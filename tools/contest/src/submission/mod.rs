@@ -1,17 +1,19 @@
 //! Making the file to paste, and every check that it must pass.
 
 mod agreement;
+mod breach;
 mod closing;
 pub mod handover;
 mod profile;
 mod runs;
+mod streams;
 
 use crate::cli::{self, WrongCall};
 use crate::terminal::{Progress, print};
 use crate::workspace::{ProblemCrate, missing_crates};
 use anyhow::{Result, bail};
 use cargo_metadata::{Metadata, Target};
-use contest_bundler::{Bundle, Proof, Request};
+use contest_bundler::{Bundle, Effect, Proof, Request};
 use runs::{Passed, SideBuilds};
 
 /// A file that may be written.
@@ -39,16 +41,17 @@ pub fn make(problem: &ProblemCrate, target: &Target, arguments: &cli::Bundle) ->
     }
     let bundle = bundle.map_err(|error| profile::with_advice_on_crates(error, &request, &task.profile))?;
     report(&bundle, arguments);
-    let breaches = profile::breaches(&task.profile, &request, &bundle);
+    let mut breaches = profile::breaches(&task.profile, &request, &bundle);
+    breaches.extend(streams::breaches(task, &bundle));
     if !arguments.force {
-        profile::refuse(&breaches)?;
+        breach::refuse(&breaches)?;
     }
 
     let mut passed = Passed::default();
     if let Some(side_builds) = side_builds {
         let mut problem = problem.clone();
         // With --force, the user says that the judge has them.
-        problem.task.profile.threads |= !bundle.forbidden_threads.is_empty();
+        problem.task.profile.threads |= bundle.effects.contains_key(&Effect::StartsThread);
         passed = runs::check(&problem, &request, &bundle, side_builds)?;
     }
     if arguments.verbose && passed.agreed > 0 {

@@ -1,8 +1,9 @@
 //! What a judge's profile means for a bundle.
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use super::breach::{Breach, places};
+use anyhow::{Context, Error, Result, anyhow};
 use cargo_metadata::Package;
-use contest_bundler::{Blamed, Bundle, Edition, OlderRust, Provided, Release, Request};
+use contest_bundler::{Blamed, Bundle, Edition, Effect, OlderRust, Provided, Release, Request};
 use contest_problem::{Profile, ProvidedCrate};
 
 /// Those that the profile lists, or else those that its compiler has.
@@ -33,12 +34,6 @@ pub fn newer_editions(offered: &[Edition]) -> Vec<Edition> {
     Edition::ALL.into_iter().filter(|edition| edition > newest).collect()
 }
 
-/// A way in which a file breaks its judge's profile.
-pub struct Breach {
-    pub cause: String,
-    help: String,
-}
-
 pub fn breaches(profile: &Profile, request: &Request, bundle: &Bundle) -> Vec<Breach> {
     let mut breaches = Vec::new();
     if editions(profile).is_ok_and(|offered| !offered.is_empty() && !offered.contains(&bundle.edition)) {
@@ -51,26 +46,16 @@ pub fn breaches(profile: &Profile, request: &Request, bundle: &Bundle) -> Vec<Br
         let cause = format!("the judge's Rust 1.{minor} will not compile the file:\n  {}", too_new.join("\n  "));
         breaches.push(Breach { cause, help: format!("write that with what Rust 1.{minor} has") });
     }
-    if !bundle.forbidden_threads.is_empty() {
+    if !profile.threads
+        && let Some(places) = places(bundle, Effect::StartsThread)
+    {
         breaches.push(Breach {
-            cause: format!(
-                "the file starts a thread at {}, and this judge allows none",
-                bundle.forbidden_threads.join(", ")
-            ),
+            cause: format!("the file starts a thread at {places}, and this judge allows none"),
             help: "for a deep recursion, use `shared_io::with_stack`, which works without one".into(),
         });
     }
     breaches.extend(excess_size(profile, request, bundle));
     breaches
-}
-
-pub fn refuse(breaches: &[Breach]) -> Result<()> {
-    let mut text = String::new();
-    for Breach { cause, help } in breaches {
-        text += &format!("{cause}\nhelp: {help}\n");
-    }
-    ensure!(breaches.is_empty(), "{text}help: if the judge has changed, `bundle --force` writes the file anyway");
-    Ok(())
 }
 
 fn excess_size(profile: &Profile, request: &Request, bundle: &Bundle) -> Option<Breach> {

@@ -4,4 +4,5 @@ pub mod command_line;
 pub mod files;
 pub mod fingerprint;
 pub mod http;
+pub mod stdin;
 pub mod text;

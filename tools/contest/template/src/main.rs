@@ -1,4 +1,8 @@
 // {{url}}
+#[allow(unused_imports)]
+#[macro_use] // `println!` shares the buffer of `output`.
+extern crate shared_io;
+
 use shared_io::prelude::*;
 
 fn main() -> std::process::ExitCode {

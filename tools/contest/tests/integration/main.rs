@@ -23,6 +23,7 @@ mod protocols;
 mod ready_file;
 mod scaffold;
 mod settings;
+mod streams;
 mod stress;
 mod submissions;
 mod support;

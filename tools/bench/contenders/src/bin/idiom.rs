@@ -20,6 +20,7 @@ fn main() {
             let words = items.map(|index| black_box(["YES", "NO", "IMPOSSIBLE"][index % 3]));
             return words.for_each(|word| writeln!(output, "{word}").unwrap());
         }
+        "println" => return items.for_each(|index| writeln!(output, "{} {}", index, index % 1000).unwrap()),
         "write-floats" => return items.for_each(|index| writeln!(output, "{:.6}", index as f64 / 7.0).unwrap()),
         "small" => items.map(|_| i64::from(next().parse::<u32>().unwrap())).sum(),
         "floats" => items.map(|_| next().parse::<f64>().unwrap() as i64).sum(),

@@ -1,6 +1,9 @@
 //! The IO workloads with `shared-io`, one `read` at a time. A second argument chooses the small entry point.
 
-use shared_io::{Fixed, Input, Output, Result};
+#[macro_use]
+extern crate shared_io;
+
+use shared_io::prelude::*;
 use std::hint::black_box;
 
 fn main() -> std::process::ExitCode {
@@ -12,6 +15,7 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
     let total = match std::env::args().nth(1).unwrap_or_default().as_str() {
         "pairs" => return pairs(input, output, count),
         "echo" => return echo(input, output, count),
+        "println" => return print_pairs(count),
         "write-words" => return write_words(output, count),
         "write-floats" => return write_floats(output, count),
         "small" => sum(input, count, |input| Ok(input.read::<u32>()?.into()))?,
@@ -46,6 +50,14 @@ fn pairs(input: &mut Input, output: &mut Output, count: usize) -> Result<()> {
 fn echo(input: &mut Input, output: &mut Output, count: usize) -> Result<()> {
     for _ in 0..count {
         output.line(input.read::<u32>()?);
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn print_pairs(count: usize) -> Result<()> {
+    for index in 0..count {
+        println!("{} {}", index, index % 1000);
     }
     Ok(())
 }

@@ -4,7 +4,9 @@ use super::*;
 
 /// Calls every public function and macro, since generic code is compiled only when it is used.
 const SOLUTION: &str = r#"
-use shared_io::*;
+#[macro_use]
+extern crate shared_io;
+use shared_io::{prelude::*, run_small, run_with_stack};
 fn main() {
     run_small(solve);
     run_with_stack(1, solve);
@@ -33,6 +35,8 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
     output.line(std::collections::BTreeSet::from([Word::from("a")]));
     writeln!(output, "{word} {word:?}");
     output.flush();
+    print!("{n}");
+    println!("{n}");
     input! { from input, m: u8, _edges: [(Usize1, Isize1, Chars); m], _list: [Bytes], _flag: bool }
     input! { from Input::from_bytes("1 2"), _pair: (u8, u8), _rows: [[i64; n]; n] }
     debug!(n);

@@ -1,23 +1,22 @@
 // {{url}}
+#[allow(unused_imports)]
+#[macro_use] // `println!` shares the buffer of `output`.
+extern crate shared_io;
+
 use shared_io::prelude::*;
 
 fn main() -> std::process::ExitCode {
     shared_io::run_small(solve)
 }
 
-/// Writes one line and flushes it. The judge sees nothing that is not flushed.
-fn send(output: &mut Output, line: impl Writable) {
-    output.line(line);
-    output.flush();
-}
-
+/// A read that waits for the judge first sends what was written, so this needs no `flush`.
 fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
     let tests: usize = 1; // or input.get()
     for _ in 0..tests {
         let n: usize = input.get();
-        send(output, ("?", n));
+        output.line(("?", n));
         let reply: Word = input.get();
-        send(output, ("!", reply));
+        output.line(("!", reply));
     }
     Ok(())
 }
