@@ -21,7 +21,7 @@ fn main() -> std::process::ExitCode {
 fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
     let game = read_game(input)?;
     if game.can_be_won() {
-        game.win(|step| output.line(step.label()));
+        output.lines(game.winning_order().map(Step::label));
     } else {
         output.line(0);
     }
@@ -65,23 +65,27 @@ impl Game {
         u64::from(self.full_health) + total(&self.heals) > total(&self.damages)
     }
 
-    /// Takes the steps of a winning order, in a game that can be won.
-    fn win(&self, mut take: impl FnMut(Step)) {
-        let (mut health, mut fought, mut healed) = (self.full_health, 0, 0);
-        while let (Some(damage), Some(heal)) = (self.damages.get(fought), self.heals.get(healed)) {
-            // The processor cannot guess which it will be, so both are worked out and one is picked.
-            let fights = usize::from(health > self.full_health / 2);
-            health = [health + heal, health.wrapping_sub(*damage)][fights];
-            fought += fights;
-            healed += 1 - fights;
-            take([Step::Heal(healed), Step::Fight(fought)][fights]);
-        }
-        for enemy in fought..self.damages.len() {
-            take(Step::Fight(enemy + 1));
-        }
-        for item in healed..self.heals.len() {
-            take(Step::Heal(item + 1));
-        }
+    /// The steps of a winning order, in a game that can be won.
+    fn winning_order(&self) -> impl Iterator<Item = Step> + '_ {
+        let mut health = i64::from(self.full_health);
+        let half = health / 2;
+        let (mut fought, mut healed) = (0, 0);
+        std::iter::from_fn(move || {
+            let fights = match (self.damages.get(fought), self.heals.get(healed)) {
+                (None, None) => return None,
+                (Some(_), None) => true,
+                (None, Some(_)) => false,
+                (Some(&damage), Some(&heal)) => {
+                    // The processor cannot guess which it will be, so both are worked out and one is picked.
+                    let fights = health > half;
+                    health += [i64::from(heal), -i64::from(damage)][usize::from(fights)];
+                    fights
+                }
+            };
+            fought += usize::from(fights);
+            healed += usize::from(!fights);
+            Some([Step::Heal(healed), Step::Fight(fought)][usize::from(fights)])
+        })
     }
 }
 
@@ -100,9 +104,8 @@ mod tests {
 
     #[test]
     fn healing_past_32_bits_wins() {
-        let (game, mut order) = (at_the_limit(0, 42_948), Vec::new());
+        let game = at_the_limit(0, 42_948);
         assert!(game.can_be_won());
-        game.win(|step| order.push(step));
-        assert!(order.into_iter().eq((1..=42_948).map(Step::Heal)));
+        assert!(game.winning_order().eq((1..=42_948).map(Step::Heal)));
     }
 }

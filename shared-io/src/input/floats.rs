@@ -2,7 +2,6 @@
 
 use super::digits::append_digits;
 use super::{Input, Readable, Result};
-use std::ops::Range;
 
 /// Each of these powers of ten is exact in an `f64`, and those up to 10^10 in an `f32`.
 const POWERS_OF_TEN: [u64; 20] = {
@@ -20,19 +19,22 @@ struct Decimal {
     digits: u64,
     /// How many of the digits follow the point.
     places: usize,
+    /// How many bytes it takes, with the blanks before it.
+    len: usize,
 }
 
 impl Decimal {
-    /// The decimal that is this word of the text.
+    /// The decimal at the start of the text, if an ASCII blank follows it.
     #[inline(always)]
-    fn at(text: &[u8], word: Range<usize>) -> Option<Self> {
-        let negative = text.get(word.start) == Some(&b'-');
-        let start = word.start + usize::from(negative);
+    fn starting(text: &[u8]) -> Option<Self> {
+        let first = text.iter().position(|byte| !byte.is_ascii_whitespace())?;
+        let negative = text[first] == b'-';
+        let start = first + usize::from(negative);
         let mut digits = 0;
         let point = append_digits(text, start, &mut digits)?;
-        let end = if text[point] == b'.' { append_digits(text, point + 1, &mut digits)? } else { point };
-        let is_plain = point > start && end == word.end && end - start <= 19;
-        is_plain.then_some(Self { negative, digits, places: end.saturating_sub(point + 1) })
+        let len = if text[point] == b'.' { append_digits(text, point + 1, &mut digits)? } else { point };
+        let is_plain = point > start && len - start <= 19 && text.get(len)?.is_ascii_whitespace();
+        is_plain.then_some(Self { negative, digits, places: len.saturating_sub(point + 1), len })
     }
 }
 
@@ -49,17 +51,17 @@ macro_rules! floats {
         impl Readable for $float {
             #[inline]
             fn read_from(input: &mut Input) -> Result<Self> {
-                // With the word's end known first, the processor starts on the next word before this one is converted.
-                let word = input.word()?;
-                match Decimal::at(&input.bytes[..input.end], word.clone()) {
+                input.end_batch();
+                match Decimal::starting(input.unread()) {
                     // The quotient of two exact floats is rounded correctly.
-                    Some(Decimal { negative, digits, places })
+                    Some(Decimal { negative, digits, places, len })
                         if digits >> Self::MANTISSA_DIGITS == 0 && places <= $most_places =>
                     {
+                        input.at += len;
                         let magnitude = digits as i64 as Self / POWERS_OF_TEN[places] as i64 as Self;
                         Ok(if negative { -magnitude } else { magnitude })
                     }
-                    _ => any_float(input, word),
+                    _ => any_float(input),
                 }
             }
         }
@@ -68,7 +70,8 @@ macro_rules! floats {
 floats!(f32, 10; f64, 18);
 
 #[inline(never)]
-fn any_float<T: std::str::FromStr + Copy + Into<f64>>(input: &mut Input, word: Range<usize>) -> Result<T> {
+fn any_float<T: std::str::FromStr + Copy + Into<f64>>(input: &mut Input) -> Result<T> {
+    let word = input.word()?;
     match input.nonempty_text(word.clone(), "a finite number")?.parse::<T>() {
         Ok(value) if value.into().is_finite() => Ok(value),
         _ => Err(input.unexpected(word, "a finite number", String::new())),

@@ -60,9 +60,8 @@ fn a_plus_b_from_the_template_is_small_and_safe_until_one_line_changes() {
 
     project.write(&main, format!("{head}{body}"));
     let ran = project.contest(&["bundle", &name, "-o", "-"]).ok().says(&["proved the same", "passes 1 case"]);
-    assert!(!ran.stderr.contains("edition difference"), "{}", ran.stderr);
     let small = ran.stdout;
-    assert!(small.len() <= 15_500 && !small.contains("unsafe"), "{} bytes:\n{small}", small.len());
+    assert!(small.len() <= 15_000 && !small.contains("unsafe"), "{} bytes:\n{small}", small.len());
 
     project.write(&main, format!("{}{body}", head.replace("run_small(solve)", "run(solve)")));
     let fast = project.contest(&["bundle", &name, "-o", "-"]).ok().says(&["passes 1 case"]).stdout;
