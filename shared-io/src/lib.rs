@@ -23,7 +23,7 @@
 //! [`run`] in place of [`run_small`], vector code converts integers hundreds at a time. That code is reached only
 //! through a function pointer that `Input::accelerate` sets, so a file that never calls that does not hold it.
 #![warn(missing_docs)]
-// The one such name comes from `build.rs`, which a copy of these sources can do without.
+// Those names come from `build.rs` and from `contest bundle`, and a copy of these sources can do without both.
 #![allow(unexpected_cfgs)]
 
 mod buffer;
@@ -36,6 +36,9 @@ mod output;
 mod shared;
 #[cfg(feature = "sources")]
 pub mod sources;
+#[cfg(not(never_exits))]
+#[allow(unsafe_code)]
+mod windows_exit;
 mod word;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
@@ -55,8 +58,8 @@ use shared::{flush_shared, share, stop_sharing};
 use std::io;
 use std::process::ExitCode;
 
-/// Runs `solve` on stdin and stdout, and returns the status for `main` to exit with. It has no `unsafe` code, and
-/// makes the smallest file to paste.
+/// Runs `solve` on stdin and stdout, and returns the status for `main` to exit with. It makes the smallest file to
+/// paste, which has no `unsafe` code unless the program calls `process::exit`.
 ///
 /// Whatever was written comes out before a read waits, and after an error, a panic or `process::exit`. An error ends
 /// the program with one line on stderr and exit 1, and a closed stdout ends it quietly with exit 0. Input that has

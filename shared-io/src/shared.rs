@@ -1,7 +1,7 @@
 //! The buffer that `print!`, `println!` and `solve`'s `output` share while an entry point runs on this thread.
 //!
 //! `process::exit` drops the thread's `SHARED`, which sends what is left. std promises that only as far as the system
-//! does it. glibc, macOS and Windows do, for the thread that ends the program, and `tests/process.rs` checks it.
+//! does it. glibc and macOS do, for the thread that ends the program, and Windows gets a hook of its own.
 
 use super::Output;
 use super::buffer::Buffer;
@@ -14,6 +14,8 @@ thread_local!(static SHARED: RefCell<Option<Output>> = const { RefCell::new(None
 /// Makes this writer's buffer the shared one. A panic sends it at once, since it may abort the program.
 pub(super) fn share(output: &Output) {
     SHARED.set(Some(Output(output.0.clone())));
+    #[cfg(not(never_exits))]
+    crate::windows_exit::send_at_exit();
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         flush_shared();

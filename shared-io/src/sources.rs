@@ -24,6 +24,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("src/output/writable.rs", include_str!("output/writable.rs")),
     ("src/shared.rs", include_str!("shared.rs")),
     ("src/sources.rs", include_str!("sources.rs")),
+    ("src/windows_exit.rs", include_str!("windows_exit.rs")),
     ("src/word.rs", include_str!("word.rs")),
     ("src/x86/mod.rs", include_str!("x86/mod.rs")),
     ("src/x86/scan.rs", include_str!("x86/scan.rs")),

@@ -85,6 +85,11 @@ impl Unit {
         self.values("--crate-type").contains(&"proc-macro")
     }
 
+    /// Whether it was compiled with this `cfg` option.
+    pub fn has_cfg(&self, option: &str) -> bool {
+        self.values("--cfg").contains(&option)
+    }
+
     /// The features that are on.
     pub fn features(&self) -> impl Iterator<Item = &str> {
         let features = self.values("--cfg").into_iter().filter_map(|option| option.strip_prefix("feature="));

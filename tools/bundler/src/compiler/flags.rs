@@ -4,6 +4,9 @@ use super::lints;
 use crate::Edition;
 use crate::toolchain::Rustc;
 
+/// The `cfg` option that takes the hook for `process::exit` out of `shared-io`.
+pub const NEVER_EXITS: &str = "never_exits";
+
 /// Flags that both programs are compiled with. They come after the judge's `--cfg`s and `-Cdebug-assertions=..`.
 pub const PROOF: [&str; 5] = [
     "-Copt-level=0",

@@ -2,6 +2,7 @@
 
 use super::llvm::Symbol;
 use super::names::{last_segment, path};
+use std::path::Path;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum StdEffect {
@@ -10,6 +11,11 @@ pub enum StdEffect {
     Prints,
     WritesStdout,
     ReadsStdin,
+}
+
+/// Whether a file of LLVM text names `process::exit`, in either scheme of mangling.
+pub fn names_exit(code: &Path) -> bool {
+    std::fs::read(code).is_ok_and(|text| memchr::memmem::find(&text, b"7process4exit").is_some())
 }
 
 pub fn of(function: Symbol<'_>) -> Option<StdEffect> {

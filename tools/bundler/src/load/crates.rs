@@ -1,11 +1,13 @@
 //! Which crates there are, and how Cargo compiles each of them.
 
+use crate::compiler::flags::NEVER_EXITS;
 use crate::program::{Conditions, Crate, CrateId, CrateKind, Extern, ItemId, Script};
 use crate::provided::{Match, Provided};
 use crate::toolchain::{Build, Cargo, Recorded, Unit, is_library};
 use anyhow::{Context, Result};
 use cargo_metadata::{BuildScript, DependencyKind, Node, Package, Target};
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// A crate that is yet to be read, and how it was built. One that only another target uses was not built.
@@ -67,7 +69,11 @@ impl<'b> CrateList<'_, 'b> {
             None => node.features.iter().map(|feature| feature.as_str()).collect(),
         };
         let script_options = script.iter().flat_map(|script| &script.cfgs).map(|option| option.replace(" = ", "="));
-        let by_cargo = features.iter().map(|name| format!("feature={name:?}")).chain(script_options).collect();
+        let mut by_cargo: BTreeSet<_> =
+            features.iter().map(|name| format!("feature={name:?}")).chain(script_options).collect();
+        if unit.is_some_and(|unit| unit.has_cfg(NEVER_EXITS)) {
+            by_cargo.insert(NEVER_EXITS.into());
+        }
         let krate = Crate {
             name: target.name.replace('-', "_"),
             package: package.name.to_string(),

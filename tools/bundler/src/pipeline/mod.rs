@@ -15,6 +15,7 @@ mod temporaries;
 pub use blame::Blamed;
 pub use effects::{Effect, Effects};
 
+use crate::compiler::std_effects;
 use crate::load::{self, Described};
 use crate::migrate::Lints;
 use crate::older_rust::Witnesses;
@@ -98,9 +99,22 @@ pub fn build_with_cargo(request: &Request) -> Result<PathBuf> {
     Ok(builder.judged(target, &JudgeFlags::new(&request.flags, &builder.rustc)?)?.executable)
 }
 
-/// A compiler that rejects one of the proof's flags still builds the program without it.
+/// A program that never calls `process::exit` is built without `shared-io`'s hook for that, which is `unsafe` code.
 fn build_reference(request: &Request, cargo: &Cargo) -> Result<Build> {
     let flags = Flags::new(&request.flags, &cargo.builder.rustc)?.for_reference();
+    let build =
+        build_with_accepted_flags(cargo, [&flags[..], &[format!("--cfg={}", compiler::flags::NEVER_EXITS)]].concat())?;
+    let (library, others): (Vec<&Unit>, Vec<&Unit>) =
+        build.units.iter().partition(|unit| unit.crate_name() == "shared_io");
+    if library.is_empty() || !others.iter().any(|unit| std_effects::names_exit(&unit.code())) {
+        return Ok(build);
+    }
+    drop(build);
+    build_with_accepted_flags(cargo, flags)
+}
+
+/// A compiler that rejects one of the proof's flags still builds the program without it.
+fn build_with_accepted_flags(cargo: &Cargo, flags: Vec<String>) -> Result<Build> {
     cargo.build_reference(&flags).or_else(|error| {
         let accepted = compiler::flags::accepted(&cargo.builder.rustc, flags.clone());
         if accepted == flags { Err(error) } else { cargo.build_reference(&accepted) }

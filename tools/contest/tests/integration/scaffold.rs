@@ -28,7 +28,7 @@ fn a_title_stays_text_and_samples_stay_bytes() {
     let problem = Task::load(&project.path("crates/boj-77-name-lib-binkan")).unwrap();
     assert_eq!((problem.table.title.as_deref(), problem.table.judge.as_deref()), (Some(title), Some("boj")));
     assert_eq!(project.read("crates/boj-77-name-lib-binkan/cases/sample-1.in"), "a \r\n\u{A0}");
-    assert!(project.read("crates/boj-77-name-lib-binkan/src/main.rs").lines().nth(1).unwrap().starts_with("use "));
+    assert!(project.read("crates/boj-77-name-lib-binkan/src/main.rs").lines().nth(1).unwrap().starts_with("#[allow"));
     assert_eq!(project.contest(&["list"]).ok().says(&["unsolved", "accepted"]).stdout.lines().count(), 3);
 }
 
