@@ -19,11 +19,9 @@ fn main() -> std::process::ExitCode {
 }
 
 fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
-    let game = read_game(input)?;
-    if game.can_be_won() {
-        output.lines(game.winning_order().map(Step::label));
-    } else {
-        output.line(0);
+    match read_game(input)?.winning_order() {
+        Some(steps) => output.lines(steps.map(Step::label)),
+        None => output.line(0),
     }
     Ok(())
 }
@@ -60,17 +58,16 @@ impl Step {
 }
 
 impl Game {
-    fn can_be_won(&self) -> bool {
-        let total = |values: &[u32]| values.iter().copied().map(u64::from).sum::<u64>();
-        u64::from(self.full_health) + total(&self.heals) > total(&self.damages)
-    }
-
-    /// The steps of a winning order, in a game that can be won.
-    fn winning_order(&self) -> impl Iterator<Item = Step> + '_ {
+    /// `None` if the game is lost.
+    fn winning_order(&self) -> Option<impl Iterator<Item = Step> + '_> {
+        let total = |values: &[u32]| values.iter().map(|&value| i64::from(value)).sum::<i64>();
         let mut health = i64::from(self.full_health);
         let half = health / 2;
+        if health + total(&self.heals) <= total(&self.damages) {
+            return None;
+        }
         let (mut fought, mut healed) = (0, 0);
-        std::iter::from_fn(move || {
+        Some(std::iter::from_fn(move || {
             let fights = match (self.damages.get(fought), self.heals.get(healed)) {
                 (None, None) => return None,
                 (Some(_), None) => true,
@@ -85,7 +82,7 @@ impl Game {
             fought += usize::from(fights);
             healed += usize::from(!fights);
             Some([Step::Heal(healed), Step::Fight(fought)][usize::from(fights)])
-        })
+        }))
     }
 }
 
@@ -99,13 +96,12 @@ mod tests {
 
     #[test]
     fn damage_past_32_bits_loses() {
-        assert!(!at_the_limit(42_952, 0).can_be_won());
+        assert!(at_the_limit(42_952, 0).winning_order().is_none());
     }
 
     #[test]
     fn healing_past_32_bits_wins() {
         let game = at_the_limit(0, 42_948);
-        assert!(game.can_be_won());
-        assert!(game.winning_order().eq((1..=42_948).map(Step::Heal)));
+        assert!(game.winning_order().unwrap().eq((1..=42_948).map(Step::Heal)));
     }
 }

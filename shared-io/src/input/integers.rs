@@ -49,8 +49,9 @@ fn plain_integer<T: TryFrom<i64>>(input: &mut Input) -> Option<T> {
     }
     let is_negative = T::try_from(-1).is_ok() && text[start] == b'-';
     start += usize::from(is_negative);
-    let (magnitude, len) = magnitude(text.get(start..start + 20)?.try_into().ok()?)?;
-    if len == 0 || !text[start + len].is_ascii_whitespace() {
+    let digits: &[u8; 20] = text.get(start..start + 20)?.try_into().ok()?;
+    let (magnitude, len) = magnitude(digits)?;
+    if len == 0 || !digits[len].is_ascii_whitespace() {
         return None;
     }
     let magnitude = i64::try_from(magnitude).ok()?;

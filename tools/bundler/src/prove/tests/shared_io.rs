@@ -49,7 +49,8 @@ fn solution_with_library_of(edition: &str) -> Program {
     let mut command = Command::new(&RUSTC.program);
     command.current_dir(folder.path()).arg(root).args(["--crate-name=shared_io", "--crate-type=lib"]);
     command.args(["--edition", edition, "--emit=llvm-ir,link", "--cap-lints=allow", "-Cdebug-assertions=off"]);
-    let output = command.args(PROOF).output().unwrap();
+    // The hook for Windows has an `extern` block, which the bundler edits for 2024.
+    let output = command.arg(format!("--cfg={}", crate::compiler::flags::NEVER_EXITS)).args(PROOF).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let binary = compile(folder.path(), "app", SOLUTION, "2021", &["--extern=shared_io=libshared_io.rlib"]);
     read(&[binary.unwrap_or_else(|errors| panic!("{errors}")), folder.path().join("shared_io.ll")])
