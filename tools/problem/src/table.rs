@@ -23,6 +23,10 @@ pub struct ProblemTable {
     pub title: Option<String>,
     /// The address of the statement.
     pub url: Option<String>,
+    /// The contest that it is part of.
+    pub contest: Option<String>,
+    /// The letter that the contest shows for it, such as `C` or `E2`.
+    pub letter: Option<String>,
     /// The name of a judge profile.
     pub judge: Option<String>,
     /// Whether a bundle imports the crates that the judge provides.
@@ -55,7 +59,7 @@ pub struct ProblemTable {
 
 impl ProblemTable {
     /// Every key, with spaces between them.
-    pub const KEYS: &str = "title url judge judge-crates time-limit-ms memory-limit-mb input-file output-file \
+    pub const KEYS: &str = "title url contest letter judge judge-crates time-limit-ms memory-limit-mb input-file output-file \
                             compare ignore-case tolerance any-answer protocol checker interactor unsolved";
 
     /// Where the program gets its input and puts its output.

@@ -13,8 +13,19 @@ use std::process::ExitCode;
 use toml_edit::Value;
 
 /// The keys whose values are text, and need no quotes.
-const TEXT_KEYS: [&str; 9] =
-    ["title", "url", "judge", "input-file", "output-file", "compare", "protocol", "checker", "interactor"];
+const TEXT_KEYS: [&str; 11] = [
+    "title",
+    "url",
+    "contest",
+    "letter",
+    "judge",
+    "input-file",
+    "output-file",
+    "compare",
+    "protocol",
+    "checker",
+    "interactor",
+];
 
 struct Setting<'s> {
     key: &'s str,

@@ -202,6 +202,8 @@ fn add_missing(table: &mut dyn TableLike, metadata: &ProblemTable) {
     let entries = [
         ("title", text(&metadata.title)),
         ("url", text(&metadata.url)),
+        ("contest", text(&metadata.contest)),
+        ("letter", text(&metadata.letter)),
         ("judge", text(&metadata.judge)),
         ("time-limit-ms", number(metadata.time_limit_ms)),
         ("memory-limit-mb", number(metadata.memory_limit_mb)),
