@@ -205,7 +205,7 @@ pub struct Subject {
     /// The time limit [default: `time-limit-ms` in the metadata, or 2000]
     #[arg(long, value_name = "MS")]
     pub time_limit: Option<NonZeroU64>,
-    /// The memory limit [default: `memory-limit-mb` in the metadata, or 256]
+    /// The memory limit [default: `memory-limit-mb` in the metadata, or the judge's usual one]
     #[arg(long, value_name = "MB")]
     pub memory_limit: Option<NonZeroU64>,
 }

@@ -20,6 +20,7 @@ mod workspace;
 
 use clap::Parser;
 use cli::{Cli, WrongCall};
+use contest_problem::UnknownJudge;
 use std::process::ExitCode;
 use terminal::print;
 
@@ -27,6 +28,6 @@ fn main() -> ExitCode {
     contest_judge::supervise_if_asked();
     commands::run(Cli::parse()).unwrap_or_else(|error| {
         print::error(&error);
-        ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+        ExitCode::from(if error.is::<WrongCall>() || error.is::<UnknownJudge>() { 2 } else { 1 })
     })
 }

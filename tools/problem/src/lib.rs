@@ -27,7 +27,6 @@ pub use exit::{WINDOWS_STACK_OVERFLOW, describe_exit};
 pub use file_io::{FileIo, FileName};
 pub use grade::{Finished, Ruling};
 pub use layout::is_case_file;
-pub use misplaced::misplaced_settings;
 pub use pasted::plain_input;
 pub use profile::{Memory, OutputLimit, Profile, ProvidedCrate, RustVersion, Stack, UnknownJudge};
 pub use rules::{Compare, Protocol, Rules};

@@ -1,41 +1,33 @@
 //! Finding settings that were meant for us, but are written where nothing reads them.
 
 use crate::{ProblemTable, profile, read_text};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::path::Path;
-use toml::{Table, Value};
+use toml::Table;
 
 const PROBLEM: &str = "package.metadata.problem";
 const JUDGES: &str = "workspace.metadata.judges";
 const PROBLEM_KEYS: &str = ProblemTable::KEYS;
 const PROFILE_KEYS: &str = "rustc editions flags source-limit-bytes source-limit-characters compare ignore-case \
-                            stack-mb threads memory output-limit-mb crates";
+                            stack-mb memory-limit-mb threads memory output-limit-mb crates";
 
-/// One sentence for each misspelt or misplaced setting, in the manifest in `dir` and in its workspace's.
+/// Fails for a misspelt or misplaced setting, in the manifest in `dir` or in its workspace's. `judge` is the problem's.
 ///
-/// A table counts only if it holds one of our keys, so other tools' tables are left alone. A `tolerance` of 1 or more
-/// is reported too.
-///
-/// # Errors
-/// A manifest cannot be read, or is not TOML.
-pub fn misplaced_settings(dir: &Path) -> Result<Vec<String>> {
+/// A table counts only if it holds one of our keys, so other tools' tables are left alone.
+pub(crate) fn refuse(dir: &Path, judge: Option<&str>) -> Result<()> {
     let path = std::path::absolute(dir.join("Cargo.toml"))?;
     let text = if path.exists() { read_text(&path)? } else { String::new() };
     let package: Table = toml::from_str(&text).with_context(|| format!("in {}", path.display()))?;
     let workspace = profile::workspace_manifest(dir)?.filter(|(root, _)| *root != path);
 
-    let problem = package.get("package").and_then(|table| table.get("metadata")?.get("problem"));
-    let built_in: Table = toml::from_str(include_str!("../judges.toml"))?;
-    let judges = Judges { built_in, used: problem.and_then(|table| table.get("judge")?.as_str()) };
+    let judges = Judges { built_in: toml::from_str(include_str!("../judges.toml"))?, used: judge };
     let mut sentences = Vec::new();
     for (path, manifest) in [(&path, &package)].into_iter().chain(workspace.as_ref().map(|(path, root)| (path, root))) {
         let faults = judges.faults_below("", manifest);
-        sentences.extend(faults.iter().map(|fault| format!("In {}, {fault}.", path.display())));
+        sentences.extend(faults.iter().map(|fault| format!("in {}, {fault}", path.display())));
     }
-    let name = package.get("package").and_then(|table| table.get("name")?.as_str()).unwrap_or("PROBLEM");
-    let tolerance = problem.and_then(|table| large_tolerance(table.get("tolerance")?, name));
-    sentences.extend(tolerance.map(|fault| format!("In {}, {fault}.", path.display())));
-    Ok(sentences)
+    ensure!(sentences.is_empty(), "{}", sentences.join("\n"));
+    Ok(())
 }
 
 /// The judges' names that a table's name is compared with.
@@ -72,13 +64,15 @@ impl Judges<'_> {
         faults
     }
 
+    /// Only a problem of the judge that was meant would go wrong.
     fn misspelt(&self, judge: &str) -> Option<String> {
-        if self.used == Some(judge) || self.built_in.contains_key(judge) {
+        if self.built_in.contains_key(&judge.to_lowercase()) {
             return None;
         }
         // A name such as `atcoder23` is a deliberate variant.
         let is_variant = self.built_in.contains_key(judge.trim_end_matches(|c: char| !c.is_alphabetic()));
-        let meant = self.built_in.keys().find(|name| !is_variant && is_near(judge, name))?;
+        let meant =
+            self.used.filter(|used| self.built_in.contains_key(*used) && !is_variant && is_near(judge, used))?;
         Some(format!("[{JUDGES}.{judge}] adds a new judge; to change `{meant}`, write [{JUDGES}.{meant}]"))
     }
 }
@@ -93,21 +87,6 @@ fn misplaced_judges(place: &str, table: &Table) -> Vec<String> {
 
 fn misplaced_judge(place: &str, judge: &str) -> String {
     format!("[{place}] is ignored; write [{JUDGES}.{judge}] in the workspace's manifest")
-}
-
-fn large_tolerance(value: &Value, problem: &str) -> Option<String> {
-    let tolerance = value.as_float().or(value.as_integer().map(|number| number as f64))?;
-    let (written, likely) = match tolerance {
-        10.0.. => (format!("{tolerance:e}"), format!("{tolerance:e}").replace('e', "e-")),
-        // This is a number of decimal places.
-        2.0.. => (tolerance.to_string(), format!("1e-{tolerance:.0}")),
-        1.0.. => (tolerance.to_string(), "1e-6".into()),
-        _ => return None,
-    };
-    Some(format!(
-        "`tolerance = {written}` in [{PROBLEM}] lets wrong numbers pass; you probably meant `{likely}`, \
-         which `contest set {problem} tolerance={likely}` sets"
-    ))
 }
 
 fn is_key(keys: &str, name: &str) -> bool {
@@ -140,8 +119,7 @@ mod tests {
         std::fs::create_dir(&dir).unwrap();
         std::fs::write(root.path().join("Cargo.toml"), format!("[workspace]\n{workspace}")).unwrap();
         std::fs::write(dir.join("Cargo.toml"), format!("[package]\nname = 'a'\n{package}")).unwrap();
-        crate::Task::load(&dir).unwrap();
-        misplaced_settings(&dir).unwrap()
+        Vec::from_iter(crate::Task::load(&dir).err().map(|error| format!("{error:#}")))
     }
 
     #[track_caller]
@@ -164,7 +142,8 @@ mod tests {
             ("workspace.judges.x", "[workspace.metadata.judges.x]"),
             ("workspace.metadata.judges.codeforce", "[workspace.metadata.judges.codeforces]"),
         ] {
-            assert_one(&sentences("", &format!("[{table}]\ncompare = 'lines'")), [table, right]);
+            let package = format!("[{PROBLEM}]\njudge = 'CodeForces'");
+            assert_one(&sentences(&package, &format!("[{table}]\ncompare = 'lines'")), [table, right]);
         }
     }
 
@@ -178,7 +157,7 @@ mod tests {
     }
 
     #[test]
-    fn a_large_tolerance_loads_and_is_reported() {
+    fn a_large_tolerance_is_refused_with_the_likely_one() {
         for (written, likely) in [("1e6", "`1e-6`"), ("9", "`1e-9`"), ("1", "`1e-6`")] {
             assert_one(&sentences(&format!("[{PROBLEM}]\ntolerance = {written}"), ""), [written, likely]);
         }

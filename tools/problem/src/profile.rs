@@ -31,6 +31,8 @@ pub struct Profile {
     /// The stack that a program gets.
     #[serde(rename = "stack-mb")]
     pub stack: Stack,
+    /// The memory limit of most of its problems, in units of 2²⁰ bytes.
+    pub memory_limit_mb: Option<NonZeroU64>,
     /// Whether a Rust program may start threads.
     pub threads: bool,
     /// What counts toward the memory limit.
@@ -113,6 +115,7 @@ impl Default for Profile {
             compare: Compare::Tokens,
             ignore_case: false,
             stack: Stack::Unknown,
+            memory_limit_mb: None,
             threads: true,
             memory: Memory::Resident,
             output_limit: None,
@@ -122,7 +125,7 @@ impl Default for Profile {
 }
 
 impl Profile {
-    /// The profile of that name, as it is in the workspace that holds `dir`.
+    /// The profile of that name in any letter case, as it is in the workspace that holds `dir`.
     ///
     /// # Errors
     /// There is none, which is an [`UnknownJudge`], or the workspace's settings for it are wrong.
@@ -133,9 +136,9 @@ impl Profile {
         let changes = changes.map(|changes| Profiles::deserialize(changes.clone())).transpose();
         let changes = changes.with_context(|| format!("in [workspace.metadata.judges] of {}", path.display()))?;
         for (judge, keys) in changes.into_iter().flatten() {
-            profiles.entry(judge).or_default().extend(keys);
+            profiles.entry(judge.to_lowercase()).or_default().extend(keys);
         }
-        let Some(keys) = profiles.remove(name) else {
+        let Some(keys) = profiles.remove(&name.to_lowercase()) else {
             let known = Vec::from_iter(profiles.into_keys()).join(", ");
             let message =
                 format!("there is no judge `{name}`. Choose one of {known}, or add [workspace.metadata.judges.{name}]");

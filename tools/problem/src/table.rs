@@ -97,6 +97,12 @@ impl Manifest {
         if let Some(tolerance) = table.tolerance {
             ensure!((0.0..f64::INFINITY).contains(&tolerance), "`tolerance` must be 0 or more, found {tolerance}");
             ensure!(
+                tolerance < 1.0,
+                "`tolerance = {tolerance:e}` lets wrong numbers pass; you probably meant `{0}`\n\
+                 help: run `contest set {name} tolerance={0}`",
+                likely_tolerance(tolerance)
+            );
+            ensure!(
                 table.checker.is_none(),
                 "`tolerance` has no effect together with `checker`\n\
                  help: remove one of them, as with `contest set {name} tolerance=`"
@@ -115,6 +121,16 @@ impl Manifest {
              help: remove one side, as with `contest set {name} input-file= output-file=`"
         );
         Ok(Self { name, table })
+    }
+}
+
+/// What somebody may mean by a tolerance of 1 or more.
+fn likely_tolerance(written: f64) -> String {
+    match written {
+        100.0.. => format!("{written:e}").replace('e', "e-"),
+        // This is a number of decimal places.
+        2.0.. => format!("1e-{written:.0}"),
+        _ => "1e-6".into(),
     }
 }
 

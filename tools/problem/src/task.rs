@@ -1,15 +1,13 @@
 //! A problem with everything about it decided: its own settings, and for the rest those of its judge.
 
 use crate::rules::YesAndNo;
-use crate::{
-    Case, Compare, Expected, Manifest, ProblemTable, Profile, Rules, Site, UnknownJudge, find_cases, programs,
-};
+use crate::{Case, Compare, Expected, Manifest, ProblemTable, Profile, Rules, Site, find_cases, misplaced, programs};
 use anyhow::{Context, Result, bail};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// The limits of a problem that states none.
+/// The limits of a problem that states none, unless its judge has a usual one.
 const USUAL_TIME_MS: u64 = 2000;
 const USUAL_MEMORY_MB: u64 = 256;
 
@@ -20,12 +18,10 @@ pub struct Task {
     pub name: String,
     /// The folder that holds its `Cargo.toml`.
     pub dir: PathBuf,
-    /// Its settings as they are written, with the judge of its URL if they name none.
+    /// Its settings as they are written, but with its judge in lower case, or the judge of its URL if they name none.
     pub table: ProblemTable,
     /// Its judge's profile, or the default one.
     pub profile: Profile,
-    /// Says that no profile has the name of its judge.
-    pub unknown_judge: Option<UnknownJudge>,
     /// Its limit on processor time.
     pub time_limit: Duration,
     /// Its limit on memory, in bytes.
@@ -75,10 +71,11 @@ impl Task {
         if table.judge.is_none() {
             table.judge = table.url.as_deref().and_then(Site::of).map(|site| site.judge.into());
         }
-        let (profile, unknown_judge) = match table.judge.as_ref().map(|judge| Profile::find(judge, dir)) {
-            None => (Profile::default(), None),
-            Some(Ok(profile)) => (profile, None),
-            Some(Err(error)) => (Profile::default(), Some(error.downcast()?)),
+        table.judge = table.judge.map(|judge| judge.to_lowercase());
+        misplaced::refuse(dir, table.judge.as_deref())?;
+        let profile = match &table.judge {
+            Some(judge) => Profile::find(judge, dir)?,
+            None => Profile::default(),
         };
         // A number can be near another only as a token.
         let usual_comparison = if table.tolerance.is_some() { Compare::Tokens } else { profile.compare };
@@ -94,11 +91,14 @@ impl Task {
             name,
             dir: dir.into(),
             time_limit: Duration::from_millis(table.time_limit_ms.map_or(USUAL_TIME_MS, u64::from)),
-            memory_limit: table.memory_limit_mb.map_or(USUAL_MEMORY_MB, u64::from).saturating_mul(1 << 20),
+            memory_limit: table
+                .memory_limit_mb
+                .or(profile.memory_limit_mb)
+                .map_or(USUAL_MEMORY_MB, u64::from)
+                .saturating_mul(1 << 20),
             grading: Grading::of(&table, dir)?,
             table,
             profile,
-            unknown_judge,
             rules,
         })
     }

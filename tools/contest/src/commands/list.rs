@@ -7,8 +7,7 @@ use crate::workspace::{Invocation, Workspace};
 use anyhow::Result;
 use console::{Alignment, measure_text_width, pad_str};
 use contest_builder::package_dir;
-use contest_problem::{Grading, Task, misplaced_settings, snapshot_names};
-use std::collections::BTreeSet;
+use contest_problem::{Grading, Task, snapshot_names};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -19,10 +18,6 @@ pub fn list(invocation: &Invocation, arguments: &cli::List) -> Result<ExitCode> 
         problems.iter().for_each(|package| print::result(&package.name));
         return Ok(ExitCode::SUCCESS);
     }
-    let folders = workspace.programs().into_iter().map(package_dir);
-    BTreeSet::from_iter(folders.flat_map(|dir| misplaced_settings(dir).unwrap_or_default()))
-        .iter()
-        .for_each(print::warning);
     let mut rows = vec![["problem", "judge", "cases", "state", "title"].map(String::from)];
     for package in problems {
         rows.push(row(package_dir(package), workspace).unwrap_or_else(|error| {

@@ -56,11 +56,11 @@ pub fn set(invocation: &Invocation, arguments: &cli::Set) -> Result<ExitCode> {
             }
         };
     }
-    if let Err(error) = check(&text, package_dir(package), &settings) {
+    if let Err(error) = check(&text, package_dir(package)) {
         bail!(WrongCall(format!("{}\nNothing was changed.", format!("{error:#}").trim_end())));
     }
     let old = Manifest::read(package_dir(package));
-    files::replace(path, &text)?;
+    files::amend(path, &text)?;
     let new = Manifest::parse(&text)?.table;
     if let Ok(old) = old
         && old.table.file_io() != new.file_io()
@@ -74,7 +74,6 @@ pub fn set(invocation: &Invocation, arguments: &cli::Set) -> Result<ExitCode> {
             None => print::result(format_args!("{}: no {key}", package.name)),
         }
     }
-    contest_problem::misplaced_settings(package_dir(package))?.iter().for_each(print::warning);
     Ok(ExitCode::SUCCESS)
 }
 
@@ -112,10 +111,7 @@ fn ensure_known(key: &str) -> Result<()> {
 }
 
 /// Whether the other commands would take this manifest.
-fn check(text: &str, dir: &Path, settings: &[Setting]) -> Result<()> {
+fn check(text: &str, dir: &Path) -> Result<()> {
     let Manifest { name, table, .. } = Manifest::parse(text).context("the settings would be wrong")?;
-    match Task::new(name, dir, table)?.unknown_judge {
-        Some(error) if settings.iter().any(|setting| setting.key == "judge") => Err(error.into()),
-        _ => Ok(()),
-    }
+    Task::new(name, dir, table).map(drop)
 }

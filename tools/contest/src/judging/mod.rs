@@ -13,7 +13,6 @@ pub use jury_source::{hint_at_unused_jury, is_jury_written};
 use crate::cli::{Mode, Subject};
 use crate::system::command_line::CommandLine;
 use crate::system::files;
-use crate::terminal::print;
 use crate::workspace::{ProblemCrate, Workspace};
 use anyhow::{Result, bail};
 use cargo_metadata::Package;
@@ -28,9 +27,6 @@ const CHECKED_SLOWDOWN: u32 = 5;
 /// Reads a problem with the limits that the user gave.
 pub fn open<'w>(workspace: &'w Workspace, package: &'w Package, subject: &Subject) -> Result<ProblemCrate<'w>> {
     let problem = ProblemCrate::open(workspace, package, |table| apply_limits(subject, table))?;
-    if let Some(error) = &problem.task.unknown_judge {
-        print::warning(format_args!("{error}. Answers are compared by tokens"));
-    }
     hint_at_unused_jury(&problem.task);
     Ok(problem)
 }

@@ -3,6 +3,7 @@
 use super::address::Address;
 use crate::cli::WrongCall;
 use crate::system::text;
+use crate::workspace::place::Place;
 use anyhow::{Context, Result, bail, ensure};
 use contest_problem::{FileName, ProblemTable};
 use serde::Deserialize;
@@ -11,6 +12,9 @@ use std::path::Path;
 
 /// With its prefix, a name stays short enough to type and for any file system.
 const LONGEST_NAME: usize = 56;
+/// The most samples of a payload, and the most bytes of its name, its group and its URL.
+const MOST_SAMPLES: usize = 1000;
+const LONGEST_TEXT: usize = 2000;
 
 #[derive(Debug, Default)]
 pub struct Draft {
@@ -18,6 +22,8 @@ pub struct Draft {
     pub name: String,
     /// Whether the user gave that name, so that no other will do.
     pub is_name_chosen: bool,
+    /// Whether it comes from the judge's page, and not only from a name or a URL.
+    pub is_sent: bool,
     pub table: ProblemTable,
     pub samples: Vec<Sample>,
     /// A solution that is already written, in place of the template's.
@@ -107,6 +113,7 @@ impl Draft {
                 "is a whole contest\nhelp: run `contest listen`, and send the contest from Competitive Companion";
             ensure!(!address.is_contest, WrongCall(format!("{url} {advice}")));
             let mut draft = Self { name: crate_name(&address.words), ..Self::default() };
+            Place { contest: draft.table.contest, letter: draft.table.letter } = Place::of_page(Some(&url), None, None);
             draft.table.url = Some(url);
             draft.table.judge = address.judge.map(String::from);
             return Ok(draft);
@@ -131,6 +138,16 @@ impl Draft {
     pub fn from_payload(json: &[u8]) -> Result<Self> {
         let payload: Payload =
             serde_json::from_slice(json).context("this is not a problem from Competitive Companion")?;
+        let samples = payload.tests.as_ref().map_or(0, Vec::len);
+        ensure!(samples <= MOST_SAMPLES, "the problem has {samples} samples, and the limit is {MOST_SAMPLES}");
+        for (field, text) in
+            [("name", Some(&payload.name)), ("group", payload.group.as_ref()), ("url", payload.url.as_ref())]
+        {
+            ensure!(
+                text.map_or(0, String::len) <= LONGEST_TEXT,
+                "its `{field}` is over the limit of {LONGEST_TEXT} bytes"
+            );
+        }
         let url = payload.url.filter(|url| !url.is_empty());
         ensure!(url.is_some() || !payload.name.trim().is_empty(), "the problem has neither a name nor a URL");
         let address = url.as_deref().and_then(|url| Address::of_problem(url, Some(&payload.name)));
@@ -142,7 +159,10 @@ impl Draft {
             }
             limit
         };
+        let Place { contest, letter } = Place::of_page(url.as_deref(), Some(&payload.name), payload.group.as_deref());
         let mut table = ProblemTable {
+            contest,
+            letter,
             judge: address.as_ref().and_then(|address| address.judge).map(String::from),
             time_limit_ms: limit(payload.time_limit, "time-limit-ms=MS"),
             memory_limit_mb: limit(payload.memory_limit, "memory-limit-mb=MB"),
@@ -170,7 +190,7 @@ impl Draft {
         let prefix = address.map(|address| address.words).or(payload.group).unwrap_or_default();
         let name = crate_name(&joined(&prefix, &payload.name));
         table.title = Some(payload.name);
-        Ok(Self { name, table, samples: payload.tests.unwrap_or_default(), caveats, ..Self::default() })
+        Ok(Self { name, table, samples: payload.tests.unwrap_or_default(), caveats, is_sent: true, ..Self::default() })
     }
 
     pub fn choose_name(&mut self, name: &str) -> Result<()> {

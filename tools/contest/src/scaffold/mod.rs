@@ -7,6 +7,7 @@ mod for_judge;
 pub mod import;
 mod names;
 pub mod own_workspace;
+mod sent;
 mod template;
 
 pub use address::submit_page;
@@ -14,15 +15,15 @@ pub use draft::{Draft, Sample};
 pub use template::{BLANK_INTERACTOR, BLANK_JURY};
 
 use crate::system::files;
+use crate::system::staging::Staging;
 use crate::terminal::print;
 use crate::workspace::{Workspace, manifest};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Package;
 use contest_builder::package_dir;
-use contest_problem::{Compare, FileName, Manifest, ProblemTable, Task, find_cases, read_text};
+use contest_problem::{Compare, FileName, Manifest, ProblemTable, Task, read_text};
 use fs_err as fs;
 use names::Names;
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use toml_edit::{InlineTable, TableLike, Value};
 
@@ -45,40 +46,43 @@ pub fn add(workspace: &Workspace, draft: &Draft) -> Result<()> {
     let _turn = workspace.take_turn("new")?;
     let workspace = &Workspace::open(Some(&workspace.root().join("Cargo.toml")))?;
     let known = workspace.problems(None)?.into_iter().find(|package| draft.is(&package.name, &identity(package)));
-    let (dir, news) = match known {
+    let dir = match known {
         Some(package) if draft.is_name_chosen && package.name != draft.name => {
             bail!("this problem is already there, as `{}`\nhelp: leave out --name to add to it", package.name)
         }
-        Some(package) => (package_dir(package).into(), update(workspace, package, draft)?),
-        None => (create(workspace, draft)?, format!("created, with {}", print::count(draft.samples.len(), "sample"))),
+        Some(package) => {
+            let changes = update(workspace, package, draft)?;
+            let added = print::count(changes.added, "sample");
+            print::result(format_args!(
+                "{}: already there; added {added}",
+                files::shown(package_dir(package)).display()
+            ));
+            for change in &changes.taken {
+                print::result(format_args!("  {}", print::one_line(change)));
+            }
+            for difference in &changes.kept {
+                print::warning(print::one_line(difference));
+            }
+            package_dir(package).into()
+        }
+        None => {
+            let dir = create(workspace, draft)?;
+            let samples = print::count(draft.samples.len(), "sample");
+            print::result(format_args!("{}: created, with {samples}", files::shown(&dir).display()));
+            dir
+        }
     };
-    print::result(format_args!("{}: {news}", files::shown(&dir).display()));
     let Manifest { name, table } = Manifest::read(&dir)?;
     for caveat in &draft.caveats {
         print::warning(print::one_line(&caveat.for_crate(&name)));
     }
-    tell_of_files(&name, &table, &draft.table);
+    if table.file_io().is_used() {
+        print::note(print::one_line(&format!("a solution to this problem {}", table.file_io())));
+    }
     if known.is_none() {
         warn_of_unknown_judge(&name, &table);
     }
     Ok(())
-}
-
-/// `sent` is what the judge's page says, which a problem that was there already may not have stored.
-fn tell_of_files(name: &str, stored: &ProblemTable, sent: &ProblemTable) {
-    let file_io = sent.file_io();
-    if !file_io.is_used() {
-        return;
-    }
-    if file_io == stored.file_io() {
-        return print::note(print::one_line(&format!("a solution to this problem {file_io}")));
-    }
-    let mut command = format!("contest set {name}");
-    for (key, file) in [("input-file", &file_io.input), ("output-file", &file_io.output)] {
-        let file = file.as_ref().map(|file| shlex::try_quote(file.as_str()).unwrap_or_default());
-        command += &format!(" {key}={}", file.unwrap_or_default());
-    }
-    print::warning(print::one_line(&format!("a solution to this problem {file_io}; run `{command}`")));
 }
 
 fn warn_of_unknown_judge(name: &str, table: &ProblemTable) {
@@ -111,10 +115,7 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     }
 
     // A folder in `crates/` without a manifest breaks the workspace, so the crate is made whole elsewhere.
-    let scratch = tempfile::Builder::new()
-        .prefix(".new-")
-        .tempdir_in(root)
-        .with_context(|| format!("cannot write in {}", root.display()))?;
+    let scratch = Staging::new_in(root).with_context(|| format!("cannot write in {}", root.display()))?;
     let made = scratch.path().join(&name);
     for (path, mut text) in template::render(root, &name, &draft.table)? {
         if path == Path::new("Cargo.toml") {
@@ -129,9 +130,7 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
         files::create(&made.join(path), solution.unwrap_or(&text))?;
     }
     fs::create_dir_all(made.join("cases"))?;
-    for sample in &draft.samples {
-        files::add_case(&made.join(draft.samples_folder()), "sample", &sample.input, sample.output.as_deref())?;
-    }
+    sent::store(draft, &made)?;
     Task::load(&made)?;
 
     let dir = crates.join(&name);
@@ -148,24 +147,17 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     Ok(dir)
 }
 
-/// Adds the samples whose input no case has. Cases, and code that the user has changed, are never touched.
-fn update(workspace: &Workspace, package: &Package, draft: &Draft) -> Result<String> {
-    let tokens = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let dir = package_dir(package).join(draft.samples_folder());
-    let cases = if dir.exists() { find_cases(&dir)? } else { Vec::new() };
-    let mut known: HashSet<String> =
-        cases.iter().map(|case| Ok(tokens(&read_text(&case.input)?))).collect::<Result<_>>()?;
-    let mut added = 0;
-    for sample in draft.samples.iter().filter(|sample| known.insert(tokens(&sample.input))) {
-        files::add_case(&dir, "sample", &sample.input, sample.output.as_deref())?;
-        added += 1;
+/// Takes the judge's samples and limits. What the user has changed is never touched.
+fn update(workspace: &Workspace, package: &Package, draft: &Draft) -> Result<sent::Changes> {
+    let dir = package_dir(package);
+    let before = Manifest::read(dir)?.table;
+    let changes = sent::store(draft, dir)?;
+    // A crate that was made from the URL alone learns the rest.
+    if before.title.is_none() && draft.table.title.is_some() {
+        manifest::change_metadata(dir, |table| add_missing(table, &draft.table))?;
     }
-    // A crate that was made from the URL alone learns the rest. After that, its settings are the user's.
-    if identity(package).title.is_none() && draft.table.title.is_some() {
-        manifest::change_metadata(package_dir(package), |table| add_missing(table, &draft.table))?;
-        refit(workspace, package, &identity(package), &Manifest::read(package_dir(package))?.table)?;
-    }
-    Ok(format!("already there; added {}", print::count(added, "sample")))
+    refit(workspace, package, &before, &Manifest::read(dir)?.table)?;
+    Ok(changes)
 }
 
 /// Gives a crate the template's files for its new settings, where it still has those for the old ones.
@@ -177,14 +169,14 @@ pub fn refit(workspace: &Workspace, package: &Package, old: &ProblemTable, new: 
         if !is_untouched || path == Path::new("Cargo.toml") {
             continue;
         }
-        files::replace(&dir.join(&path), &text)?;
+        files::amend(&dir.join(&path), &text)?;
         print::note(format_args!(
             "{} was still the template, and now fits the settings",
             files::shown(&dir.join(&path)).display()
         ));
         if new.file_io().is_used() {
             let manifest = package.manifest_path.as_std_path();
-            files::replace(manifest, &with_shared_io(&fs::read_to_string(manifest)?)?)?;
+            files::amend(manifest, &with_shared_io(&fs::read_to_string(manifest)?)?)?;
         }
     }
     Ok(())
@@ -196,6 +188,13 @@ fn with_shared_io(manifest: &str) -> Result<String> {
 }
 
 fn add_missing(table: &mut dyn TableLike, metadata: &ProblemTable) {
+    for (key, value) in settings_of(metadata) {
+        table.entry(key).or_insert(value.into());
+    }
+}
+
+/// The keys that a new problem can have, each with its value.
+fn settings_of(metadata: &ProblemTable) -> Vec<(&'static str, Value)> {
     let text = |value: &Option<String>| value.as_deref().map(Value::from);
     let number = |value: Option<std::num::NonZeroU64>| value.map(|value| Value::from(value.get() as i64));
     let file = |name: &Option<FileName>| name.as_ref().map(|name| Value::from(name.as_str()));
@@ -215,9 +214,7 @@ fn add_missing(table: &mut dyn TableLike, metadata: &ProblemTable) {
         ("interactor", text(&metadata.interactor)),
         ("unsolved", metadata.unsolved.then(|| true.into())),
     ];
-    for (key, value) in entries.into_iter().filter_map(|(key, value)| Some((key, value?))) {
-        table.entry(key).or_insert(value.into());
-    }
+    entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }
 
 fn compare_name(compare: Compare) -> &'static str {

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use contest_problem::ProblemTable;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
 /// Cargo would take a folder with a `Cargo.toml` for a package, and leave it out of ours.
 const SUFFIX: &str = "in";
@@ -33,18 +34,23 @@ pub fn render(root: &Path, name: &str, table: &ProblemTable) -> Result<BTreeMap<
     let mut files: BTreeMap<PathBuf, String> =
         BUILT_IN.iter().map(|&(path, text)| (path.into(), text.into())).collect();
     for folder in FOLDERS.map(|folder| root.join(folder)).iter().filter(|folder| folder.is_dir()) {
-        for entry in walkdir::WalkDir::new(folder)
-            .into_iter()
-            .filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.path().is_dir()))
-        {
+        for entry in WalkDir::new(folder).into_iter().filter_entry(|entry| !is_litter(entry)) {
             let entry = entry.with_context(|| format!("cannot list {}", folder.display()))?;
+            if entry.path().is_dir() {
+                continue;
+            }
             let path = entry.path().strip_prefix(folder)?;
             let path = if path.with_extension("").ends_with("Cargo.toml") && path.extension() == Some(SUFFIX.as_ref()) {
                 path.with_extension("")
             } else {
                 path.into()
             };
-            files.insert(path, text::read_file(entry.path(), text::LARGEST_SOURCE)?);
+            match text::read_file(entry.path(), text::LARGEST_SOURCE) {
+                Ok(text) => _ = files.insert(path, text),
+                // The crate would not be what the user means without such a file.
+                Err(error) if path.extension().is_some_and(|end| end == "rs" || end == "toml") => return Err(error),
+                Err(error) => print::note(format_args!("left out of the template: {error:#}")),
+            }
         }
     }
     let (folder, variants) = INTERACTIVE;
@@ -70,6 +76,14 @@ pub fn render(root: &Path, name: &str, table: &ProblemTable) -> Result<BTreeMap<
         *solution = adapted.context("the built-in template calls no entry point of shared-io")?;
     }
     Ok(files)
+}
+
+/// Whether an editor, a file manager or Python has left this behind.
+fn is_litter(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy().to_lowercase();
+    [".ds_store", "thumbs.db", "desktop.ini", "__pycache__", "4913"].contains(&&*name)
+        || ["._", ".#", "#", ".new-"].iter().any(|start| name.starts_with(start))
+        || ["~", ".swp", ".swo", ".swx", ".kate-swp", ".bak", ".orig"].iter().any(|end| name.ends_with(end))
 }
 
 /// A line that needs a missing value is left out.

@@ -8,10 +8,10 @@ mod profile;
 mod runs;
 mod streams;
 
-use crate::cli::{self, WrongCall};
+use crate::cli;
 use crate::terminal::{Progress, print};
 use crate::workspace::{ProblemCrate, missing_crates};
-use anyhow::{Result, bail};
+use anyhow::Result;
 use cargo_metadata::{Metadata, Target};
 use contest_bundler::{Bundle, Effect, Proof, Request};
 use runs::{Passed, SideBuilds};
@@ -26,9 +26,6 @@ pub struct Made {
 /// Bundles one program of a problem. An error means that the file must not be written.
 pub fn make(problem: &ProblemCrate, target: &Target, arguments: &cli::Bundle) -> Result<Made> {
     let task = &problem.task;
-    if let Some(error) = &task.unknown_judge {
-        bail!(WrongCall(error.to_string()));
-    }
     missing_crates::add(problem, target, cli::Mode::Release)?;
     let toolchain = problem.toolchain()?;
     let dependencies = toolchain.builder.dependencies(target, &toolchain.flags)?;

@@ -1,10 +1,11 @@
 //! Writing files so that a failure loses nothing.
 
+use super::staging::Staging;
 use anyhow::{Context, Result};
-use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{fs, io};
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::{TempDir, TempPath};
 
 /// Replaces the file in one step, making its folder if need be.
 pub fn replace(path: &Path, content: &str) -> Result<()> {
@@ -14,13 +15,22 @@ pub fn replace(path: &Path, content: &str) -> Result<()> {
             return fs::write(path, content);
         }
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().unwrap_or(&path);
-        fs::create_dir_all(folder)?;
-        let scratch = tempfile::tempdir_in(folder)?;
+        let scratch = Staging::new_in(path.parent().unwrap_or(&path))?;
         fs::write(scratch.path().join("new"), content)?;
         fs::rename(scratch.path().join("new"), &path)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// As [`replace`], for a change that is not the user's. The file stays about as old, so it is not the one edited last.
+pub fn amend(path: &Path, content: &str) -> Result<()> {
+    let edited = path.metadata().and_then(|data| data.modified());
+    replace(path, content)?;
+    if let (Ok(edited), Ok(file)) = (edited, fs::File::options().write(true).open(path)) {
+        // Whatever watches the time still sees a change.
+        file.set_modified(edited + Duration::from_micros(1)).ok();
+    }
+    Ok(())
 }
 
 /// Writes a file that must not exist yet.
@@ -32,17 +42,15 @@ pub fn create(path: &Path, content: &str) -> Result<()> {
 fn create_all(files: &[(PathBuf, &str)]) -> Result<()> {
     let mut drafts = Vec::new();
     for (path, content) in files {
-        let write = || -> io::Result<NamedTempFile> {
-            let folder = std::path::absolute(path)?.with_file_name("");
-            fs::create_dir_all(&folder)?;
-            let mut draft = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
-            draft.write_all(content.as_bytes())?;
-            Ok(draft)
+        let write = || -> io::Result<Staging> {
+            let staging = Staging::new_in(&std::path::absolute(path)?.with_file_name(""))?;
+            fs::write(staging.path().join("new"), content)?;
+            Ok(staging)
         };
         drafts.push(write().with_context(|| format!("cannot create {}", path.display()))?);
     }
     for (draft, (path, _)) in drafts.into_iter().zip(files) {
-        draft
+        TempPath::try_from_path(draft.path().join("new"))?
             .persist_noclobber(path)
             .map_err(|failure| failure.error)
             .with_context(|| format!("cannot create {}", path.display()))?;

@@ -4,5 +4,6 @@ pub mod command_line;
 pub mod files;
 pub mod fingerprint;
 pub mod http;
+pub mod staging;
 pub mod stdin;
 pub mod text;

@@ -10,7 +10,7 @@ const BYTE_ORDER_MARK: char = '\u{FEFF}';
 /// As [`edit_metadata`], on the manifest in `dir`.
 pub fn change_metadata(dir: &Path, change: impl FnOnce(&mut dyn TableLike)) -> Result<()> {
     let path = dir.join("Cargo.toml");
-    files::replace(&path, &edit_metadata(&fs_err::read_to_string(&path)?, change)?)
+    files::amend(&path, &edit_metadata(&fs_err::read_to_string(&path)?, change)?)
 }
 
 /// Changes the `[package.metadata.problem]` table of a manifest's text, keeping all else as it was typed.

@@ -81,9 +81,9 @@ fn accept(problem: &ProblemCrate, Offer { name, requirement }: &Offer) -> Result
     if changed == original {
         return Ok(());
     }
-    files::replace(path, &changed)?;
+    files::amend(path, &changed)?;
     if let Err(error) = cargo(problem, &["update", "--workspace"], path) {
-        files::replace(path, &original)?;
+        files::amend(path, &original)?;
         return Err(failure(error));
     }
     let shown = files::shown(path);

@@ -1,52 +1,81 @@
 //! Matching problems' names as people type them.
 
+use super::place::Place;
 use cargo_metadata::Package;
-use contest_builder::package_dir;
-use std::time::SystemTime;
 
-/// The packages that fit the query best: `1000` is `boj-1000` rather than `boj-10000`, and `1900A` is
-/// `codeforces-1900-a-title`.
+/// How a package fits a query, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Name,
+    /// `1900A` for `codeforces-1900-a-title`, or the name of its contest.
+    Words,
+    /// `abc060c` for problem C of abc060.
+    ContestAndLetter,
+    /// `water` for `codeforces-4-a-watermelon`.
+    Part,
+}
+
+/// The packages that fit the query best.
 pub fn best_matches<'p>(packages: &[&'p Package], query: &str) -> Vec<&'p Package> {
-    let wanted = words(query).concat();
-    let has_words = |name: &str| {
-        let words = words(name);
-        (0..words.len()).any(|start| (start..words.len()).any(|end| words[start..=end].concat() == wanted))
-    };
-    let has_part = |name: &str| words(name).join("-").contains(&query.to_lowercase().replace('_', "-"));
-    let tests: [&dyn Fn(&str) -> bool; 3] = [&|name| name == query, &has_words, &has_part];
-    let found = tests.map(|fits| packages.iter().copied().filter(|package| fits(&package.name)).collect::<Vec<_>>());
-    found.into_iter().find(|packages| !packages.is_empty()).unwrap_or_default()
+    let fits: Vec<Option<Fit>> = packages.iter().map(|package| fit(package, query)).collect();
+    let Some(best) = fits.iter().flatten().min() else { return Vec::new() };
+    packages.iter().zip(&fits).filter(|(_, fit)| **fit == Some(*best)).map(|(package, _)| *package).collect()
 }
 
-/// For a lone letter such as `C` or `E2`, that problem of the contest that was added or edited last.
-pub fn in_latest_contest<'p>(packages: &[&'p Package], query: &str) -> Vec<&'p Package> {
-    let query = query.to_lowercase();
-    let in_contests: Vec<&Package> =
-        packages.iter().copied().filter(|package| is_index(&query) && place(package).is_some()).collect();
-    let Some((contest, _)) = edited_last(&in_contests).and_then(place) else { return Vec::new() };
-    in_contests.into_iter().filter(|package| place(package) == Some((contest.clone(), query.clone()))).collect()
+/// The packages, with those first that have words like the query.
+pub fn by_likeness<'p>(packages: &[&'p Package], query: &str) -> Vec<&'p Package> {
+    let mut scored = Vec::new();
+    for package in packages {
+        let likeness = |phrase: &String| strsim::normalized_damerau_levenshtein(&joined(query), phrase);
+        scored.push((phrases(&package.name).iter().map(likeness).fold(0.0, f64::max), *package));
+    }
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().map(|(_, package)| package).collect()
 }
 
-pub fn edited_last<'p>(packages: &[&'p Package]) -> Option<&'p Package> {
-    packages.iter().copied().max_by_key(|package| last_edit(package))
+fn fit(package: &Package, query: &str) -> Option<Fit> {
+    if package.name == query {
+        return Some(Fit::Name);
+    }
+    let wanted = joined(query);
+    let Place { contest, letter } = Place::of_package(package);
+    if phrases(&package.name).contains(&wanted) || contest.as_deref().is_some_and(|contest| joined(contest) == wanted) {
+        return Some(Fit::Words);
+    }
+    if contest.zip(letter).is_some_and(|(contest, letter)| joined(&format!("{contest} {letter}")) == wanted) {
+        return Some(Fit::ContestAndLetter);
+    }
+    has_part(&words(&package.name).join("-"), &words(query).join("-")).then_some(Fit::Part)
 }
 
-fn last_edit(package: &Package) -> Option<SystemTime> {
-    let sources =
-        walkdir::WalkDir::new(package_dir(package).join("src")).into_iter().flatten().map(walkdir::DirEntry::into_path);
-    let files = sources.chain([package.manifest_path.clone().into(), package_dir(package).join("jury.rs")]);
-    files.filter(|path| path.is_file()).filter_map(|path| path.metadata().ok()?.modified().ok()).max()
+/// Whether the name holds the part, and no number goes on beyond it.
+fn has_part(name: &str, part: &str) -> bool {
+    let is_cut = |at: usize| name[..at].ends_with(char::is_numeric) && name[at..].starts_with(char::is_numeric);
+    !part.is_empty() && name.match_indices(part).any(|(at, _)| !is_cut(at) && !is_cut(at + part.len()))
 }
 
-/// The contest and the index in a name such as `atcoder-abc350-a-title`.
-fn place(package: &Package) -> Option<(Vec<String>, String)> {
-    let words = words(&package.name);
-    let at = 1 + words[1.min(words.len())..].iter().position(|word| is_index(word))?;
-    Some((words[..at].into(), words[at].clone()))
+/// Each run of the name's words, joined.
+fn phrases(name: &str) -> Vec<String> {
+    let words = words(name);
+    let mut phrases = Vec::new();
+    for start in 0..words.len() {
+        for end in start..words.len() {
+            phrases.push(joined(&words[start..=end].join(" ")));
+        }
+    }
+    phrases
 }
 
-pub fn is_index(word: &str) -> bool {
-    matches!(word.as_bytes(), [letter] | [letter, b'0'..=b'9'] if letter.is_ascii_alphabetic())
+/// The words with nothing between them, except between two numbers.
+fn joined(text: &str) -> String {
+    let mut joined = String::new();
+    for word in words(text) {
+        if joined.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {
+            joined.push('-');
+        }
+        joined += &word;
+    }
+    joined
 }
 
 fn words(text: &str) -> Vec<String> {

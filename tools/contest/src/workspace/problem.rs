@@ -2,7 +2,6 @@
 
 use super::{Workspace, missing_crates};
 use crate::cli::{Mode, WrongCall};
-use crate::terminal::print;
 use anyhow::{Error, Result, bail};
 use cargo_metadata::{Package, Target};
 use contest_builder::{Builder, Diagnostics, JudgeFlags, package_dir};
@@ -30,15 +29,13 @@ pub struct Toolchain<'w> {
 }
 
 impl<'w> ProblemCrate<'w> {
-    /// Reads a package as a problem, and warns about settings that would be ignored. `change` applies the options of
-    /// the command line.
+    /// Reads a package as a problem. `change` applies the options of the command line.
     pub fn open(
         workspace: &'w Workspace,
         package: &'w Package,
         change: impl FnOnce(&mut ProblemTable),
     ) -> Result<Self> {
         let dir = package_dir(package);
-        contest_problem::misplaced_settings(dir)?.iter().for_each(print::warning);
         let mut manifest = Manifest::read(dir)?;
         change(&mut manifest.table);
         let task = Task::new(manifest.name, dir, manifest.table)?;

@@ -147,8 +147,9 @@ fn names_match_as_people_type_them() {
     for (typed, meant) in [("1000", 0), ("1900A", 2), ("abc350_a", 5), ("B", 4), ("cover", 2)] {
         assert!(test(&[typed]).ok().stdout.starts_with(&format!("{}  AC", names[meant])), "{typed}");
     }
-    test(&[]).ok().says(&["using atcoder-abc350-a-past, which was edited last"]);
-    test(&["c"]).exits(2);
+    test(&[]).ok().says(&["using atcoder-abc350-a-past, which was added or edited last"]);
+    test(&["c"]).ok().says(&["the latest contest has no c; using codeforces-1900-c-tree"]);
+    test(&["d"]).exits(2);
     test(&["1900"]).exits(2).says(&["matches several"]);
     project.contest(&["accept"]).exits(2).says(&["name a problem"]);
     assert_eq!(

@@ -16,7 +16,7 @@ fn main() {
 
 #[test]
 fn threads_requested_memory_and_output() {
-    let project = Project::problem("time-limit-ms = 20000", PROGRAM);
+    let project = Project::problem("time-limit-ms = 20000\nmemory-limit-mb = 256", PROGRAM);
     let library = format!("[dependencies]\nshared-io.path = '{}'\n", checkout().join("shared-io").display());
     project.append("Cargo.toml", &library);
     project.append("Cargo.toml", "[workspace.metadata.judges.school]\nthreads = false\noutput-limit-mb = 0.5\n");

@@ -2,6 +2,7 @@
 
 mod accept;
 mod bundle;
+mod choosing;
 mod contest_loop;
 mod differential;
 mod failing_test;

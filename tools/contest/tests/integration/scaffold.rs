@@ -7,12 +7,12 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
 
-fn payload(name: &str, url: &str, inputs: &[&str]) -> Value {
+pub fn payload(name: &str, url: &str, inputs: &[&str]) -> Value {
     let tests: Vec<Value> = inputs.iter().map(|input| json!({"input": input, "output": ""})).collect();
     json!({"name": name, "url": url, "timeLimit": 1500, "memoryLimit": 64, "tests": tests})
 }
 
-fn send(project: &Project, payload: &Value) -> Ran {
+pub fn send(project: &Project, payload: &Value) -> Ran {
     project.write("payload.json", payload.to_string());
     project.contest(&["new", "--from", "payload.json"])
 }
@@ -56,6 +56,39 @@ fn sending_again_only_adds_and_two_problems_never_share() {
 }
 
 #[test]
+fn the_judges_corrections_are_taken_and_the_users_changes_kept() {
+    let project = Project::workspace();
+    let page = |time: u32, memory: u32, samples: [(&str, &str); 4]| {
+        let tests = samples.map(|(input, output)| json!({"input": input, "output": output}));
+        json!({"name": "T", "url": "https://boj.kr/5", "timeLimit": time, "memoryLimit": memory, "tests": tests})
+    };
+    let read = |file: &str| project.read(&format!("crates/boj-5-t/{file}"));
+    send(&project, &page(1000, 64, [("a b", "41"), ("a  b", "2"), ("typo", "3"), ("d", "4")])).ok();
+    project.write("crates/boj-5-t/cases/sample-4.out", "mine");
+    project.contest(&["set", "memory-limit-mb=99"]).ok();
+
+    let corrected = page(2000, 128, [("a b", "42"), ("a  b", "2"), ("c", "3"), ("d", "5")]);
+    let taken =
+        ["sample-1 has the judge's new answer", "sample-3 has the judge's new input", "is now 2000, and was 1000"];
+    let kept = ["another answer for the case sample-4", "stays 99, but the judge has 128"];
+    send(&project, &corrected).ok().says(&["added 0"]).says(&taken).says(&kept);
+    let cases = ["1.out", "2.in", "3.in", "4.out"].map(|file| read(&format!("cases/sample-{file}")));
+    assert_eq!(cases, ["42", "a  b", "c", "mine"]);
+    assert!(read("Cargo.toml").contains("time-limit-ms = 2000\nmemory-limit-mb = 99\n"));
+    assert_eq!(send(&project, &corrected).ok().says(&kept).stdout.lines().count(), 1);
+}
+
+#[test]
+fn an_absurd_payload_is_refused_at_its_limit() {
+    let project = Project::workspace();
+    send(&project, &payload("T", "https://boj.kr/5", &["1"; 1001]))
+        .exits(1)
+        .says(&["1001 samples, and the limit is 1000"]);
+    send(&project, &payload(&"a ".repeat(1001), "https://boj.kr/5", &[])).exits(1).says(&["`name` is over the limit"]);
+    assert_eq!(project.crates(), 0);
+}
+
+#[test]
 fn what_we_cannot_do_is_said() {
     let project = Project::workspace();
     let odd =
@@ -85,7 +118,11 @@ fn a_url_of_an_unknown_judge_says_so_once() {
 fn the_template_can_be_edited_and_a_failure_leaves_nothing() {
     let project = Project::workspace();
     project.write("template/notes.md", "# {{name}}\n{{url}}\n");
-    project.contest(&["new", "first"]).ok();
+    for stray in [".DS_Store", "src/.main.rs.swp", "src/main.rs~", "a.out"] {
+        project.write(&format!("template/{stray}"), b"\0\xFF");
+    }
+    project.contest(&["new", "first"]).ok().says(&["left out of the template", "a.out"]);
+    assert_eq!(project.path("crates/first/src").read_dir().unwrap().count(), 1);
     assert_eq!(project.read("crates/first/notes.md"), "# first\n");
     project.contest(&["new", "itertools"]).exits(1).says(&["`itertools` is taken"]);
 

@@ -5,13 +5,13 @@ mod machine;
 mod rehearsal;
 
 use super::exit_code;
-use crate::cli::{self, WrongCall};
+use crate::cli;
 use crate::terminal::print;
 use crate::workspace::{Invocation, Workspace};
-use anyhow::{Result, bail};
+use anyhow::Result;
 use console::style;
 use contest_builder::{Rustc, package_dir};
-use contest_problem::{Profile, Task, UnknownJudge};
+use contest_problem::{Profile, Task};
 use std::collections::BTreeSet;
 use std::process::ExitCode;
 
@@ -71,20 +71,15 @@ pub fn doctor(invocation: &Invocation, arguments: &cli::Doctor) -> Result<ExitCo
 
 /// The judges to try. `None` stands for problems that have no judge.
 fn judges(workspace: &Workspace, arguments: &cli::Doctor) -> Result<BTreeSet<Option<String>>> {
-    let unknown = |name: &str| Profile::find(name, workspace.root()).err().filter(|error| error.is::<UnknownJudge>());
     let mut judges = BTreeSet::new();
     for name in &arguments.judges {
-        if let Some(error) = unknown(name) {
-            bail!(WrongCall(error.to_string()));
-        }
-        judges.insert(Some(name.clone()));
+        Profile::find(name, workspace.root())?;
+        judges.insert(Some(name.to_lowercase()));
     }
     if judges.is_empty() {
         for package in workspace.problems(None)? {
             judges.extend(Task::load(package_dir(package)).map(|task| task.table.judge));
         }
-        // `test` treats a judge that has no profile as none, and warns about it.
-        judges.retain(|judge| judge.as_deref().and_then(unknown).is_none());
     }
     if judges.is_empty() {
         judges.insert(None);
