@@ -12,6 +12,7 @@ mod cargo;
 mod dependencies;
 mod flags;
 mod folder;
+pub mod lock_file;
 mod recipe;
 mod rustc;
 pub mod rustup;

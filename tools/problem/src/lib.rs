@@ -33,5 +33,5 @@ pub use rules::{Compare, Protocol, Rules};
 pub use site::Site;
 pub use stack::widen_stack;
 pub use table::{Manifest, ProblemTable};
-pub use task::{Grading, Helper, Task};
+pub use task::{Grading, Helper, Task, USUAL_TIME_MS};
 pub use text::{excerpt, read_text};

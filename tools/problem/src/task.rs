@@ -7,8 +7,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// The limits of a problem that states none, unless its judge has a usual one.
-const USUAL_TIME_MS: u64 = 2000;
+/// The time limit of a problem that states none.
+pub const USUAL_TIME_MS: u64 = 2000;
+/// The memory limit of a problem that states none, unless its judge has a usual one.
 const USUAL_MEMORY_MB: u64 = 256;
 
 /// One problem, resolved once. Asking it reads no manifest.

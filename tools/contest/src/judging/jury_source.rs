@@ -1,9 +1,10 @@
 //! What the text of a problem's `jury.rs` shows, without building it.
 
 use crate::scaffold::{BLANK_INTERACTOR, BLANK_JURY};
+use crate::system::rust_source;
 use crate::terminal::print;
 use contest_problem::{Task, read_text};
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, TokenTree};
 
 /// Whether there is one, and somebody has worked on it.
 pub fn is_jury_written(task: &Task) -> bool {
@@ -40,7 +41,7 @@ fn code_lines(source: &str) -> impl Iterator<Item = &str> {
 
 /// The names of the functions in `impl Jury for Setter { ... }`.
 fn jury_methods(source: &str) -> Vec<String> {
-    let tokens: Vec<TokenTree> = source.parse::<TokenStream>().unwrap_or_default().into_iter().collect();
+    let tokens: Vec<TokenTree> = rust_source::tokens(source).unwrap_or_default().into_iter().collect();
     let is_word = |token: &TokenTree, word: &str| matches!(token, TokenTree::Ident(ident) if ident == word);
     let header = tokens.windows(2).position(|pair| is_word(&pair[0], "Jury") && is_word(&pair[1], "for"));
     let mut methods = Vec::new();

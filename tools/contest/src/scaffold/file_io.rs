@@ -1,5 +1,6 @@
 //! Making a template's solution use the problem's files.
 
+use crate::system::rust_source;
 use contest_problem::FileIo;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use std::ops::Range;
@@ -9,7 +10,7 @@ const ENTRY_POINTS: [(&str, usize); 3] = [("run", 0), ("run_small", 0), ("run_wi
 
 /// Wraps what the solution passes to shared-io's entry point, and keeps all else. `None` if it calls no such function.
 pub fn adapt(solution: &str, file_io: &FileIo) -> Option<String> {
-    let tokens: TokenStream = solution.parse().ok()?;
+    let tokens = rust_source::tokens(solution).ok()?;
     let mut places = Vec::new();
     find_solvers(tokens, solution, &mut places);
     if places.is_empty() {

@@ -1,6 +1,6 @@
 //! Which crates a program names: a quick guess from its text, and the compiler's word on it.
 
-use crate::system::fingerprint;
+use crate::system::{fingerprint, rust_source};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 use contest_problem::read_text;
 use proc_macro2::{TokenStream, TokenTree};
@@ -23,7 +23,7 @@ pub fn guess(dir: &Path) -> BTreeSet<String> {
     for file in fingerprint::users_files(dir) {
         if file.extension() == Some("rs".as_ref())
             && let Ok(text) = read_text(&file)
-            && let Ok(tokens) = text.parse()
+            && let Ok(tokens) = rust_source::tokens(&text)
         {
             mentions.scan(tokens);
         }

@@ -1,4 +1,4 @@
-//! A dependency on a crate from crates.io, as a manifest states it.
+//! A dependency on a crate from crates.io or from git, as a manifest states it.
 
 use contest_problem::ProvidedCrate;
 use std::collections::BTreeSet;
@@ -10,6 +10,15 @@ pub struct Requirement {
     pub version: String,
     pub features: BTreeSet<String>,
     pub default_features: bool,
+    /// Where it comes from, if not from crates.io. The version is then not stated.
+    pub git: Option<GitSource>,
+}
+
+#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub struct GitSource {
+    pub url: String,
+    /// `branch`, `tag` or `rev`, with its value.
+    pub reference: Option<(&'static str, String)>,
 }
 
 impl Requirement {
@@ -20,7 +29,7 @@ impl Requirement {
             ProvidedCrate::Detailed { version, features } => (version, features.iter().cloned().collect()),
         };
         let version = format!("={}", version.trim_start_matches('='));
-        Self { package: package.into(), version, features, default_features: true }
+        Self { package: package.into(), version, features, default_features: true, git: None }
     }
 
     /// The value to put under `key` in `[dependencies]`.
@@ -29,9 +38,16 @@ impl Requirement {
         if key != self.package {
             table.insert("package", self.package.as_str().into());
         }
-        table.insert("version", self.version.as_str().into());
+        if let Some(git) = &self.git {
+            table.insert("git", git.url.as_str().into());
+            if let Some((kind, name)) = &git.reference {
+                table.insert(*kind, name.as_str().into());
+            }
+        } else {
+            table.insert("version", self.version.as_str().into());
+        }
         add_features(&mut table, &self.features, self.default_features);
-        if table.len() == 1 { self.version.as_str().into() } else { table.into() }
+        if table.len() == 1 && self.git.is_none() { self.version.as_str().into() } else { table.into() }
     }
 }
 

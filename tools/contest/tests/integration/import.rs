@@ -85,7 +85,7 @@ fn every_format_is_read_and_a_bad_file_skips_only_its_problem() {
     assert_eq!(files(&repository), before);
 
     let expected = "url = 'https://atcoder.jp/contests/abc1/tasks/abc1_a'\njudge = 'atcoder'\njudge-crates = true\n\
-                    time-limit-ms = 2500\nunsolved = true";
+                    contest = 'abc1'\nletter = 'A'\ntime-limit-ms = 2500\nunsolved = true";
     assert_eq!(manifest(&project, "atcoder-abc1-a")["package"]["metadata"]["problem"], table(expected));
     let interactive = &manifest(&project, "atcoder-abc1-c")["package"]["metadata"]["problem"];
     assert_eq!(interactive["interactor"].as_str(), Some("./interactor"));
@@ -113,7 +113,7 @@ fn pins_of_several_years_resolve_together_and_what_cannot_is_skipped() {
 
     let project = Project::initialised();
     import(&project, &repository, "").ok().says(&[
-        "skipped abc1/abc1-b: the dependency `remote`",
+        "skipped abc1/abc1-b: Cargo cannot resolve `remote` file:///nowhere",
         "skipped abc1/abc1-c: Cargo cannot resolve `fastrand` =999.0.0",
         "imported 2 solutions",
     ]);
@@ -154,6 +154,127 @@ fn only_accepted_solutions_join_the_workspaces_tests() {
     assert!(!before.stderr.contains("Compiling"), "{}", before.stderr);
     project.contest(&["accept", "--all"]).exits(1).says(&["FAILED  atcoder-abc1-b", "1 of 2 problems accepted"]);
     test_all().says(&["case::sample-1", "2 passed"]);
+}
+
+#[test]
+fn a_case_is_stored_as_typed_and_graded_only_as_its_suite_would() {
+    let repository = Project::empty();
+    let empty = "fn main() {}";
+    add_contest(&repository, "abc1", "", &[("a", empty), ("b", empty), ("c", empty), ("d", empty)]);
+    let typed = ["0110", "1.50", "1e3", "True", "0x1F", "+1", "0o7", "null"];
+    let mut suite = "type: Batch\ntimelimit: 2s\nmatch: Lines\ncases:\n".to_owned();
+    for text in typed {
+        suite += &format!("  - in: {text}\n    out: {text}\n");
+    }
+    suite += "  - { in: &x 1, out: *x, timelimit: 5s, match: { Float: { absolute_error: 0.1 } } }\n";
+    repository.write("abc1/testcases/a.yml", suite);
+    let own_match = "type: Batch\nmatch: Lines\ncases: [{ in: 1, out: 1, match: { Float: { absolute_error: 0.1 } } }]";
+    repository.write("abc1/testcases/b.yml", own_match);
+    let needs_file = "type: Batch\nmatch: { Checker: { cmd: python3 check.py } }\ncases: [{ in: 1, out: 1 }]";
+    repository.write("abc1/testcases/c.yml", needs_file);
+    repository.write("abc1/testcases/d.yml", "type: Batch\nmatch: { Float: { absolute_error: 2 } }");
+
+    let project = Project::initialised();
+    import(&project, &repository, "").ok().says(&["ungraded/: sample-8, sample-9", "imported 4 solutions"]);
+    let file = |path: &str| format!("crates/atcoder-abc1-a/{path}");
+    for (index, text) in typed.into_iter().enumerate() {
+        let folder = if text == "null" { "ungraded" } else { "cases" };
+        assert_eq!(project.read(&file(&format!("cases/sample-{}.in", index + 1))), text);
+        assert_eq!(project.read(&file(&format!("{folder}/sample-{}.out", index + 1))), text);
+    }
+    assert!(!project.path(&file("cases/sample-9.out")).exists());
+    assert_eq!(project.read(&file("ungraded/sample-9.out")), "1");
+    let settings = |name: &str| manifest(&project, name)["package"]["metadata"]["problem"].clone();
+    assert_eq!(settings("atcoder-abc1-a")["time-limit-ms"].as_integer(), Some(5000));
+    assert_eq!(settings("atcoder-abc1-b")["tolerance"].as_float(), Some(0.1));
+    assert_eq!(settings("atcoder-abc1-c")["any-answer"].as_bool(), Some(true));
+    assert_eq!(settings("atcoder-abc1-d")["any-answer"].as_bool(), Some(true));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_checker_and_a_locked_git_dependency_are_carried_over() {
+    let library = Project::empty();
+    library
+        .write("Cargo.toml", "[package]\nname = 'remote'\nversion = '0.1.0'\nedition = '2021'\n[lib]\nname = 'algo'");
+    library.write("src/lib.rs", "pub const ANSWER: &str = \"2 1\";");
+    library.commit();
+
+    let repository = Project::empty();
+    let dependency = format!("remote = {{ git = 'file://{}' }}", library.path("").display());
+    add_contest(&repository, "abc1", &dependency, &[("a", "fn main() { println!(\"{}\", algo::ANSWER) }")]);
+    repository.write(
+        "abc1/testcases/a.yml",
+        r#"type: Batch
+match:
+  Checker:
+    cmd: test "$(tr ' ' '\n' <"$ACTUAL_OUTPUT" | sort)" = "$(tr ' ' '\n' <"$EXPECTED_OUTPUT" | sort)"
+    shell: Bash
+cases: [{ in: "2\n", out: "1 2\n" }, { in: "3\n", out: "1 3\n" }]"#,
+    );
+    run(repository.command("cargo").args(["generate-lockfile", "--manifest-path", "abc1/Cargo.toml"])).ok();
+    library.write("src/lib.rs", "");
+    library.commit();
+
+    let project = Project::initialised();
+    import(&project, &repository, "").ok().says(&["imported 1 solution"]);
+    project.contest(&["test", "abc1_a"]).exits(1).says(&["sample-1  AC", "sample-2  WA"]);
+}
+
+#[test]
+fn locked_versions_are_kept_or_their_users_are_named() {
+    let repository = Project::empty();
+    for (contest, version) in [("abc1", "0.4.6"), ("abc2", "0.4.7")] {
+        add_contest(&repository, contest, "itoa = '0.4'", &[("a", "use itoa::*;")]);
+        let lock = format!(
+            "[[package]]\nname = '{contest}'\nversion = '0.0.0'\ndependencies = ['itoa']\n\
+             [[package]]\nname = 'itoa'\nversion = '{version}'\nsource = 'registry+index'"
+        );
+        repository.write(&format!("{contest}/Cargo.lock"), lock);
+    }
+    let project = Project::initialised();
+    let ran = import(&project, &repository, "").ok();
+    assert!(!ran.stderr.contains("abc2"), "{}", ran.stderr);
+    ran.says(&["atcoder-abc1-a may not build, since the workspace has itoa 0.4.7 in place of 0.4.6"]);
+}
+
+#[test]
+fn a_placeholder_url_gives_way_to_the_contest_and_the_letter() {
+    let repository = Project::empty();
+    add_contest(&repository, "abc1", "", &[("a", ""), ("ex", "")]);
+    let mut text = repository.read("abc1/Cargo.toml");
+    for task in ["tasks/abc1_a", "tasks/abc1_ex"] {
+        text = text.replace(task, "<FIXME: screen name of the problem>");
+    }
+    repository.write("abc1/Cargo.toml", text);
+    let project = Project::initialised();
+    import(&project, &repository, "").ok();
+    import(&project, &repository, "").ok().says(&["imported 0 solutions; 2 already there"]);
+    let settings = &manifest(&project, "atcoder-abc1-ex")["package"]["metadata"]["problem"];
+    assert_eq!((settings["letter"].as_str(), settings.get("url")), (Some("Ex"), None));
+}
+
+#[test]
+fn absurd_input_is_refused_at_a_limit() {
+    let repository = Project::empty();
+    let brackets = format!("{}{}", "[".repeat(50_000), "]".repeat(50_000));
+    add_contest(&repository, "abc1", "", &[("a", &brackets), ("b", ""), ("c", ""), ("d", "")]);
+    let mut aliases = "k0: &k0 x\n".to_owned();
+    for level in 1..12 {
+        aliases += &format!("k{level}: &k{level} [{}]\n", format!("*k{}, ", level - 1).repeat(9));
+    }
+    repository.write("abc1/testcases/b.yml", aliases);
+    repository.write("abc1/testcases/c.yml", "- ".repeat(50_000));
+    repository.write("abc1/testcases/d.yml", format!("type: Batch\ncases:\n{}", "- in: 1\n".repeat(10_001)));
+    add_contest(&repository, "abc2", &format!("deep = {brackets}"), &[("a", "")]);
+    import(&Project::initialised(), &repository, "").exits(1).says(&[
+        "a.rs: line 1 has brackets nested deeper than the limit of 256",
+        "past the limit of 200000 values",
+        "nested deeper than the limit of 32",
+        "more than the limit of 10000 cases",
+        "skipped abc2/Cargo.toml",
+        "5 skipped",
+    ]);
 }
 
 #[test]

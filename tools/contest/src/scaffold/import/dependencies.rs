@@ -1,14 +1,20 @@
 //! Which of its package's dependencies a solution uses, and the user's own libraries among them.
 
+use super::git;
+use super::lock::{Lock, Release};
 use super::package::{Declared, Package, TargetKind, value_at};
 use super::repository::Entry;
 use super::sources::Sources;
-use crate::workspace::requirement::Requirement;
+use crate::workspace::requirement::{GitSource, Requirement};
 use anyhow::{Context, Result, bail, ensure};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use cargo_metadata::semver::Version;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use toml::Value;
+
+/// How many libraries may stand in a row in which each uses the next.
+const LONGEST_CHAIN: usize = 64;
 
 /// A solution or a library, with what it needs to compile.
 pub struct Code {
@@ -19,13 +25,16 @@ pub struct Code {
 }
 
 pub enum Dependency {
-    /// A crate from crates.io, as the repository asks for it.
-    Registry(Requirement),
-    Local {
-        library: Rc<Library>,
-        features: BTreeSet<String>,
-        default_features: bool,
-    },
+    Remote(Remote),
+    Local { library: Rc<Library>, features: BTreeSet<String>, default_features: bool },
+}
+
+/// A crate from crates.io or from git.
+pub struct Remote {
+    /// What the repository asks for, narrowed to what it has locked.
+    pub requirement: Requirement,
+    /// The releases that it was built with, as far as they are known.
+    pub built_with: Vec<Release>,
 }
 
 /// A path dependency, or the `lib.rs` of a solution's own package.
@@ -44,24 +53,45 @@ pub struct Libraries {
     known: HashMap<PathBuf, Rc<Library>>,
     /// The name by which code refers to the library in each folder.
     names: HashMap<PathBuf, String>,
+    /// The same for each git URL and package, if it could be fetched.
+    git_names: HashMap<(String, String), Option<String>>,
     being_read: Vec<PathBuf>,
+    /// The lock file of the solution that is being read, and its folder.
+    lock: Lock,
+    lock_dir: Option<PathBuf>,
 }
 
 impl Code {
-    /// Adds what it needs from crates.io, itself or through its libraries.
-    pub fn collect_requirements<'c>(&'c self, requirements: &mut Vec<&'c Requirement>) {
-        for dependency in self.dependencies.values() {
-            match dependency {
-                Dependency::Registry(requirement) => requirements.push(requirement),
-                Dependency::Local { library, .. } => library.code.collect_requirements(requirements),
+    /// What it needs from crates.io and git, itself or through its libraries.
+    pub fn remotes(&self) -> Vec<&Remote> {
+        let mut remotes = Vec::new();
+        let mut seen = HashSet::new();
+        let mut pending = vec![self];
+        while let Some(code) = pending.pop() {
+            for dependency in code.dependencies.values() {
+                match dependency {
+                    Dependency::Remote(remote) => remotes.push(remote),
+                    Dependency::Local { library, .. } if seen.insert(&library.dir) => pending.push(&library.code),
+                    Dependency::Local { .. } => {}
+                }
             }
         }
+        remotes
+    }
+
+    pub fn requirements(&self) -> impl Iterator<Item = &Requirement> {
+        self.remotes().into_iter().map(|remote| &remote.requirement)
     }
 }
 
 impl Libraries {
     pub fn read_solution(&mut self, entry: &Entry) -> Result<Code> {
         let package = &entry.package;
+        let lock_dir = package.dir.ancestors().find(|dir| dir.join("Cargo.lock").is_file()).unwrap_or(&package.dir);
+        if self.lock_dir.as_deref() != Some(lock_dir) {
+            self.lock = Lock::read(lock_dir)?;
+            self.lock_dir = Some(lock_dir.into());
+        }
         let sources = Sources::read(&package.program_file(entry.kind, &entry.target)?, "main.rs")?;
         let mut code = self.with_dependencies(package, entry.kind, sources)?;
         if code.sources.path_starts.contains(&package.library_name()) && package.library_file().is_file() {
@@ -76,18 +106,18 @@ impl Libraries {
         let mut dependencies = BTreeMap::new();
         for (key, entry) in package.dependencies(kind) {
             let is_named = is_named(key, &sources.path_starts);
-            // Only a library in a folder can have any name at all.
-            if !is_named && entry.get("path").is_none() && entry.get("workspace").is_none() {
-                continue;
-            }
             let context = || format!("the dependency `{key}` in {}", package.dir.join("Cargo.toml").display());
             let declared = match package.declared(key, entry) {
                 Err(_) if !is_named => continue,
                 declared => declared.with_context(context)?,
             };
             let library_name = self.library_name(&declared);
+            let is_named = is_named
+                || self
+                    .git_library_name(&package.name, key, &declared)
+                    .is_some_and(|name| sources.path_starts.contains(&name));
             if is_named || library_name.as_ref().is_some_and(|name| sources.path_starts.contains(name)) {
-                let dependency = self.dependency(key, declared).with_context(context)?;
+                let dependency = self.dependency(&package.name, key, declared).with_context(context)?;
                 dependencies.insert(library_name.unwrap_or_else(|| key.into()), dependency);
             }
         }
@@ -106,7 +136,37 @@ impl Libraries {
         self.names.get(&dir).cloned()
     }
 
-    fn dependency(&mut self, key: &str, declared: Declared) -> Result<Dependency> {
+    /// The name in code of a git dependency that its entry does not rename.
+    fn git_library_name(&mut self, user: &str, key: &str, declared: &Declared) -> Option<String> {
+        if declared.package.is_some() {
+            return None;
+        }
+        let git = self.git_source(user, key, declared)?;
+        let name = self.git_names.entry((git.url.clone(), key.into())).or_insert_with(|| {
+            let (package, version) = (key.into(), "*".into());
+            git::library_name(&Requirement {
+                package,
+                version,
+                features: BTreeSet::new(),
+                default_features: false,
+                git: Some(git),
+            })
+        });
+        name.clone()
+    }
+
+    /// A locked commit takes the place of the branch or the tag.
+    fn git_source(&self, user: &str, package: &str, declared: &Declared) -> Option<GitSource> {
+        let url = declared.git.clone()?;
+        let commit = self.lock.commit(user, package, &url).or(declared.rev.as_deref());
+        let references = [("rev", commit), ("tag", declared.tag.as_deref()), ("branch", declared.branch.as_deref())];
+        let reference = references.into_iter().find_map(|(kind, name)| Some((kind, name?.into())));
+        Some(GitSource { url, reference })
+    }
+
+    fn dependency(&mut self, user: &str, key: &str, declared: Declared) -> Result<Dependency> {
+        let package = declared.package.clone().unwrap_or_else(|| key.into());
+        let git = self.git_source(user, &package, &declared);
         let features = declared.features;
         let default_features = declared.default_features.unwrap_or(true);
         if let Some(dir) = &declared.path {
@@ -116,15 +176,30 @@ impl Libraries {
             }
             return Ok(Dependency::Local { library, features, default_features });
         }
-        if let Some(place) = declared.git.or(declared.registry) {
+        if let Some(registry) = declared.registry {
             bail!(
-                "it comes from {place}, and no problem here could be built while that is out of reach\n\
-                 help: make it a path dependency or a version from crates.io, and import again"
+                "it comes from the registry `{registry}`, which the workspace may not know\n\
+                 help: make it a path, a git URL or a version from crates.io, and import again"
             );
         }
-        let package = declared.package.unwrap_or_else(|| key.into());
-        let version = declared.version.context("it has no version")?;
-        Ok(Dependency::Registry(Requirement { package, version, features, default_features }))
+        let mut built_with = self.lock.needed_for(user, &package);
+        let mut requirement = Requirement { package, version: "*".into(), features, default_features, git };
+        if requirement.git.is_some() {
+            return Ok(Dependency::Remote(Remote { requirement, built_with }));
+        }
+        requirement.version = declared.version.context("it has no version")?;
+        if let Some(locked) = self.lock.version(user, &requirement.package, &requirement.version) {
+            requirement.version = format!("={locked}");
+        } else {
+            // The lock file is missing or out of date.
+            built_with.clear();
+            if let Some(exact) = requirement.version.strip_prefix('=')
+                && let Ok(version) = Version::parse(exact.trim())
+            {
+                built_with.push(Release { name: requirement.package.clone(), version });
+            }
+        }
+        Ok(Dependency::Remote(Remote { requirement, built_with }))
     }
 
     fn library(&mut self, dir: &Path) -> Result<Rc<Library>> {
@@ -133,6 +208,7 @@ impl Libraries {
             return Ok(library.clone());
         }
         ensure!(!self.being_read.contains(&dir), "it depends on itself");
+        ensure!(self.being_read.len() < LONGEST_CHAIN, "libraries are nested deeper than the limit of {LONGEST_CHAIN}");
         self.being_read.push(dir.clone());
         let library = self.read_library(&dir);
         self.being_read.pop();

@@ -57,7 +57,16 @@ test = false
 unexpected_cfgs = {{ level = "warn", check-cfg = ["cfg(ONLINE_JUDGE)", "cfg(atcoder)"] }}
 "#
     );
-    edit_metadata(&text, |table| add_missing(table, &solution.draft.table))
+    let settings = &solution.draft.table;
+    edit_metadata(&text, |table| {
+        add_missing(table, settings);
+        if let Some(checker) = &settings.checker {
+            table.insert("checker", value(checker));
+        }
+        if settings.any_answer {
+            table.insert("any-answer", value(true));
+        }
+    })
 }
 
 pub fn of_library(name: &str, library: &Library, dependencies: &Table) -> String {

@@ -1,17 +1,23 @@
 //! Copying the solutions of a cargo-compete repository into the workspace.
 //!
-//! `repository`, `package`, `suite` and `sources` read the repository, and never run Cargo in it. `dependencies` finds
-//! what each solution needs, and `versions` what the workspace can resolve. `staging` writes the crates, with the
-//! manifests of `manifest`, and moves them in.
+//! `repository`, `package`, `lock`, `suite` and `sources` read the repository, and never run Cargo in it. `grading`
+//! turns a suite into settings and cases. `dependencies` finds what each solution needs, and `versions` what the
+//! workspace can resolve. `staging` writes the crates, with the manifests of `manifest`, and moves them in. `restore`
+//! then locks the versions that the repository had.
 
 mod dependencies;
+mod git;
+mod grading;
+mod lock;
 mod manifest;
 mod package;
 mod repository;
+mod restore;
 mod sources;
 mod staging;
 mod suite;
 mod versions;
+mod yaml;
 
 pub use manifest::{is_imported, switch_tests_on};
 
@@ -19,13 +25,14 @@ use super::address::Address;
 use super::{Draft, ensure_possible, identity};
 use crate::terminal::Progress;
 use crate::workspace::Workspace;
-use anyhow::{Error, Result, bail};
+use anyhow::{Context, Error, Result, bail};
 use contest_problem::{ProblemTable, Profile};
 use dependencies::{Code, Libraries};
 use repository::Entry;
 use staging::Staging;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
+use suite::Suite;
 use versions::Versions;
 
 #[derive(Default)]
@@ -49,6 +56,7 @@ struct Solution {
     origin: String,
     draft: Draft,
     code: Code,
+    files: grading::Files,
 }
 
 pub fn import(workspace: &Workspace, dir: &Path) -> Result<Report> {
@@ -88,11 +96,12 @@ pub fn import(workspace: &Workspace, dir: &Path) -> Result<Report> {
     progress.step("checking the dependencies");
     let mut wanted = Vec::new();
     for solution in &solutions {
-        solution.code.collect_requirements(&mut wanted);
+        wanted.extend(solution.code.requirements());
     }
     let versions = Versions::choose(workspace, &profiles, wanted)?;
 
     let mut staging = Staging::new(workspace, &versions)?;
+    let mut users = restore::Users::new();
     for solution in solutions {
         progress.detail(format_args!("writing {}", solution.draft.name));
         if let Err(reason) = versions.check(&solution.code) {
@@ -101,26 +110,40 @@ pub fn import(workspace: &Workspace, dir: &Path) -> Result<Report> {
         }
         let name = staging.add_solution(&solution)?;
         report.imported += 1;
+        for remote in solution.code.remotes() {
+            users.entry(remote.built_with.clone()).or_default().insert(name.clone());
+        }
         for caveat in &solution.draft.caveats {
             report.caveats.push(format!("{name}: {}", caveat.for_crate(&name)));
         }
     }
+    if users.is_empty() {
+        staging.move_in()?;
+        return Ok(report);
+    }
+    progress.step("locking the repository's versions");
+    let kept = restore::locked_releases(workspace.root())?;
     staging.move_in()?;
+    let warnings = restore::restore(workspace.root(), &users, &kept, &progress);
+    report.caveats.extend(warnings.context("the solutions were imported, but not with the repository's versions")?);
     Ok(report)
 }
 
 fn read(entry: &Entry, profiles: &BTreeMap<String, Profile>, libraries: &mut Libraries) -> Result<Solution> {
     let mut draft = Draft { name: entry.crate_name(), ..Draft::default() };
     draft.table.url = entry.url.clone();
+    draft.table.contest = Some(entry.contest.clone());
+    draft.table.letter = entry.letter.clone();
     draft.table.judge = entry.judge.map(String::from);
     draft.table.judge_crates = entry.judge.is_some_and(|judge| !profiles[judge].crates.is_empty());
     draft.table.unsolved = true;
+    let mut files = grading::Files::new();
     match entry.suite_file() {
-        Some(file) => suite::read(&file, &mut draft)?,
+        Some(file) => files = grading::carry_over(Suite::read(&file)?, &entry.package.dir, &mut draft),
         None => draft.caveats.push("no test suite was found, so it has no samples and the default limits".into()),
     }
     let code = libraries.read_solution(entry)?;
-    Ok(Solution { origin: entry.origin(), draft, code })
+    Ok(Solution { origin: entry.origin(), draft, code, files })
 }
 
 /// The profiles of the solutions' judges. AtCoder's is always among them, since its pins may join any workspace.
@@ -165,5 +188,6 @@ impl Present {
 }
 
 fn address_key(url: Option<&str>, title: Option<&str>) -> Option<String> {
-    Some(Address::of_problem(url?, title)?.key)
+    let url = url.filter(|url| !repository::is_placeholder(url))?;
+    Some(Address::of_problem(url, title)?.key)
 }

@@ -1,7 +1,7 @@
 //! A package of the repository, read from its manifest without Cargo, which would write a lock file there.
 
+use crate::system::text;
 use anyhow::{Context, Result, bail, ensure};
-use contest_problem::read_text;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -29,6 +29,9 @@ pub struct Declared {
     pub version: Option<String>,
     pub path: Option<PathBuf>,
     pub git: Option<String>,
+    pub branch: Option<String>,
+    pub tag: Option<String>,
+    pub rev: Option<String>,
     pub registry: Option<String>,
     #[serde(default)]
     pub features: BTreeSet<String>,
@@ -105,8 +108,21 @@ impl Package {
         entries
     }
 
-    /// Reads one of those entries. Its `path` becomes absolute.
+    /// Reads one of those entries, with the source that `[patch.crates-io]` gives it. Its `path` becomes absolute.
     pub fn declared(&self, key: &str, entry: &Value) -> Result<Declared> {
+        let declared = self.unpatched(key, entry)?;
+        if declared.path.is_some() || declared.git.is_some() || declared.registry.is_some() {
+            return Ok(declared);
+        }
+        let (dir, root) = workspace_of(&self.dir).unwrap_or_else(|_| (self.dir.clone(), self.manifest.clone()));
+        let Some(patch) = value_at(&root, &["patch", "crates-io", declared.package.as_deref().unwrap_or(key)]) else {
+            return Ok(declared);
+        };
+        let Declared { path, git, branch, tag, rev, .. } = Declared::parse(patch, &dir)?;
+        Ok(Declared { path, git, branch, tag, rev, ..declared })
+    }
+
+    fn unpatched(&self, key: &str, entry: &Value) -> Result<Declared> {
         let own = Declared::parse(entry, &self.dir)?;
         if entry.get("workspace").is_none() {
             return Ok(own);
@@ -147,7 +163,7 @@ fn workspace_of(dir: &Path) -> Result<(PathBuf, Value)> {
 }
 
 pub fn read_toml(path: &Path) -> Result<Value> {
-    toml::from_str(&read_text(path)?).with_context(|| format!("in {}", path.display()))
+    toml::from_str(&text::read_file(path, text::LARGEST_SOURCE)?).with_context(|| format!("in {}", path.display()))
 }
 
 pub fn value_at<'v>(value: &'v Value, keys: &[&str]) -> Option<&'v Value> {

@@ -4,8 +4,8 @@ use super::Skipped;
 use super::package::{Package, TargetKind, read_toml, text_at, value_at};
 use crate::scaffold::address::Address;
 use crate::scaffold::draft::crate_name;
+use crate::system::text;
 use anyhow::{Context, Result, bail};
-use contest_problem::read_text;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use toml::Value;
@@ -24,11 +24,12 @@ pub struct Entry {
     pub kind: TargetKind,
     /// The name of the binary or the example.
     pub target: String,
-    /// The oldest form may lack it.
+    /// The oldest form may lack it, and a placeholder does not count.
     pub url: Option<String>,
     pub judge: Option<&'static str>,
+    pub contest: String,
+    pub letter: Option<String>,
     alias: String,
-    contest: String,
     /// The site and the problem, as words for a crate's name.
     words: String,
     config: Rc<Config>,
@@ -63,7 +64,7 @@ fn may_hold_a_package(entry: &DirEntry) -> bool {
 }
 
 fn add_package(manifest: &Path, entries: &mut Vec<Entry>, skipped: &mut Vec<Skipped>) -> Result<()> {
-    let text = read_text(manifest)?;
+    let text = text::read_file(manifest, text::LARGEST_SOURCE)?;
     if !text.contains("cargo-compete") || !text.contains("package") {
         return Ok(());
     }
@@ -107,14 +108,19 @@ impl Entry {
         let url = problem.as_str().or(text_at(problem, &["url"]));
         let stated_contest = text_at(problem, &["contest"]);
         let contest = stated_contest.or(url.and_then(contest_in)).unwrap_or(&package.name);
+        let index = text_at(problem, &["index"]).unwrap_or(alias);
         let (judge, words) = match (url, text_at(problem, &["platform"])) {
             (Some(url), _) => {
                 let address = Address::parse(url).with_context(|| format!("`{url}` is not an http URL"))?;
-                (address.judge, address.words)
+                if is_placeholder(url) {
+                    (address.judge, format!("{} {contest} {index}", address.judge.unwrap_or_default()))
+                } else {
+                    (address.judge, address.words)
+                }
             }
             (None, Some(platform)) => {
                 let judge = ["atcoder", "codeforces", "yukicoder"].into_iter().find(|judge| *judge == platform);
-                (judge, format!("{platform} {contest} {}", text_at(problem, &["index"]).unwrap_or(alias)))
+                (judge, format!("{platform} {contest} {index}"))
             }
             (None, None) => bail!("its `problem` has no URL"),
         };
@@ -122,7 +128,8 @@ impl Entry {
             package: package.clone(),
             kind,
             target: text_at(value, &["name"]).unwrap_or(key).into(),
-            url: url.map(String::from),
+            url: url.filter(|url| !is_placeholder(url)).map(String::from),
+            letter: letter(index),
             judge,
             alias: alias.into(),
             contest: contest.into(),
@@ -179,6 +186,20 @@ impl Entry {
             rest = after;
         }
         Some(path + rest)
+    }
+}
+
+/// Before a contest starts, cargo-compete writes `<FIXME: screen name of the problem>` into each URL.
+pub fn is_placeholder(url: &str) -> bool {
+    url.contains("<FIXME") || url.contains("%3CFIXME")
+}
+
+/// The letter that an alias such as `c`, `e2` or `ex` stands for. Other aliases are names of the user's own.
+fn letter(alias: &str) -> Option<String> {
+    match alias.to_ascii_uppercase().as_bytes() {
+        b"EX" => Some("Ex".into()),
+        [b'A'..=b'Z'] | [b'A'..=b'Z', b'0'..=b'9'] => Some(alias.to_ascii_uppercase()),
+        _ => None,
     }
 }
 

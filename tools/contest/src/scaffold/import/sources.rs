@@ -1,7 +1,8 @@
 //! The files of one crate, and the other crates that they name.
 
+use crate::system::rust_source::{self, Unreadable};
 use crate::system::text;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
@@ -9,6 +10,10 @@ use std::path::{Component, Path, PathBuf};
 /// A `::` after one of these starts a path, as in `use ::num::Integer`.
 const KEYWORDS: [&str; 13] =
     ["as", "dyn", "else", "for", "if", "impl", "in", "let", "match", "mut", "return", "use", "while"];
+
+const MOST_FILES: usize = 10_000;
+/// The most that the files of one crate may hold together, in MiB.
+const LARGEST_CRATE: u64 = 256;
 
 pub struct Sources {
     /// The content of each file, by its path in the new crate.
@@ -23,6 +28,9 @@ pub struct Sources {
 struct Reader {
     files: BTreeMap<PathBuf, Vec<u8>>,
     path_starts: BTreeSet<String>,
+    /// The sources that are named and not yet read, each with the folder in which its `mod name;` looks.
+    pending: Vec<(PathBuf, PathBuf)>,
+    bytes: u64,
 }
 
 /// Where some tokens stand.
@@ -53,6 +61,9 @@ impl Sources {
         let root_dir = root.with_file_name("");
         let mut reader = Reader::default();
         reader.read_code(&root, &root_dir)?;
+        while let Some((file, module_dir)) = reader.pending.pop() {
+            reader.read_code(&file, &module_dir)?;
+        }
 
         let holds_all = |dir: &&Path| reader.files.keys().all(|file| file.starts_with(dir));
         let base = root_dir.ancestors().find(holds_all).context("its files have no folder in common")?;
@@ -73,17 +84,33 @@ impl Reader {
         if self.files.contains_key(&file) {
             return Ok(());
         }
+        self.count(&file)?;
         let text = text::read_file(&file, text::LARGEST_SOURCE)?.replace("\r\n", "\n");
         let file_dir = file.with_file_name("");
-        self.files.insert(file, text.clone().into_bytes());
-        let Ok(tokens) = text.parse::<TokenStream>() else {
-            // An unfinished solution is copied too, with every crate that it may name.
-            self.path_starts.extend(text.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from));
-            return Ok(());
+        self.files.insert(file.clone(), text.clone().into_bytes());
+        let tokens = match rust_source::tokens(&text) {
+            Ok(tokens) => tokens,
+            Err(Unreadable::Malformed) => {
+                // An unfinished solution is copied too, with every crate that it may name.
+                self.path_starts.extend(text.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from));
+                return Ok(());
+            }
+            Err(too_deep) => bail!("in {}: {too_deep}", file.display()),
         };
         let scope =
             Scope { path_dir: file_dir.clone(), file_dir, module_dir: module_dir.into(), braces: Braces::Other };
         self.scan(tokens, &scope)
+    }
+
+    /// Fails if the crate would be too large with this file.
+    fn count(&mut self, file: &Path) -> Result<()> {
+        self.bytes += fs_err::metadata(file)?.len();
+        ensure!(
+            self.files.len() < MOST_FILES && self.bytes <= LARGEST_CRATE << 20,
+            "with {}, its sources are past the limit of {MOST_FILES} files or {LARGEST_CRATE} MiB",
+            file.display()
+        );
+        Ok(())
     }
 
     /// A file that is named but missing is left for the compiler to report, since a `cfg` may switch it off.
@@ -99,7 +126,7 @@ impl Reader {
                     self.path_starts.insert(texts[index].into());
                 }
                 if let ([.., "mod", name], ";") = (before, texts[index]) {
-                    self.read_module(name, path_attribute.take(), scope)?;
+                    self.note_module(name, path_attribute.take(), scope);
                 }
                 continue;
             };
@@ -125,15 +152,14 @@ impl Reader {
         Ok(())
     }
 
-    fn read_module(&mut self, name: &str, path_attribute: Option<PathBuf>, scope: &Scope) -> Result<()> {
+    fn note_module(&mut self, name: &str, path_attribute: Option<PathBuf>, scope: &Scope) {
         let own_dir = scope.module_dir.join(name.trim_start_matches("r#"));
         let (places, module_dir) = match path_attribute {
             Some(path) => (vec![scope.path_dir.join(&path)], scope.path_dir.join(&path).with_file_name("")),
             None => (vec![own_dir.with_extension("rs"), own_dir.join("mod.rs")], own_dir),
         };
-        match places.iter().find(|file| normalised(file).is_file()) {
-            Some(file) => self.read_code(file, &module_dir),
-            None => Ok(()),
+        if let Some(file) = places.into_iter().find(|file| normalised(file).is_file()) {
+            self.pending.push((file, module_dir));
         }
     }
 
@@ -144,10 +170,11 @@ impl Reader {
             return Ok(());
         }
         if macro_name == "include" {
-            return self.read_code(&file, &file.with_file_name(""));
+            self.pending.push((file.clone(), file.with_file_name("")));
+        } else if !self.files.contains_key(&file) {
+            self.count(&file)?;
+            self.files.insert(file.clone(), fs_err::read(&file)?);
         }
-        let content = fs_err::read(&file)?;
-        self.files.entry(file).or_insert(content);
         Ok(())
     }
 }

@@ -60,12 +60,8 @@ impl<'w> Staging<'w> {
             }
         }
         fs::create_dir(dir.join("cases"))?;
-        for (index, sample) in solution.draft.samples.iter().enumerate() {
-            let stem = dir.join(format!("cases/sample-{}", index + 1));
-            fs::write(stem.with_extension("in"), &sample.input)?;
-            if let Some(output) = &sample.output {
-                fs::write(stem.with_extension("out"), output)?;
-            }
+        for (path, text) in &solution.files {
+            write(&dir.join(path), text.as_bytes())?;
         }
         self.new_crates.push(name.clone());
         Ok(name)
@@ -75,7 +71,7 @@ impl<'w> Staging<'w> {
         let mut table = Table::new();
         for (key, dependency) in &code.dependencies {
             let entry = match dependency {
-                Dependency::Registry(requirement) => self.versions.get(requirement).entry(key),
+                Dependency::Remote(remote) => self.versions.get(&remote.requirement).entry(key),
                 Dependency::Local { library, features, default_features } => {
                     let name = self.add_library(library)?;
                     let mut entry = InlineTable::new();

@@ -1,88 +1,187 @@
-//! Reading a cargo-compete test suite: the time limit, how answers are compared, and the samples.
+//! Reading a cargo-compete test suite: its cases, with the time limit and the `match` of each.
 
-use crate::scaffold::draft::Caveat;
-use crate::scaffold::{Draft, Sample};
+use super::yaml::{self, Yaml};
 use crate::system::text;
 use anyhow::{Context, Result, bail, ensure};
-use contest_problem::Compare;
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use yaml_rust2::{Yaml, YamlLoader};
 
-pub fn read(file: &Path, draft: &mut Draft) -> Result<()> {
-    let text = text::read_file(file, text::LARGEST_CASE)?.replace("\r\n", "\n");
-    parse(&text, &file.with_file_name(""), draft).with_context(|| format!("in {}", file.display()))
+const MOST_CASES: usize = 10_000;
+/// The most that the files of one suite's `extend` may hold together, in MiB.
+const LARGEST_EXTENSION: u64 = 1024;
+
+pub struct Suite {
+    pub is_interactive: bool,
+    pub terms: Terms,
+    pub cases: Vec<Case>,
 }
 
-fn parse(text: &str, dir: &Path, draft: &mut Draft) -> Result<()> {
-    let documents = YamlLoader::load_from_str(text)?;
-    let suite = documents.first().context("it is empty")?;
-    if let Some(limit) = scalar(&suite["timelimit"]) {
-        let duration = humantime::parse_duration(&limit).with_context(|| format!("`{limit}` is no time limit"))?;
-        draft.table.time_limit_ms = NonZeroU64::new(u32::try_from(duration.as_millis())?.into());
+/// What a run is held to. A case has its suite's terms unless it states its own.
+#[derive(Clone)]
+pub struct Terms {
+    pub time_limit_ms: Option<NonZeroU64>,
+    pub rule: Rule,
+}
+
+/// A value of `match`.
+#[derive(Clone, PartialEq)]
+pub enum Rule {
+    Exact,
+    Lines,
+    SplitWhitespace,
+    Float { tolerance: f64 },
+    Checker { command: String },
+}
+
+pub struct Case {
+    pub input: String,
+    pub answer: Answer,
+    pub terms: Terms,
+}
+
+pub enum Answer {
+    Absent,
+    Text(String),
+    /// `null` without quotes, which may be the answer or say that there is none.
+    Ambiguous(String),
+}
+
+/// A case of an `extend`, not read yet.
+struct CaseFiles {
+    input: PathBuf,
+    answer: Option<PathBuf>,
+    terms: Terms,
+}
+
+impl Suite {
+    pub fn read(file: &Path) -> Result<Self> {
+        let text = text::read_file(file, yaml::LARGEST)?.replace("\r\n", "\n");
+        Self::parse(&text, &file.with_file_name("")).with_context(|| format!("in {}", file.display()))
     }
-    match suite["type"].as_str() {
-        Some("Batch") => read_batch(suite, dir, draft),
-        Some("Interactive") => {
-            draft.table.interactor = Some("./interactor".into());
-            draft.caveats.push("it is interactive; to test it, add a testlib `interactor` and its cases".into());
-            Ok(())
+
+    fn parse(text: &str, dir: &Path) -> Result<Self> {
+        let suite = Yaml::parse(text)?;
+        let terms = Terms { time_limit_ms: None, rule: Rule::Lines }.overridden_by(&suite)?;
+        match suite.text_at("type")? {
+            Some("Batch") => Ok(Self { is_interactive: false, cases: cases(&suite, &terms, dir)?, terms }),
+            Some("Interactive") => Ok(Self { is_interactive: true, cases: Vec::new(), terms }),
+            Some("Unsubmittable") => bail!("the problem takes no submissions"),
+            _ => bail!("`type` must be Batch, Interactive or Unsubmittable"),
         }
-        Some("Unsubmittable") => bail!("the problem takes no submissions"),
-        _ => bail!("`type` must be Batch, Interactive or Unsubmittable"),
     }
 }
 
-fn read_batch(suite: &Yaml, dir: &Path, draft: &mut Draft) -> Result<()> {
-    read_match(&suite["match"], draft)?;
-    for (index, case) in list(suite, "cases")?.iter().enumerate() {
-        let input = scalar(&case["in"]).with_context(|| format!("case {} has no `in`", index + 1))?;
-        draft.samples.push(Sample { input, output: scalar(&case["out"]) });
-        if !is_absent(&case["match"]) || !is_absent(&case["timelimit"]) {
-            let text = format!("the `match` or `timelimit` of case {} alone was not copied", index + 1);
-            draft.caveats.push(text.as_str().into());
+impl Terms {
+    fn overridden_by(&self, map: &Yaml) -> Result<Self> {
+        let mut terms = self.clone();
+        if let Some(limit) = map.text_at("timelimit")? {
+            let context = || format!("`{limit}` is no time limit");
+            let milliseconds = humantime::parse_duration(limit).with_context(context)?.as_millis();
+            terms.time_limit_ms = NonZeroU64::new(u32::try_from(milliseconds).with_context(context)?.into());
         }
-    }
-    for extension in list(suite, "extend")? {
-        // The other type, `SystemTestCases`, is in cargo-compete's cache and not in the repository.
-        if extension["type"].as_str() != Some("Text") {
-            continue;
+        if let Some(rule) = map.get("match") {
+            terms.rule = Rule::parse(rule)?;
         }
-        let folder = dir.join(scalar(&extension["path"]).context("an `extend` has no `path`")?);
-        let answers = files_matching(&folder, extension["out"].as_str().unwrap_or("/out/*.txt"))?;
-        for (stem, input) in files_matching(&folder, extension["in"].as_str().unwrap_or("/in/*.txt"))? {
-            let output = answers.get(&stem).map(|file| read_case(file)).transpose()?;
-            draft.samples.push(Sample { input: read_case(&input)?, output });
-        }
+        Ok(terms)
     }
-    if draft.samples.is_empty() {
-        draft.caveats.push("its test suite has no samples".into());
-    }
-    Ok(())
 }
 
-fn read_match(rule: &Yaml, draft: &mut Draft) -> Result<()> {
-    match rule.as_str() {
-        // cargo-compete writes `Lines` whatever the judge does, so the judge's profile knows better.
-        Some("Lines") => {}
-        Some("Exact") => draft.table.compare = Some(Compare::Lines),
-        Some("SplitWhitespace") => draft.table.compare = Some(Compare::Tokens),
-        _ if is_absent(rule) => {}
-        _ if !rule["Float"].is_badvalue() => {
+impl Rule {
+    fn parse(rule: &Yaml) -> Result<Self> {
+        if let Some(errors) = rule.entry("Float") {
+            let mut tolerance: f64 = 0.0;
             for key in ["relative_error", "absolute_error"] {
-                let Some(text) = scalar(&rule["Float"][key]) else { continue };
+                let Some(text) = errors.text_at(key)? else { continue };
                 let error: f64 = text.parse().with_context(|| format!("`{key}` is not a number"))?;
                 ensure!(error.is_finite() && error >= 0.0, "`{key}` must be 0 or more");
-                draft.table.tolerance = Some(error.max(draft.table.tolerance.unwrap_or(0.0)));
+                tolerance = tolerance.max(error);
             }
+            return Ok(Self::Float { tolerance });
         }
-        _ if !rule["Checker"].is_badvalue() => {
-            draft.caveats.push(Caveat::with_setting("its checker was not copied", "checker=COMMAND"));
+        if let Some(checker) = rule.entry("Checker") {
+            let command = checker.text_at("cmd")?.context("the `Checker` has no `cmd`")?;
+            return Ok(Self::Checker { command: command.into() });
         }
-        _ => bail!("`match` must be Exact, Lines, SplitWhitespace, Float or Checker"),
+        match rule.text() {
+            Some("Exact") => Ok(Self::Exact),
+            Some("Lines") => Ok(Self::Lines),
+            Some("SplitWhitespace") => Ok(Self::SplitWhitespace),
+            _ => bail!("`match` must be Exact, Lines, SplitWhitespace, Float or Checker"),
+        }
     }
+}
+
+impl Case {
+    fn parse(case: &Yaml, terms: &Terms) -> Result<Self> {
+        let input = case.entry("in").and_then(Yaml::text).context("it has no text under `in`")?;
+        let answer = match case.entry("out") {
+            None => Answer::Absent,
+            Some(Yaml::Plain(text)) if matches!(&**text, "" | "~") => Answer::Absent,
+            Some(out @ Yaml::Plain(text)) if out.is_null() => Answer::Ambiguous(text.to_string()),
+            Some(out) => Answer::Text(out.text().context("`out` is not text; put it in quotes")?.into()),
+        };
+        Ok(Self { input: input.into(), answer, terms: terms.overridden_by(case)? })
+    }
+}
+
+fn cases(suite: &Yaml, terms: &Terms, dir: &Path) -> Result<Vec<Case>> {
+    let listed = suite.list_at("cases")?;
+    ensure_few(listed.len())?;
+    let mut in_files = Vec::new();
+    for extension in suite.list_at("extend")? {
+        // The other type, `SystemTestCases`, is in cargo-compete's cache and not in the repository.
+        if extension.text_at("type")? == Some("Text") {
+            in_files.extend(files_of(extension, terms, dir)?);
+            ensure_few(listed.len() + in_files.len())?;
+        }
+    }
+    ensure_small(&in_files)?;
+
+    let mut cases = Vec::new();
+    for (index, case) in listed.iter().enumerate() {
+        cases.push(Case::parse(case, terms).with_context(|| format!("case {}", index + 1))?);
+    }
+    for files in in_files {
+        let answer = match &files.answer {
+            Some(file) => Answer::Text(read_case(file)?),
+            None => Answer::Absent,
+        };
+        cases.push(Case { input: read_case(&files.input)?, answer, terms: files.terms });
+    }
+    Ok(cases)
+}
+
+fn ensure_few(cases: usize) -> Result<()> {
+    ensure!(cases <= MOST_CASES, "it has more than the limit of {MOST_CASES} cases");
     Ok(())
+}
+
+fn ensure_small(cases: &[CaseFiles]) -> Result<()> {
+    let mut total = 0;
+    for case in cases {
+        for file in case.answer.iter().chain([&case.input]) {
+            let (size, limit) = (fs_err::metadata(file)?.len(), text::LARGEST_CASE);
+            ensure!(size <= limit << 20, "{} is larger than the limit of {limit} MiB", file.display());
+            total += size;
+        }
+    }
+    ensure!(total <= LARGEST_EXTENSION << 20, "its cases are larger than the limit of {LARGEST_EXTENSION} MiB in all");
+    Ok(())
+}
+
+fn files_of(extension: &Yaml, terms: &Terms, dir: &Path) -> Result<Vec<CaseFiles>> {
+    let terms = terms.overridden_by(extension)?;
+    let folder = dir.join(extension.text_at("path")?.context("an `extend` has no `path`")?);
+    let mut answers = files_matching(&folder, extension.text_at("out")?.unwrap_or("/out/*.txt"))?;
+    let mut cases = Vec::new();
+    for (stem, input) in files_matching(&folder, extension.text_at("in")?.unwrap_or("/in/*.txt"))? {
+        cases.push(CaseFiles { input, answer: answers.remove(&stem), terms: terms.clone() });
+    }
+    if let Some(answer) = answers.values().next() {
+        bail!("the answer {} has no input", answer.display());
+    }
+    Ok(cases)
 }
 
 /// The files that a pattern such as `/in/*.txt` matches, by the text that its `*` stands for.
@@ -109,26 +208,4 @@ fn files_matching(folder: &Path, pattern: &str) -> Result<BTreeMap<String, PathB
 
 fn read_case(file: &Path) -> Result<String> {
     Ok(text::read_file(file, text::LARGEST_CASE)?.replace("\r\n", "\n"))
-}
-
-fn list<'y>(suite: &'y Yaml, key: &str) -> Result<&'y [Yaml]> {
-    match &suite[key] {
-        Yaml::Array(items) => Ok(items),
-        value if is_absent(value) => Ok(&[]),
-        _ => bail!("`{key}` is not a list"),
-    }
-}
-
-/// A value as text, even where YAML takes it for a number, as in `out: 42`.
-fn scalar(value: &Yaml) -> Option<String> {
-    match value {
-        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
-        Yaml::Integer(number) => Some(number.to_string()),
-        Yaml::Boolean(truth) => Some(truth.to_string()),
-        _ => None,
-    }
-}
-
-fn is_absent(value: &Yaml) -> bool {
-    value.is_null() || value.is_badvalue()
 }

@@ -8,8 +8,9 @@ use super::dependencies::Code;
 use crate::system::files;
 use crate::workspace::Workspace;
 use crate::workspace::requirement::Requirement;
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use cargo_metadata::semver::{Op, Version, VersionReq};
+use contest_builder::lock_file::{self, Resolution};
 use contest_problem::Profile;
 use fs_err as fs;
 use std::collections::{BTreeMap, BTreeSet};
@@ -59,11 +60,10 @@ impl Versions {
 
     /// Fails if the workspace could not be resolved with this code in it.
     pub fn check(&self, code: &Code) -> Result<()> {
-        let mut requirements = Vec::new();
-        code.collect_requirements(&mut requirements);
-        for requirement in requirements {
+        for requirement in code.requirements() {
             if let Some(said) = self.refusals.get(self.get(requirement)) {
-                bail!("Cargo cannot resolve `{}` {} here:\n{said}", requirement.package, requirement.version);
+                let wanted = requirement.git.as_ref().map_or(&requirement.version, |git| &git.url);
+                bail!("Cargo cannot resolve `{}` {wanted} here:\n{said}", requirement.package);
             }
         }
         Ok(())
@@ -93,6 +93,9 @@ fn lower_bound(requirement: &Requirement) -> Option<Version> {
 }
 
 fn judges_pin(requirement: &Requirement, profiles: &BTreeMap<String, Profile>) -> Option<Requirement> {
+    if requirement.git.is_some() {
+        return None;
+    }
     for profile in profiles.values() {
         let Some(provided) = profile.crates.get(&requirement.package) else { continue };
         let mut pin = Requirement::pinned(&requirement.package, provided);
@@ -119,6 +122,7 @@ impl<'w> Trial<'w> {
                     version: dependency.req.to_string(),
                     features: dependency.features.iter().cloned().collect(),
                     default_features: dependency.uses_default_features,
+                    git: None,
                 });
             }
         }
@@ -163,14 +167,8 @@ impl<'w> Trial<'w> {
             );
             files::create(&dir.join(format!("member-{index}/Cargo.toml")), &manifest)?;
         }
-        let mut cargo = contest_builder::plain_cargo_command("update");
-        cargo.args(["--workspace", "--quiet", "--color=never", "--config=net.retry=0"]).current_dir(dir);
-        let output = cargo.output().context("cannot run cargo")?;
-        if output.status.success() {
-            return Ok(None);
-        }
+        let Resolution::Refused(said) = lock_file::complete(dir)? else { return Ok(None) };
         // The lines about the scratch members would mean nothing to the user.
-        let said = String::from_utf8_lossy(&output.stderr);
         let lines: Vec<&str> = said.lines().filter(|line| !line.is_empty() && !line.contains("member-")).collect();
         Ok(Some(lines.join("\n")))
     }
