@@ -133,8 +133,9 @@ fn pins_of_several_years_resolve_together_and_what_cannot_is_skipped() {
 fn only_accepted_solutions_join_the_workspaces_tests() {
     let repository = Project::empty();
     let sum = "#[path = \"../../../common/read.rs\"] mod read;\nmod show;\n\
-               fn main() { show::show(abc1::sum(&read::numbers())) }";
+               #[cfg(feature = \"on\")] fn main() { show::show(abc1::sum(&read::numbers())) }";
     add_contest(&repository, "abc1", "my-library = { path = '../library' }", &[("a", sum), ("b", "fn main() { no }")]);
+    repository.append("abc1/Cargo.toml", "[features]\ndefault = ['on']\non = []");
     repository.write("abc1/src/bin/show.rs", "pub fn show(number: i64) { println!(\"{}\", number) }");
     repository.write("abc1/src/lib.rs", "pub use algo::sum;");
     repository.write(

@@ -16,6 +16,9 @@ use toml::Value;
 /// How many libraries may stand in a row in which each uses the next.
 const LONGEST_CHAIN: usize = 64;
 
+/// Each feature of a package, with the others that it turns on. Its dependencies are no longer optional.
+pub type Features = BTreeMap<String, Vec<String>>;
+
 /// A solution or a library, with what it needs to compile.
 pub struct Code {
     pub edition: String,
@@ -42,8 +45,7 @@ pub struct Library {
     pub dir: PathBuf,
     pub package: String,
     pub is_proc_macro: bool,
-    /// Each feature, with the others that it turns on. Its dependencies are no longer optional.
-    pub features: BTreeMap<String, Vec<String>>,
+    pub features: Features,
     pub code: Code,
 }
 
@@ -240,7 +242,7 @@ fn is_named(key: &str, path_starts: &BTreeSet<String>) -> bool {
         || name == "num_traits" && path_starts.contains("num_derive")
 }
 
-fn features(package: &Package) -> BTreeMap<String, Vec<String>> {
+pub fn features(package: &Package) -> Features {
     let mut features = BTreeMap::new();
     for (key, entry) in package.dependencies(TargetKind::Lib) {
         if package.declared(key, entry).is_ok_and(|declared| declared.optional) {

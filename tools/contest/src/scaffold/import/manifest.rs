@@ -4,7 +4,7 @@
 //! jury is not yet an example.
 
 use super::Solution;
-use super::dependencies::Library;
+use super::dependencies::{Features, Library};
 use crate::scaffold::add_missing;
 use crate::system::files;
 use crate::workspace::manifest::edit_metadata;
@@ -20,6 +20,7 @@ pub fn of_solution(name: &str, solution: &Solution, dependencies: &Table) -> Res
     let edition = &solution.code.edition;
     let origin = Value::from(&solution.origin);
     let root = path_value(&solution.code.sources.root);
+    let features = if solution.features.is_empty() { String::new() } else { features_section(&solution.features) };
     let test_edition = if edition == "2015" { "edition = \"2021\"\n" } else { "" };
     let text = format!(
         r#"[package]
@@ -35,7 +36,7 @@ autolib = false
 [package.metadata.imported]
 from = {origin}
 
-[dependencies]
+{features}[dependencies]
 {dependencies}
 [dev-dependencies]
 contest-jury.workspace = true
@@ -73,10 +74,7 @@ pub fn of_library(name: &str, library: &Library, dependencies: &Table) -> String
     let edition = &library.code.edition;
     let root = path_value(&library.code.sources.root);
     let proc_macro = if library.is_proc_macro { "proc-macro = true\n" } else { "" };
-    let mut features = Table::new();
-    for (feature, implied) in &library.features {
-        features.insert(feature, value(Array::from_iter(implied)));
-    }
+    let features = features_section(&library.features);
     format!(
         r#"[package]
 name = "{name}"
@@ -90,11 +88,17 @@ path = {root}
 {proc_macro}test = false
 doctest = false
 
-[features]
-{features}
-[dependencies]
+{features}[dependencies]
 {dependencies}"#
     )
+}
+
+fn features_section(features: &Features) -> String {
+    let mut table = Table::new();
+    for (feature, implied) in features {
+        table.insert(feature, value(Array::from_iter(implied)));
+    }
+    format!("[features]\n{table}\n")
 }
 
 fn path_value(path: &Path) -> Value {

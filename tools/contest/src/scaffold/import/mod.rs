@@ -56,6 +56,7 @@ struct Solution {
     origin: String,
     draft: Draft,
     code: Code,
+    features: dependencies::Features,
     files: grading::Files,
 }
 
@@ -143,7 +144,10 @@ fn read(entry: &Entry, profiles: &BTreeMap<String, Profile>, libraries: &mut Lib
         None => draft.caveats.push("no test suite was found, so it has no samples and the default limits".into()),
     }
     let code = libraries.read_solution(entry)?;
-    Ok(Solution { origin: entry.origin(), draft, code, files })
+    if code.sources.may_need_other_files() {
+        draft.caveats.push("it may not build, since files in OUT_DIR or CARGO_MANIFEST_DIR were not copied".into());
+    }
+    Ok(Solution { origin: entry.origin(), draft, code, features: dependencies::features(&entry.package), files })
 }
 
 /// The profiles of the solutions' judges. AtCoder's is always among them, since its pins may join any workspace.

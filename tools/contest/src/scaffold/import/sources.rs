@@ -76,6 +76,12 @@ impl Sources {
         }
         Ok(Self { files, root: new_root, path_starts: reader.path_starts })
     }
+
+    /// Whether the code may include a file by way of a variable that Cargo sets, which cannot be followed.
+    pub fn may_need_other_files(&self) -> bool {
+        let mut texts = self.files.values().map(|content| String::from_utf8_lossy(content));
+        texts.any(|text| text.contains("\"OUT_DIR\"") || text.contains("\"CARGO_MANIFEST_DIR\""))
+    }
 }
 
 impl Reader {
