@@ -244,7 +244,7 @@ pub struct Test {
 pub struct Stress {
     #[command(flatten)]
     pub subject: Subject,
-    /// The generator: a .py, .rs or .cpp file, or a command. It gets a seed as its one argument [default: jury.rs]
+    /// The generator: a .py, .rs or .cpp file with any arguments, or a command. It gets a seed last [default: jury.rs]
     #[arg(long = "gen", value_name = "PROGRAM")]
     pub generator: Option<String>,
     /// The reference solution: a .py, .rs or .cpp file, or a command [default: jury.rs]

@@ -90,6 +90,11 @@ impl Outcome {
         matches!(self, Self::Accepted(_))
     }
 
+    /// Whether the run stayed within the limits, and nothing says that its answer is right.
+    pub fn only_ran(&self) -> bool {
+        matches!(self, Self::Accepted(Some(Caveat::OnlyLimits | Caveat::InteractorOutputUnchecked | Caveat::AnyAnswer)))
+    }
+
     /// Why the verdict is not `AC`. With `AC`, it is empty or says what could not be checked.
     pub fn message(&self) -> &str {
         match self {

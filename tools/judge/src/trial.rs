@@ -7,7 +7,7 @@ use crate::fault::{self, Fault};
 use crate::helper::HelperCall;
 use crate::run::{Conditions, Ending};
 use crate::{Caveat, Files, Judgement, JuryCheck, Limit, Outcome, Referee, run_solution};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use contest_problem::{Case, Expected, FileIo, Finished, Grading, Helper, Protocol, Ruling, describe_exit, excerpt};
 use fs_err::File;
 use std::ffi::OsString;
@@ -163,31 +163,49 @@ impl Trial<'_> {
         let is_checked = match task.grading.checker() {
             None => !has_no_answer,
             Some(Helper::Jury) => true,
-            Some(Helper::Program(_)) => !self.case.tries_only_limits(),
+            Some(Helper::Program(_)) => !self.case.is_named_for_limits(),
         };
         if !is_checked || !self.referee.grades_output {
             return self.without_answer(finished);
         }
 
-        let mut got_empty_answer = false;
+        let mut caveat = if task.grading == Grading::AnyAnswer { Some(Caveat::AnyAnswer) } else { None };
         let ruling = task.grade(self.case, finished, |checker, files| {
-            got_empty_answer = has_no_answer && *checker != Helper::Jury;
-            self.check(checker, files, remark)
-        })?;
-        let empty_answer = Caveat::EmptyAnswer.message();
-        Ok(match ruling {
-            Ruling::Right if got_empty_answer => {
-                ensure!(finished.has_output()?, "{empty_answer}, and the program printed nothing; add the answer");
-                Outcome::Accepted(Some(Caveat::EmptyAnswer))
+            let ruling = self.check(checker, files, remark);
+            if has_no_answer && self.needs_answer(checker, files, &ruling)? {
+                caveat = Some(Caveat::OnlyLimits);
+                *remark = None;
+                return Ok(Ruling::Right);
             }
-            Ruling::Right if task.grading == Grading::AnyAnswer => Outcome::Accepted(Some(Caveat::AnyAnswer)),
-            Ruling::Right => Outcome::Accepted(None),
-            Ruling::Wrong(reason) if got_empty_answer => {
-                Outcome::WrongAnswer(format!("{reason}\n  note: {empty_answer}"))
+            if has_no_answer && *checker != Helper::Jury {
+                caveat = Some(Caveat::EmptyAnswer);
+            }
+            ruling
+        })?;
+        Ok(match ruling {
+            Ruling::Right => Outcome::Accepted(caveat),
+            Ruling::Wrong(reason) if caveat == Some(Caveat::EmptyAnswer) => {
+                Outcome::WrongAnswer(format!("{reason}\n  note: {}", Caveat::EmptyAnswer.message()))
             }
             Ruling::Wrong(reason) => Outcome::WrongAnswer(reason),
             Ruling::Crashed(reason) => Outcome::Crashed(reason),
         })
+    }
+
+    /// Whether a checker's ruling with an empty answer says nothing about the output. That is so if it accepts an empty
+    /// output too, or if it stops objecting once the output is also the answer.
+    fn needs_answer(&self, checker: &Helper, files: [&Path; 3], ruling: &Result<Ruling>) -> Result<bool> {
+        let [input, output, empty] = files;
+        let probe = match ruling {
+            // A jury is told that an empty answer means none.
+            Ok(Ruling::Right) if *checker == Helper::Jury => return Ok(false),
+            Ok(Ruling::Right) => [input, empty, empty],
+            _ => [input, output, output],
+        };
+        // A Kattis validator may have left the next pass in the usual folder.
+        let scratch = self.scratch.join("probe");
+        fs_err::create_dir_all(&scratch)?;
+        Ok(matches!(Trial { scratch: &scratch, ..*self }.check(checker, probe, &mut None), Ok(Ruling::Right)))
     }
 
     fn without_answer(&self, finished: Finished) -> Result<Outcome> {

@@ -23,6 +23,7 @@
 mod choices;
 mod dialogue;
 pub mod protocol;
+mod reference;
 mod run;
 mod shrink;
 #[cfg(feature = "sources")]
@@ -51,7 +52,11 @@ pub trait Jury: Sync {
     }
 
     /// Answers a generated input by a plain method that shares nothing with the solution. It may be slow.
-    fn reference(&self, input: &str) -> String;
+    ///
+    /// While it is left out or `unimplemented!`, generated inputs have no answer, and `contest stress` needs `--ref`.
+    fn reference(&self, _input: &str) -> String {
+        unimplemented!("jury.rs has no `reference` yet")
+    }
 
     /// Answers the largest input, if some independent method is quick enough. Without an answer, that input
     /// tries only the limits.

@@ -2,11 +2,11 @@
 //!
 //! `jury check INPUT OUTPUT ANSWER` is a testlib checker. With no arguments, the program reads one [`Request`]
 //! from stdin and writes one [`Reply`] as the last line of stdout, both as JSON. `jury generate` does the same without
-//! calling the reference. `jury reference` reads an input, and writes its answer as a JSON string on the last line.
+//! calling the reference. `jury reference` reads an input, and writes its answer as JSON on the last line.
 //! `jury series` reads a [`Request::Random`], and writes a list of replies: to that run, and to as many of the next
 //! runs as take a moment. `jury interact INPUT OUTPUT ANSWER` is a testlib interactor.
 
-use crate::{Choices, Dialogue, Jury};
+use crate::{Choices, Dialogue, Jury, reference};
 use anyhow::{Result, bail};
 use contest_judge::write_anew;
 use contest_problem::{Ruling, read_text};
@@ -55,7 +55,7 @@ impl Request {
         let mut reply = self.generate(jury);
         if !reply.input.is_empty() {
             reply.answer =
-                if is_largest { jury.largest_reference(&reply.input) } else { Some(jury.reference(&reply.input)) };
+                if is_largest { jury.largest_reference(&reply.input) } else { reference::answer(jury, &reply.input) };
         }
         reply
     }
@@ -112,7 +112,7 @@ fn respond(jury: &dyn Jury, arguments: &[PathBuf]) -> Result<Ruling> {
         [] => send(&receive()?.reply(jury)),
         [verb] if verb.as_os_str() == "generate" => send(&receive()?.generate(jury)),
         [verb] if verb.as_os_str() == "series" => send(&series(jury, receive()?)?),
-        [verb] if verb.as_os_str() == "reference" => send(&jury.reference(&io::read_to_string(io::stdin())?)),
+        [verb] if verb.as_os_str() == "reference" => send(&reference::answer(jury, &io::read_to_string(io::stdin())?)),
         [verb, input, output, answer] if verb.as_os_str() == "check" => check(jury, [input, output, answer]),
         [verb, input, _, _] if verb.as_os_str() == "interact" => {
             let verdict = jury.interact(&read_text(input)?, &mut Dialogue::new());

@@ -6,6 +6,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("src/dialogue.rs", include_str!("dialogue.rs")),
     ("src/lib.rs", include_str!("lib.rs")),
     ("src/protocol.rs", include_str!("protocol.rs")),
+    ("src/reference.rs", include_str!("reference.rs")),
     ("src/run.rs", include_str!("run.rs")),
     ("src/shrink.rs", include_str!("shrink.rs")),
     ("src/sources.rs", include_str!("sources.rs")),

@@ -2,10 +2,10 @@
 
 use crate::protocol::{self, Reply, Request};
 use crate::run::Solution;
-use crate::{Choices, Jury};
+use crate::{Choices, Jury, reference};
 use anyhow::{Context, Result, ensure};
 use contest_judge::parallel::{self, Worker};
-use contest_problem::{Case, Grading, Task, snapshot_names};
+use contest_problem::{Case, Grading, Task, complete_cases, snapshot_names};
 use libtest_mimic::{Arguments, Trial};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -53,6 +53,7 @@ impl Suite {
         if let Some(jury) = self.jury.filter(|_| protocol::is_asked_to_interact()) {
             return protocol::serve(jury);
         }
+        reference::hide_unwritten();
         let trials = self.trials(assert_snapshot).unwrap_or_else(|error| vec![trial("problem", || Err(error))]);
         libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
     }
@@ -72,12 +73,13 @@ impl Suite {
             .find(is_root)
             .context("cannot find the workspace: no parent folder has a Cargo.lock")?;
         let snapshots = recording.unwrap_or_else(|| task.snapshots_dir(root));
-        let cases = task.cases()?;
+        let cases = complete_cases(&task.cases_dir())?;
         ensure!(!cases.is_empty(), "{} has no cases", task.cases_dir().display());
         let solution = Arc::new(Solution { task, binary: self.binary, jury: self.jury });
 
         let mut trials = Vec::new();
-        let (limit_cases, cases): (Vec<_>, Vec<_>) = cases.into_iter().partition(Case::tries_only_limits);
+        let (cases, limit_cases): (Vec<Case>, Vec<Case>) =
+            cases.into_iter().partition(|case| case.has_snapshot(&solution.task));
         for case in limit_cases {
             let solution = solution.clone();
             trials.push(trial(&format!("case::{}", case.name), move || solution.survive(&case)));
@@ -86,8 +88,6 @@ impl Suite {
         for (case, name) in cases.into_iter().zip(names.clone()) {
             let (solution, snapshots) = (solution.clone(), snapshots.clone());
             trials.push(trial(&format!("case::{}", case.name), move || {
-                let is_gradable = solution.task.can_grade(&case);
-                ensure!(is_gradable, "{} has no answer, and the problem has no checker", case.input.display());
                 let output = solution.pass(&case)?;
                 let mut settings = insta::Settings::clone_current();
                 settings.set_snapshot_path(snapshots);

@@ -1,11 +1,13 @@
 //! Finding cases in the layouts that judges and their tools use.
 
-use crate::layout::{self, Layout};
-use crate::{pasted, text};
+mod pairing;
+
+use crate::{Task, layout, pasted, text};
 use anyhow::{Context, Result, bail, ensure};
+use pairing::Pairing;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 /// One input, and what it should get.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,8 +43,14 @@ impl Case {
         Ok((pasted::input_file(&self.input, scratch.join("input"))?, answer))
     }
 
-    /// Whether it is there only to try the limits: it has no answer, and its name starts with `stress` or `limits`.
-    pub fn tries_only_limits(&self) -> bool {
+    /// Whether its output is recorded. That of an input which only tries the limits is not.
+    pub fn has_snapshot(&self, task: &Task) -> bool {
+        task.can_grade(self) && !self.is_named_for_limits()
+    }
+
+    /// Whether it has no answer, and a name that starts with `stress` or `limits`. Such an input only tries the limits
+    /// even if a checker program could read its output, and a debug build may be too slow for it.
+    pub fn is_named_for_limits(&self) -> bool {
         let name = self.name.rsplit('/').next().unwrap_or_default();
         self.expected == Expected::Unknown && (name.starts_with("stress") || name.starts_with("limits"))
     }
@@ -61,7 +69,7 @@ pub fn snapshot_names(cases: &[Case]) -> Vec<String> {
     // An `.in` file has the first claim to a name, and then a case that is not in a folder.
     let mut order: Vec<_> = cases.iter().enumerate().collect();
     order.sort_by_key(|&(index, case)| {
-        (Layout::of_input(&case.input) != Some(Layout::Extension), case.name != names[index], &case.name)
+        (case.input.extension() != Some("in".as_ref()), case.name != names[index], &case.name)
     });
     let mut taken = HashSet::new();
     order.retain(|&(index, _)| !taken.insert(names[index].to_lowercase()));
@@ -75,30 +83,86 @@ pub fn snapshot_names(cases: &[Case]) -> Vec<String> {
     names
 }
 
-/// Finds every case below `dir`, in natural order. Hidden files are skipped.
+/// Finds the cases below `dir`, in natural order. Hidden files are skipped, and so are files that belong to no case.
 ///
-/// The answer to `NAME.in` is `NAME.out` or `NAME.ans`, beside it or in the `out` folder that matches its `in` folder.
-/// `input1.txt` is a case if it has `output1.txt`, and `01` if it has `01.a`. Library Checker's `gen/*.in` are not.
+/// An input and its answer have the same path but for a word such as `in` or `out`, in any letter case: `1.in` and
+/// `1.ans`, `in1.txt` and `out1.txt`, or `input/1` and `output/1`. Library Checker's `gen/*.in` are not cases.
 pub fn find_cases(dir: &Path) -> Result<Vec<Case>> {
+    cases_of(dir, &Pairing::of(dir, &files(dir)?))
+}
+
+/// As [`find_cases`], for a verdict on all of them: a file that looks like part of a case and is in none is an error.
+pub fn complete_cases(dir: &Path) -> Result<Vec<Case>> {
+    const SHOWN_FAULTS: usize = 10;
+    if !dir.exists() {
+        return Ok(Vec::new());
+    }
+    let pairing = Pairing::of(dir, &files(dir)?);
+    let mut faults = pairing.faults.clone();
+    if faults.len() > SHOWN_FAULTS {
+        faults.truncate(SHOWN_FAULTS);
+        faults.push(format!("and {} more", pairing.faults.len() - SHOWN_FAULTS));
+    }
+    ensure!(
+        faults.is_empty(),
+        "{}\nhelp: name an input NAME.in and its answer NAME.out, or move the file out of that folder",
+        faults.join("\n")
+    );
+    cases_of(dir, &pairing)
+}
+
+/// Whether an existing file is the input, the answer or the refusal of a case, in any layout.
+///
+/// An input with no answer or refusal does not count. A link counts if the file that it leads to does.
+pub fn is_case_file(path: &Path) -> bool {
+    for path in [std::path::absolute(path), path.canonicalize()].into_iter().flatten() {
+        for group in pairing_around(&path).groups {
+            if group.results.iter().any(|(_, result)| *result == path || group.input == path) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// What the neighbours of an input say that it should get. The path is absolute.
+pub fn expected_for(input: &Path) -> Result<Expected> {
+    match pairing_around(input).groups.iter().find(|group| group.input == input) {
+        Some(group) => group.expected(),
+        None => Ok(Expected::Unknown),
+    }
+}
+
+/// Pairs the files beside `path`. From a folder such as `in`, it also looks into the folders beside that.
+fn pairing_around(path: &Path) -> Pairing {
+    let folder = path.parent().unwrap_or(path);
+    let (root, depth) = match folder.parent() {
+        Some(parent) if layout::role_of_folder(folder).is_some() => (parent, 2),
+        _ => (folder, 1),
+    };
+    let walk = WalkDir::new(root).follow_links(true).min_depth(depth).max_depth(depth).into_iter().flatten();
+    let files: Vec<PathBuf> = walk.filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path).collect();
+    Pairing::of(root, &files)
+}
+
+fn cases_of(dir: &Path, pairing: &Pairing) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
-    for input in files(dir)? {
-        let expected = expected(&input)?;
-        let needs_no_answer = Layout::of_input(&input) == Some(Layout::Extension) && !layout::is_generator(&input);
-        if expected != Expected::Unknown || needs_no_answer {
-            cases.push(Case { name: name(dir, &input)?, expected, input });
+    for group in &pairing.groups {
+        cases.push(Case { name: name(dir, &group.input)?, input: group.input.clone(), expected: group.expected()? });
+    }
+    // `2.in.txt` is the case `2`, unless another has that name.
+    let mut taken: HashSet<String> = cases.iter().map(|case| case.name.clone()).collect();
+    for case in &mut cases {
+        if case.input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))
+            && let Some((stem, extension)) = case.name.rsplit_once('.')
+            && extension.eq_ignore_ascii_case("in")
+            && taken.insert(stem.into())
+        {
+            case.name = stem.into();
         }
     }
     cases.sort_by(|a, b| natord::compare(&a.name, &b.name).then_with(|| a.name.cmp(&b.name)));
     Ok(cases)
-}
-
-/// The files below `dir` that are named like part of a case but belong to none, such as `3.in.txt` or `in1`.
-pub fn stray_files(dir: &Path, cases: &[Case]) -> Result<Vec<PathBuf>> {
-    let mut used: HashSet<_> = cases.iter().flat_map(|case| layout::result_files(&case.input)).collect();
-    used.extend(cases.iter().map(|case| case.input.clone()));
-    let is_stray =
-        |path: &PathBuf| layout::looks_like_case(path) && !used.contains(path) && !layout::is_generator(path);
-    Ok(files(dir)?.into_iter().filter(is_stray).collect())
 }
 
 fn name(dir: &Path, input: &Path) -> Result<String> {
@@ -129,17 +193,6 @@ fn files(dir: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
-}
-
-fn expected(input: &Path) -> Result<Expected> {
-    Ok(match (layout::answers(input).into_iter().next(), layout::refusals(input).into_iter().next()) {
-        (Some(answer), Some(refusal)) => {
-            bail!("{} and {} contradict each other\nhelp: remove one of them", answer.display(), refusal.display())
-        }
-        (Some(answer), None) => Expected::Answer(answer),
-        (None, Some(refusal)) => Expected::Refusal(refusal),
-        (None, None) => Expected::Unknown,
-    })
 }
 
 #[cfg(test)]

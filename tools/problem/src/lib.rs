@@ -22,7 +22,7 @@ mod table;
 mod task;
 mod text;
 
-pub use cases::{Case, Expected, find_cases, snapshot_names, stray_files};
+pub use cases::{Case, Expected, complete_cases, expected_for, find_cases, is_case_file, snapshot_names};
 pub use exit::{WINDOWS_STACK_OVERFLOW, describe_exit};
 pub use file_io::{FileIo, FileName};
 pub use grade::{Finished, Ruling};

@@ -4,6 +4,7 @@
 pub const FILES: &[(&str, &str)] = &[
     ("judges.toml", include_str!("../judges.toml")),
     ("src/cases.rs", include_str!("cases.rs")),
+    ("src/cases/pairing.rs", include_str!("cases/pairing.rs")),
     ("src/cases/tests.rs", include_str!("cases/tests.rs")),
     ("src/exit.rs", include_str!("exit.rs")),
     ("src/file_io.rs", include_str!("file_io.rs")),

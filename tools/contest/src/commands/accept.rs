@@ -1,13 +1,16 @@
 //! `contest accept`. The problem's own snapshot test does the recording, so the two cannot disagree.
 
-use super::{exit_code, test};
-use crate::cli::{self, Subject};
+use super::exit_code;
+use crate::cli::{self, Mode};
 use crate::judging;
+use crate::judging::cases::{self, CaseReport, Detail};
 use crate::scaffold::import;
 use crate::system::files;
 use crate::terminal::print;
+use crate::workspace::last_pass::Witness;
 use crate::workspace::{Invocation, ProblemCrate, Workspace, manifest};
 use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::Package;
 use fs_err as fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -24,18 +27,21 @@ pub fn accept(invocation: &Invocation, arguments: &cli::Accept) -> Result<ExitCo
         Some(_) => workspace.find(&arguments.selection)?,
         None => workspace.current()?,
     };
-    accept_one(&judging::open(workspace, package, &Subject::default())?, &cli::Test::default())?;
+    accept_one(workspace, package, |report| print::result(report.text))?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn accept_all(workspace: &Workspace, filter: Option<&str>) -> Result<ExitCode> {
     let packages = workspace.problems(filter)?;
-    let quietly = cli::Test { quiet: true, ..cli::Test::default() };
+    let show_failure = |report: CaseReport| {
+        if !report.passed {
+            print::result(report.text);
+        }
+    };
     let mut rejected = Vec::new();
     for package in &packages {
         print::result(console::style(format!("== {}", package.name)).bold());
-        let problem = judging::open(workspace, package, &quietly.subject);
-        if let Err(error) = problem.and_then(|problem| accept_one(&problem, &quietly)) {
+        if let Err(error) = accept_one(workspace, package, show_failure) {
             print::error(&error);
             rejected.push(&package.name);
         }
@@ -48,10 +54,19 @@ fn accept_all(workspace: &Workspace, filter: Option<&str>) -> Result<ExitCode> {
     Ok(exit_code(rejected.is_empty()))
 }
 
-fn accept_one(problem: &ProblemCrate, arguments: &cli::Test) -> Result<()> {
-    let tally = test::run_problem(problem, arguments, &mut print::result)?;
-    test::summarise(tally);
-    ensure!(tally.all_passed(), "some cases did not pass, so no snapshot was changed");
+fn accept_one(workspace: &Workspace, package: &Package, show: fn(CaseReport)) -> Result<()> {
+    let problem = &ProblemCrate::open(workspace, package, |_| {})?;
+    let cases = cases::chosen(&problem.task, None, None)?;
+    let witness = Witness::new(workspace, &problem.task);
+    let referee = judging::referee(problem, &problem.build(problem.binary(None)?, Mode::Release)?)?;
+    let tally = cases::run(&referee, &cases, Detail::Failures, |_, report| show(report));
+    witness.record(tally.is_pass(&problem.task));
+    print::result(tally.summary());
+    ensure!(tally.has_no_failure(), "some cases did not pass, so no snapshot was changed");
+    ensure!(
+        tally.is_pass(&problem.task) && cases.iter().any(|case| case.has_snapshot(&problem.task)),
+        "no case has an answer, so no snapshot was changed\nhelp: add a case with its answer, as with `contest add`"
+    );
 
     let scratch = tempfile::tempdir()?;
     record(problem, scratch.path())?;

@@ -5,7 +5,7 @@ use crate::submission::handover::Handover;
 use crate::system::files;
 use crate::terminal::{browser, clipboard, print};
 use crate::workspace::{Invocation, ProblemCrate, overwrite};
-use crate::{judging, scaffold, submission};
+use crate::{scaffold, submission};
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use cargo_metadata::Target;
 use contest_bundler::Bundle;
@@ -25,7 +25,6 @@ pub fn bundle(invocation: &Invocation, arguments: &cli::Bundle) -> Result<ExitCo
         table.judge_crates |= arguments.judge_crates;
     });
     let problem = problem.inspect_err(|_| handover.withdraw())?;
-    judging::hint_at_unused_jury(&problem.task);
     write(&problem, arguments)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -7,7 +7,7 @@ use crate::workspace::{Invocation, Workspace};
 use anyhow::Result;
 use console::{Alignment, measure_text_width, pad_str};
 use contest_builder::package_dir;
-use contest_problem::{Grading, Task, snapshot_names};
+use contest_problem::{Grading, Task, complete_cases, snapshot_names};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -37,9 +37,9 @@ pub fn list(invocation: &Invocation, arguments: &cli::List) -> Result<ExitCode> 
 
 fn row(dir: &Path, workspace: &Workspace) -> Result<[String; 5]> {
     let task = Task::load(dir)?;
-    let cases = task.cases()?;
+    let cases = complete_cases(&task.cases_dir())?;
     let snapshots = task.snapshots_dir(workspace.root());
-    let recorded: Vec<_> = cases.iter().filter(|case| !case.tries_only_limits()).cloned().collect();
+    let recorded: Vec<_> = cases.iter().filter(|case| case.has_snapshot(&task)).cloned().collect();
     let has_snapshots = snapshot_names(&recorded).into_iter().all(|name| snapshots.join(name + ".snap").exists());
     let state = if task.table.unsolved {
         match last_pass::of(workspace, &task) {
@@ -48,7 +48,7 @@ fn row(dir: &Path, workspace: &Workspace) -> Result<[String; 5]> {
             LastPass::Current => "passes",
             LastPass::Outdated => "needs test",
         }
-    } else if has_snapshots && !cases.is_empty() {
+    } else if has_snapshots && !recorded.is_empty() {
         "accepted"
     } else {
         "needs accept"

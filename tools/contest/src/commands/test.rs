@@ -45,10 +45,10 @@ pub fn test(invocation: &Invocation, arguments: &cli::Test) -> Result<ExitCode> 
     }
     let tally = run_problem(&problem, arguments, &mut print::result).inspect_err(|_| withdraw())?;
     let code = summarise(tally);
-    if !tally.all_passed() {
+    if !tally.has_no_failure() {
         withdraw();
     }
-    if arguments.bundle && tally.all_passed() {
+    if arguments.bundle && tally.has_no_failure() {
         // The file is checked under the stored limits, as `bundle` will check it.
         let stored = problem.with_stored_settings()?;
         bundle::write(&stored, &cli::Bundle { bin: program.bin.clone(), ..cli::Bundle::default() })?;
@@ -57,23 +57,21 @@ pub fn test(invocation: &Invocation, arguments: &cli::Test) -> Result<ExitCode> 
 }
 
 /// Judges a problem, and passes on the lines about each case that the arguments ask for.
-pub fn run_problem(problem: &ProblemCrate, arguments: &cli::Test, show: &mut dyn FnMut(String)) -> Result<Tally> {
+fn run_problem(problem: &ProblemCrate, arguments: &cli::Test, show: &mut dyn FnMut(String)) -> Result<Tally> {
     let cases = cases::chosen(&problem.task, arguments.cases.as_deref(), arguments.case.as_deref())?;
     let witness = Witness::new(problem.workspace, &problem.task);
     let tally = run(&judging::referee_for(problem, &arguments.subject)?, &cases, arguments, show);
     let is_solution = arguments.subject.cmd.is_none() && arguments.subject.program.bin.is_none();
     let is_whole = arguments.cases.is_none() && arguments.case.is_none();
-    if is_solution && (is_whole || !tally.all_passed()) {
-        witness.record(tally.all_passed());
+    if is_solution && (is_whole || !tally.has_no_failure()) {
+        witness.record(tally.is_pass(&problem.task));
     }
     Ok(tally)
 }
 
-pub fn summarise(tally: Tally) -> ExitCode {
-    let result =
-        if tally.are_answers_checked { "passed" } else { "ran within the limits; compare the answers yourself" };
-    print::result(format_args!("{} of {} {result}", tally.passed, print::count(tally.total, "case")));
-    exit_code(tally.all_passed())
+fn summarise(tally: Tally) -> ExitCode {
+    print::result(tally.summary());
+    exit_code(tally.has_no_failure())
 }
 
 /// Judges a command in a folder that is no Cargo package. Its cases are in `cases`, or else in the folder itself.
@@ -95,26 +93,26 @@ fn run_all(workspace: &Workspace, arguments: &cli::Test) -> Result<ExitCode> {
     for package in workspace.problems(arguments.subject.program.selection.problem.as_deref())? {
         results.push((package, run_under_heading(workspace, package, arguments)));
     }
-    let passed = results.iter().filter(|(_, tally)| tally.is_some_and(Tally::all_passed)).count();
+    let passed = results.iter().filter(|(_, tally)| tally.is_some_and(Tally::has_no_failure)).count();
     if !arguments.quiet || passed < results.len() {
         print::result("");
     }
     let mut unchecked = 0;
     for (package, tally) in &results {
         let label = match tally {
-            Some(tally) if tally.all_passed() && tally.are_answers_checked => style("passed").green(),
-            Some(tally) if tally.all_passed() => {
+            Some(tally) if tally.has_no_failure() && tally.passed > 0 => style("passed").green(),
+            Some(tally) if tally.has_no_failure() => {
                 unchecked += 1;
                 style("ran   ").yellow()
             }
             _ => style("FAILED").red(),
         };
-        if !arguments.quiet || !tally.is_some_and(Tally::all_passed) {
+        if !arguments.quiet || !tally.is_some_and(Tally::has_no_failure) {
             print::result(format_args!("{label}  {}", package.name));
         }
     }
-    let remark = if unchecked > 0 { format!(", {unchecked} with unchecked answers") } else { String::new() };
-    print::result(format_args!("{passed} of {} passed{remark}", print::count(results.len(), "problem")));
+    let remark = if unchecked > 0 { format!("; {unchecked} with unchecked answers only ran") } else { String::new() };
+    print::result(format_args!("{} of {} passed{remark}", passed - unchecked, print::count(results.len(), "problem")));
     Ok(exit_code(passed == results.len()))
 }
 
@@ -133,7 +131,7 @@ fn run_under_heading(workspace: &Workspace, package: &Package, arguments: &cli::
     });
     match tally {
         Ok(tally) => {
-            if !tally.all_passed() || !arguments.quiet {
+            if !tally.has_no_failure() || !arguments.quiet {
                 summarise(tally);
             }
             Some(tally)

@@ -38,8 +38,8 @@ impl JuryProgram {
         Ok(replies.into_iter().map(unless_empty).collect())
     }
 
-    /// The answer of the jury's reference to any input.
-    pub fn answer(&self, input: &str, scratch: &Path) -> Result<String> {
+    /// The answer of the jury's reference to any input, if the reference is written.
+    pub fn answer(&self, input: &str, scratch: &Path) -> Result<Option<String>> {
         self.exchange(&["reference"], input.as_bytes(), scratch)
     }
 

@@ -19,6 +19,8 @@ pub struct TestSource {
     generator: Source,
     /// A problem that takes any answer needs none.
     reference: Option<Source>,
+    /// An interactor can judge without the reference's answer.
+    is_interactive: bool,
     jury_file: PathBuf,
 }
 
@@ -42,7 +44,8 @@ impl TestSource {
         if arguments.reference.is_some() || problem.task.grading != Grading::AnyAnswer {
             reference = Some(prepare("--ref", &arguments.reference)?);
         }
-        Ok(Self { generator, reference, jury_file: problem.task.dir.join("jury.rs") })
+        let is_interactive = problem.task.grading.interactor().is_some();
+        Ok(Self { generator, reference, is_interactive, jury_file: problem.task.dir.join("jury.rs") })
     }
 
     /// The most tests that [`random_from`](Self::random_from) gives at once.
@@ -67,6 +70,7 @@ impl TestSource {
     pub fn random_from(&self, seed: u64, run: u64, scratch: &Path) -> Result<Vec<Reply>> {
         if let (Source::Jury(jury), Some(Source::Jury(_))) = (&self.generator, &self.reference)
             && let Ok(Some(tests)) = jury.series(&Request::Random { seed, run }, scratch)
+            && tests.iter().all(|test| self.ensure_answered(test.answer.as_deref()).is_ok())
         {
             return Ok(tests);
         }
@@ -95,7 +99,9 @@ impl TestSource {
     /// The jury's input for a request, with the reference's answer.
     pub fn generated(&self, jury: &JuryProgram, request: &Request, scratch: &Path) -> Result<Option<Reply>> {
         if let Some(Source::Jury(_)) = self.reference {
-            return jury.test(request, scratch);
+            let Some(test) = jury.test(request, scratch)? else { return Ok(None) };
+            self.ensure_answered(test.answer.as_deref())?;
+            return Ok(Some(test));
         }
         let Some(mut test) = jury.input(request, scratch)? else { return Ok(None) };
         test.answer = self.answer(&test.input, scratch)?;
@@ -105,7 +111,19 @@ impl TestSource {
     /// The reference's answer, if there is a reference.
     pub fn answer(&self, input: &str, scratch: &Path) -> Result<Option<String>> {
         let Some(reference) = &self.reference else { return Ok(None) };
-        reference.answer(input, scratch).map(Some).map_err(|error| with_input(&error, input, scratch))
+        let answer = reference.answer(input, scratch).map_err(|error| with_input(&error, input, scratch))?;
+        self.ensure_answered(answer.as_deref())?;
+        Ok(answer)
+    }
+
+    fn ensure_answered(&self, answer: Option<&str>) -> Result<()> {
+        ensure!(
+            answer.is_some() || self.is_interactive,
+            "{} has no `reference` yet, so nothing answers the inputs\n\
+             help: write that function, or pass --ref. If the checker needs no answer, return an empty string",
+            files::shown(&self.jury_file).display()
+        );
+        Ok(())
     }
 
     /// The reference's answer to an input that may be invalid, if it gives one in that time.
@@ -114,15 +132,15 @@ impl TestSource {
             Source::Jury(jury) => Source::Jury(jury.within(time)),
             Source::Outside(program) => Source::Outside(program.within(time)),
         };
-        hurried.answer(input, scratch).ok()
+        hurried.answer(input, scratch).ok()?
     }
 }
 
 impl Source {
-    fn answer(&self, input: &str, scratch: &Path) -> Result<String> {
+    fn answer(&self, input: &str, scratch: &Path) -> Result<Option<String>> {
         match self {
             Self::Jury(jury) => jury.answer(input, scratch),
-            Self::Outside(program) => program.call("the reference", &[], input.as_bytes(), scratch),
+            Self::Outside(program) => program.call("the reference", &[], input.as_bytes(), scratch).map(Some),
         }
     }
 }

@@ -39,32 +39,39 @@ impl Program {
         Self { limits: Limits { time, ..self.limits }, ..self.clone() }
     }
 
-    /// Prepares what the user gave for `option`. A file is looked for in the current folder and then in the
-    /// problem's, where it runs. A command runs in the current folder. A Rust file can use the libraries of `solution`.
+    /// Prepares what the user gave for `option`. A file, which arguments may follow, is looked for in the current folder
+    /// and then in the problem's, where it runs. A command runs in the current folder.
+    /// A Rust file can use the libraries of `solution`.
     pub fn prepare(option: &str, setting: &str, problem: &ProblemCrate, solution: Option<&Target>) -> Result<Self> {
         let dir = &problem.task.dir;
         let file_io = if option == "--ref" { problem.task.table.file_io() } else { FileIo::default() };
-        let extension = Path::new(setting).extension().and_then(OsStr::to_str).unwrap_or_default();
-        let Some(file) = [PathBuf::from(setting), dir.join(setting)].iter().find_map(|path| programs::program_at(path))
-        else {
-            if SOURCE_EXTENSIONS.contains(&extension) && !setting.contains(' ') {
-                bail!(WrongCall(format!("{option}: there is no {setting} in this folder or in the problem's")));
+        let find = |name: &str| programs::program_at(Path::new(name)).or_else(|| programs::program_at(&dir.join(name)));
+        if let Some(file) = find(setting) {
+            return Ok(Self { file_io, ..Self::new(command_for(&file, problem, solution)?, Some(dir.clone())) });
+        }
+
+        let mut line = CommandLine::parse(option, setting)?.for_file_io(&file_io);
+        let first = line.first_word();
+        let is_source = SOURCE_EXTENSIONS.contains(&extension(Path::new(&first)));
+        let runs_as_typed = !is_source && first.contains(std::path::is_separator) && Path::new(&first).is_file();
+        match find(&first) {
+            None if is_source => {
+                bail!(WrongCall(format!("{option}: there is no {first} in this folder or in the problem's")))
             }
-            let line = CommandLine::parse(option, setting)?.for_file_io(&file_io);
-            let line = if option == "--gen" { line.taking_argument() } else { line };
-            return Ok(Self { file_io, ..Self::new(line.into_command(), None) });
-        };
-        let file = absolute(file)?;
-        let command = match extension {
-            "py" => vec![programs::python(), file.into()],
-            "rs" => {
-                let toolchain = problem.toolchain()?;
-                as_helper(&toolchain.builder.rust_file(&file, solution, &toolchain.flags)?)?
+            Some(file) if !runs_as_typed => {
+                let mut command = command_for(&file, problem, solution)?;
+                match line {
+                    CommandLine::Words(words) => {
+                        command.extend(words[1..].iter().map(OsString::from));
+                        return Ok(Self { file_io, ..Self::new(command, Some(dir.clone())) });
+                    }
+                    CommandLine::Script(script) => line = CommandLine::script_starting_with(&command, &script),
+                }
             }
-            "cpp" | "cc" | "cxx" => as_helper(&problem.toolchain()?.builder.cpp_file(&file)?)?,
-            _ => vec![file.into()],
-        };
-        Ok(Self { file_io, ..Self::new(command, Some(dir.clone())) })
+            _ => {}
+        }
+        let line = if option == "--gen" { line.taking_argument() } else { line };
+        Ok(Self { file_io, ..Self::new(line.into_command(), None) })
     }
 
     /// Runs it, and returns its output. An error calls it `role`, and shows its stderr.
@@ -86,6 +93,24 @@ impl Program {
         ensure!(succeeded, "{role} failed ({end}){}", last_stderr(scratch));
         read_text(&folder.and_then(|folder| folder.written_output()).unwrap_or(reply))
     }
+}
+
+/// The command that runs a file, which is compiled first if it needs that.
+fn command_for(file: &Path, problem: &ProblemCrate, solution: Option<&Target>) -> Result<Vec<OsString>> {
+    let file = absolute(file)?;
+    match extension(&file) {
+        "py" => Ok(vec![programs::python(), file.into()]),
+        "rs" => {
+            let toolchain = problem.toolchain()?;
+            as_helper(&toolchain.builder.rust_file(&file, solution, &toolchain.flags)?)
+        }
+        "cpp" | "cc" | "cxx" => as_helper(&problem.toolchain()?.builder.cpp_file(&file)?),
+        _ => Ok(vec![file.into()]),
+    }
+}
+
+fn extension(file: &Path) -> &str {
+    file.extension().and_then(OsStr::to_str).unwrap_or_default()
 }
 
 /// The command for a helper that we have built.

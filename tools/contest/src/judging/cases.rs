@@ -7,7 +7,8 @@ use crate::terminal::print;
 use anyhow::{Result, bail, ensure};
 use console::{Alignment, measure_text_width, pad_str};
 use contest_judge::{Referee, Usage};
-use contest_problem::{Case, Expected, Grading, Task, find_cases, stray_files};
+use contest_problem::{Case, Grading, Task, complete_cases, expected_for, find_cases};
+use serde::{Deserialize, Serialize};
 use std::path::Path;
 use tempfile::TempDir;
 
@@ -35,33 +36,44 @@ pub struct CaseReport {
 
 pub struct FinishedRun {
     pub usage: Usage,
+    /// Whether it stayed within the limits, with an answer that nothing checked.
+    only_ran: bool,
     /// The folder with its `stdout` and its `stderr`.
     pub dir: TempDir,
 }
 
-/// How many cases passed.
-#[derive(Clone, Copy)]
+/// How the cases ended.
+#[derive(Clone, Copy, Default, Deserialize, Serialize)]
 pub struct Tally {
+    /// Their answers are right.
     pub passed: usize,
-    pub total: usize,
-    /// If not, a case passes by staying within the limits.
-    pub are_answers_checked: bool,
+    /// They stayed within the limits, and nothing could check their answers.
+    pub ran: usize,
+    pub failed: usize,
 }
 
 impl Tally {
-    pub fn all_passed(self) -> bool {
-        self.passed == self.total
+    pub fn has_no_failure(self) -> bool {
+        self.failed == 0
     }
-}
 
-/// The cases in `dir`, or else the problem's own. Each other file there that looks like a case gets a warning.
-pub fn all(task: &Task, dir: Option<&Path>) -> Result<Vec<Case>> {
-    let cases = dir.map_or_else(|| task.cases(), find_cases)?;
-    for stray in stray_files(dir.unwrap_or(&task.cases_dir()), &cases).unwrap_or_default() {
-        let stray = files::shown(&stray);
-        print::warning(format_args!("{} belongs to no case\n  help: name {}", stray.display(), files_of_a_case(task)));
+    /// Whether `list` may say that the problem passes, or that it runs if it takes any answer.
+    pub fn is_pass(self, task: &Task) -> bool {
+        self.has_no_failure() && (self.passed > 0 || task.grading == Grading::AnyAnswer)
     }
-    Ok(cases)
+
+    pub fn total(self) -> usize {
+        self.passed + self.ran + self.failed
+    }
+
+    pub fn summary(self) -> String {
+        if self.passed == 0 && self.ran > 0 {
+            let cases = print::count(self.total(), "case");
+            return format!("{} of {cases} ran within the limits; compare the answers yourself", self.ran);
+        }
+        let passed = format!("{} of {} passed", self.passed, print::count(self.passed + self.failed, "case"));
+        if self.ran == 0 { passed } else { format!("{passed}; {} more ran with no answer to check", self.ran) }
+    }
 }
 
 /// The cases that `--cases` and `--case` choose. There is at least one.
@@ -69,17 +81,18 @@ pub fn chosen(task: &Task, dir: Option<&Path>, wanted: Option<&str>) -> Result<V
     if let Some(dir) = dir {
         ensure!(dir.is_dir(), WrongCall(format!("--cases: {} is not a folder", dir.display())));
     }
-    let cases = all(task, dir)?;
+    let folder = dir.map_or_else(|| task.cases_dir(), Path::to_owned);
     let Some(wanted) = wanted else {
-        let dir = dir.map_or_else(|| task.cases_dir(), Path::to_owned);
+        let cases = complete_cases(&folder)?;
         ensure!(
             !cases.is_empty(),
             "there are no cases in {}\nhelp: add {}",
-            files::shown(&dir).display(),
+            files::shown(&folder).display(),
             files_of_a_case(task)
         );
         return Ok(cases);
     };
+    let cases = dir.map_or_else(|| task.cases(), find_cases)?;
     if let Some(case) = cases.iter().find(|case| case.name == wanted) {
         return Ok(vec![case.clone()]);
     }
@@ -90,14 +103,10 @@ pub fn chosen(task: &Task, dir: Option<&Path>, wanted: Option<&str>) -> Result<V
             names.join(", ")
         )));
     };
-    // A file elsewhere may have its answer beside it.
-    let mut neighbours = Vec::new();
-    if contest_problem::is_case_file(&input) {
-        neighbours = find_cases(&input.with_file_name("")).unwrap_or_default();
+    if let Some(case) = cases.into_iter().find(|case| case.input.canonicalize().is_ok_and(|path| path == input)) {
+        return Ok(vec![case]);
     }
-    let known =
-        cases.into_iter().chain(neighbours).find(|case| case.input.canonicalize().is_ok_and(|path| path == input));
-    Ok(vec![known.unwrap_or(Case { name: wanted.into(), input, expected: Expected::Unknown })])
+    Ok(vec![Case { name: wanted.into(), expected: expected_for(&input)?, input }])
 }
 
 fn files_of_a_case(task: &Task) -> &'static str {
@@ -107,42 +116,37 @@ fn files_of_a_case(task: &Task) -> &'static str {
     }
 }
 
-/// Whether a run of the case can pass.
-pub fn can_judge(task: &Task, case: &Case) -> bool {
-    task.can_grade(case) || case.tries_only_limits()
-}
-
 /// Judges each case, and passes on its report as soon as it is known.
 pub fn run(referee: &Referee, cases: &[Case], detail: Detail, mut tell: impl FnMut(&Case, CaseReport)) -> Tally {
     let width = cases.iter().map(|case| measure_text_width(&case.name)).max().unwrap_or(0);
-    let mut failures = 0;
+    let mut tally = Tally::default();
     for case in cases {
-        let detail = if detail == Detail::Failures && failures >= DETAILED { Detail::Verdicts } else { detail };
+        let detail = if detail == Detail::Failures && tally.failed >= DETAILED { Detail::Verdicts } else { detail };
         let mut report = match run_one(referee, case, detail) {
             Ok(report) => report,
             Err(error) => CaseReport { passed: false, text: format!("not judged: {error:#}"), run: None },
         };
-        if !report.passed {
-            failures += 1;
+        match &report.run {
+            Some(run) if run.only_ran => tally.ran += 1,
+            _ if report.passed => tally.passed += 1,
+            _ => tally.failed += 1,
         }
         let name = print::one_line(&case.name);
         report.text = format!("{}  {}", pad_str(&name, width, Alignment::Left, None), report.text);
         tell(case, report);
     }
-    let are_answers_checked = referee.task.grading != Grading::AnyAnswer;
-    Tally { passed: cases.len() - failures, total: cases.len(), are_answers_checked }
+    tally
 }
 
 fn run_one(referee: &Referee, case: &Case, detail: Detail) -> Result<CaseReport> {
     let scratch = files::scratch()?;
     let judgement = referee.judge(case, scratch.path())?;
-    let is_accepted = judgement.outcome.is_accepted();
-    let passed = is_accepted && can_judge(referee.task, case);
+    let passed = judgement.outcome.is_accepted();
+    let only_ran = judgement.outcome.only_ran();
     let figures = report::figures(&judgement);
     let mut text = match judgement.outcome.message() {
         "" if passed => figures,
         remark if passed => format!("{figures}  ({remark})"),
-        _ if is_accepted => "not judged: it has no answer file, and the problem has no checker".into(),
         reason => format!("{figures}\n  {reason}"),
     };
     if let Some(remark) = &judgement.remark {
@@ -155,10 +159,10 @@ fn run_one(referee: &Referee, case: &Case, detail: Detail) -> Result<CaseReport>
             text += &report::one_test(&test, dir)?;
         }
         text += &report::whole_texts(case, &judgement, dir)?;
-    } else if !passed && (detail == Detail::Failures || is_accepted) {
+    } else if !passed && detail == Detail::Failures {
         text += &report::details(referee.task, case, &judgement, dir, failing_test().as_ref())?;
-    } else if passed && referee.task.grading == Grading::AnyAnswer {
+    } else if only_ran {
         text += &report::beside_sample(case, &judgement)?;
     }
-    Ok(CaseReport { passed, text, run: Some(FinishedRun { usage: judgement.usage, dir: scratch }) })
+    Ok(CaseReport { passed, text, run: Some(FinishedRun { usage: judgement.usage, only_ran, dir: scratch }) })
 }

@@ -8,7 +8,7 @@ pub mod hazards;
 mod jury_source;
 pub mod report;
 
-pub use jury_source::{hint_at_unused_jury, is_jury_written};
+pub use jury_source::is_jury_written;
 
 use crate::cli::{Mode, Subject};
 use crate::system::command_line::CommandLine;
@@ -26,9 +26,7 @@ const CHECKED_SLOWDOWN: u32 = 5;
 
 /// Reads a problem with the limits that the user gave.
 pub fn open<'w>(workspace: &'w Workspace, package: &'w Package, subject: &Subject) -> Result<ProblemCrate<'w>> {
-    let problem = ProblemCrate::open(workspace, package, |table| apply_limits(subject, table))?;
-    hint_at_unused_jury(&problem.task);
-    Ok(problem)
+    ProblemCrate::open(workspace, package, |table| apply_limits(subject, table))
 }
 
 pub fn apply_limits(subject: &Subject, table: &mut ProblemTable) {
@@ -57,8 +55,9 @@ pub fn referee<'p>(problem: &'p ProblemCrate, executable: &Path) -> Result<Refer
 /// Builds the problem's jury if that is its checker or its interactor.
 fn with_helpers<'p>(problem: &ProblemCrate, mut referee: Referee<'p>) -> Result<Referee<'p>> {
     if let Some(missing) = missing_helper(&problem.task)? {
-        bail!(missing);
+        bail!("{missing}\nhelp: add it, or name another with `contest set`");
     }
+    jury_source::ensure_used(&problem.task)?;
     if problem.task.grading.needs_jury() {
         referee.jury = Some(problem.jury()?);
     }
@@ -78,7 +77,7 @@ pub fn in_mode(mut referee: Referee<'_>, mode: Mode) -> Referee<'_> {
 
 /// Says which checker or interactor the metadata names, although it is not there yet.
 pub fn missing_helper(task: &Task) -> Result<Option<String>> {
-    if task.grading.interactor() == Some(&Helper::Jury) && !is_jury_written(task) {
+    if task.grading.interactor() == Some(&Helper::Jury) && jury_source::lacks_interact(task) {
         let file = files::shown(&task.dir.join("jury.rs"));
         return Ok(Some(format!("the problem needs its interactor, but {} has no `interact` yet", file.display())));
     }

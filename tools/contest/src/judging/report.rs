@@ -5,7 +5,7 @@ use super::failing_test::OneTest;
 use crate::terminal::print;
 use anyhow::Result;
 use console::{Alignment, measure_text_width, pad_str, style};
-use contest_judge::{Caveat, Judgement, Outcome, Verdict};
+use contest_judge::{Judgement, Outcome, Verdict};
 use contest_problem::{Case, Expected, Grading, Task, excerpt, read_text};
 use std::path::Path;
 
@@ -17,7 +17,7 @@ const WIDEST_COLUMN: usize = 40;
 /// The verdict, the time and the memory.
 pub fn figures(judgement: &Judgement) -> String {
     let code = match &judgement.outcome {
-        Outcome::Accepted(Some(Caveat::AnyAnswer)) => style("ran".into()).yellow(),
+        outcome if outcome.only_ran() => style("ran".into()).yellow(),
         Outcome::Accepted(_) => style("AC ".into()).green(),
         failure => style(format!("{:3}", failure.verdict().code())).red(),
     };

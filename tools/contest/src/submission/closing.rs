@@ -1,6 +1,7 @@
 //! The closing lines of `bundle`: what is known about the file, and what could not be checked.
 
 use super::runs::Passed;
+use crate::judging::cases::Tally;
 use crate::terminal::print;
 use console::style;
 use contest_builder::rustup;
@@ -9,13 +10,17 @@ use contest_problem::Task;
 
 pub fn lines(task: &Task, bundle: &Bundle, passed: &Passed) -> Vec<String> {
     let mut lines = Vec::new();
-    match (doubt(&bundle.proof), cases(passed)) {
+    match (doubt(&bundle.proof), cases(passed.cases)) {
         (None, None) => lines.push("proved the same as the Cargo build".into()),
         (None, Some(cases)) => lines.push(format!("proved the same as the Cargo build, and {cases}")),
         (Some(doubt), cases) => {
             lines.push(format!("{} the file is not proved {doubt}", style("warning:").for_stderr().yellow().bold()));
             lines.extend(cases.map(|cases| format!("the bundle {cases}")));
         }
+    }
+    if let Some(reason) = &passed.not_run {
+        let warning = style("warning:").for_stderr().yellow().bold();
+        lines.push(format!("{warning} not run on a case: {reason}, so the file's answers are not checked"));
     }
     if let Some(noise) = &passed.noise {
         lines.push(format!(
@@ -46,14 +51,13 @@ fn doubt(proof: &Proof) -> Option<String> {
     }
 }
 
-fn cases(passed: &Passed) -> Option<String> {
-    let cases = print::count(passed.cases, "case");
-    if passed.cases == 0 {
-        None
-    } else if passed.are_answers_checked {
-        Some(format!("passes {cases}"))
-    } else {
-        Some(format!("runs {cases} within the limits, with unchecked answers"))
+fn cases(tally: Tally) -> Option<String> {
+    let passes = format!("passes {}", print::count(tally.passed, "case"));
+    match (tally.passed, tally.ran) {
+        (0, 0) => None,
+        (_, 0) => Some(passes),
+        (0, ran) => Some(format!("runs {} within the limits, with unchecked answers", print::count(ran, "case"))),
+        (_, ran) => Some(format!("{passes}; {ran} more ran with no answer to check")),
     }
 }
 

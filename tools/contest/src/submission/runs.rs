@@ -2,7 +2,7 @@
 
 use super::agreement::{self, Programs};
 use crate::generators::jury::{self, JuryProgram};
-use crate::judging::cases::{self, Detail, FinishedRun};
+use crate::judging::cases::{self, Detail, FinishedRun, Tally};
 use crate::judging::hazards::{self, CheckedBuild};
 use crate::judging::{self, is_jury_written, missing_helper};
 use crate::system::{files, fingerprint};
@@ -14,7 +14,7 @@ use cargo_metadata::Target;
 use contest_builder::{Diagnostics, hash_of};
 use contest_bundler::{Bundle, Request};
 use contest_jury::protocol;
-use contest_problem::{Case, Expected, Helper, Stack};
+use contest_problem::{Case, Expected, Helper, Stack, complete_cases};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -28,8 +28,9 @@ pub struct SideBuilds {
 /// What the checks found, where that does not stop the file.
 #[derive(Default, Deserialize, Serialize)]
 pub struct Passed {
-    pub cases: usize,
-    pub are_answers_checked: bool,
+    pub cases: Tally,
+    /// Why no case was run.
+    pub not_run: Option<String>,
     /// On how many inputs the file and the Cargo build agree.
     pub agreed: usize,
     pub noise: Option<Noise>,
@@ -77,7 +78,7 @@ impl SideBuilds {
 
 /// Runs every check, unless nothing has changed since they last passed.
 pub fn check(problem: &ProblemCrate, request: &Request, bundle: &Bundle, builds: SideBuilds) -> Result<Passed> {
-    let cases = cases::all(&problem.task, None)?;
+    let cases = complete_cases(&problem.task.cases_dir())?;
     let checks = Checks { problem, request, bundle, cases: &cases };
     let file = contest_builder::cache_dir(&problem.workspace.metadata)?.join("checked").join(&problem.task.name);
     let key = checks.key(&builds);
@@ -137,10 +138,9 @@ impl Checks<'_, '_> {
 
         let jury = match builds.jury {
             Some(Ok(_)) => Some(JuryProgram::build(problem)?),
-            Some(Err(error)) => {
-                passed.warnings.push(jury::skipped(&error));
-                None
-            }
+            Some(Err(error)) => bail!(
+                "{error:#}\nhelp: the file is also tried on the jury's inputs, so repair jury.rs, or pass --no-cases"
+            ),
             None => None,
         };
         let optimised = || request.build_with_cargo();
@@ -160,38 +160,36 @@ impl Checks<'_, '_> {
     fn judge_cases(&self, passed: &mut Passed) -> Result<CaseRuns> {
         let task = &self.problem.task;
         let mut runs = CaseRuns::new();
-        let cases: Vec<Case> = self.cases.iter().filter(|case| cases::can_judge(task, case)).cloned().collect();
-        let skipped = self.cases.len() - cases.len();
-        if skipped > 0 {
-            passed.warnings.push(format!("skipped {} with no answer", print::count(skipped, "case")));
-        }
-        if let Some(missing) = missing_helper(task)? {
-            passed.warnings.push(format!("{missing}, so the file's answers are not checked"));
+        let cases = self.cases;
+        // Few judges publish an interactor, so a solution is often submitted before there is one.
+        if task.grading.interactor().is_some()
+            && let Some(missing) = missing_helper(task)?
+        {
+            passed.not_run = Some(missing);
             return Ok(runs);
         }
         if cases.is_empty() {
-            passed.warnings.push("there are no cases to run, so the file's answers are not checked".into());
+            passed.not_run = Some("there are no cases to run".into());
             return Ok(runs);
         }
 
         let witness = Witness::new(self.problem.workspace, task);
         let referee = judging::referee(self.problem, &self.bundle.binary)?;
-        let tally = cases::run(&referee, &cases, Detail::Failures, |case, report| {
+        let tally = cases::run(&referee, cases, Detail::Failures, |case, report| {
             if !report.passed {
                 print::status(console::strip_ansi_codes(&report.text));
             } else if let Some(run) = report.run {
                 runs.insert(case.input.clone(), run);
             }
         });
-        if !tally.all_passed() {
-            bail!("the bundle fails {} of {}", tally.total - tally.passed, print::count(tally.total, "case"));
+        if !tally.has_no_failure() {
+            bail!("the bundle fails {} of {}", tally.failed, print::count(tally.total(), "case"));
         }
         if self.problem.binary(None).is_ok_and(|main| main == self.request.target) {
-            witness.record(true);
+            witness.record(tally.is_pass(task));
         }
-        passed.cases = tally.passed;
-        passed.noise = noise(&cases, &runs);
-        passed.are_answers_checked = tally.are_answers_checked;
+        passed.cases = tally;
+        passed.noise = noise(cases, &runs);
         Ok(runs)
     }
 

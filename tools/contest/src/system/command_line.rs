@@ -24,6 +24,21 @@ impl CommandLine {
         Ok(if needs_shell(text, &words[0]) { Self::Script(text.into()) } else { Self::Words(words) })
     }
 
+    /// The word that names the program. In a script it ends at the first space.
+    pub fn first_word(&self) -> String {
+        match self {
+            Self::Words(words) => words[0].clone(),
+            Self::Script(script) => script.split_whitespace().next().unwrap_or_default().into(),
+        }
+    }
+
+    /// The script with `command` in place of its first word.
+    pub fn script_starting_with(command: &[OsString], script: &str) -> Self {
+        let words: Vec<String> = command.iter().map(|word| quoted(&word.to_string_lossy())).collect();
+        let rest = script.trim_start().trim_start_matches(|c: char| !c.is_whitespace());
+        Self::Script(words.join(" ") + rest)
+    }
+
     /// Makes a script pass one more argument to its last command, unless it places that argument itself.
     pub fn taking_argument(self) -> Self {
         match self {
@@ -103,8 +118,7 @@ fn with_full_paths(script: &str, file_io: &FileIo) -> String {
             continue;
         }
         match split(&word).and_then(|words| full_path(words.first()?, place, file_io)) {
-            Some(path) if cfg!(windows) => result += &format!("\"{path}\""),
-            Some(path) => result += &shlex::try_quote(&path).unwrap_or_default(),
+            Some(path) => result += &quoted(&path),
             None => result += &word,
         }
         if SEPARATORS.contains(character) {
@@ -116,6 +130,10 @@ fn with_full_paths(script: &str, file_io: &FileIo) -> String {
         word.clear();
     }
     result + &word
+}
+
+fn quoted(path: &str) -> String {
+    if cfg!(windows) { format!("\"{path}\"") } else { shlex::try_quote(path).unwrap_or_default().into() }
 }
 
 /// Splits at spaces outside quotes. On Windows a backslash is part of a path, and escapes nothing.

@@ -68,3 +68,19 @@ fn the_advice_on_a_solution_that_wraps_makes_it_pass() {
     }
     project.contest(&["accept", "wraps"]).ok().says(&["recorded 1 snapshot"]);
 }
+
+#[test]
+fn neither_a_reference_nor_every_answer_is_needed() {
+    let project = Project::workspace();
+    let jury = "use contest_jury::*; main!(Setter); struct Setter; impl Jury for Setter {
+        fn generate(&self, choices: &mut Choices) -> String { line([choices.int(1..=9)]) } }";
+    project.add_problem("unanswered", "", SQUARE, jury);
+    project.write("crates/unanswered/cases/big.in", "1000");
+    project.contest(&["accept", "unanswered"]).exits(1).says(&["no case has an answer"]);
+    project.add_case("unanswered", "three", "3", "9");
+    project.contest(&["accept", "unanswered"]).ok().says(&["big    ran", "recorded 1 snapshot"]);
+    project.contest(&["stress", "unanswered"]).exits(1).says(&["has no `reference` yet", "--ref"]);
+
+    project.write("crates/unanswered/cases/4.out", "16");
+    project.suite("unanswered", &[]).exits(101).says(&["4.out is an answer with no input"]);
+}

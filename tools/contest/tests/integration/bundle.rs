@@ -23,11 +23,11 @@ fn a_failing_case_writes_nothing_and_moves_the_older_file() {
 }
 
 #[test]
-fn cases_that_cannot_be_run_give_a_warning_and_the_file() {
-    for metadata in ["", "interactor = './interactor'"] {
+fn cases_that_cannot_be_judged_give_the_file_and_say_so() {
+    for (metadata, said) in [("", "with unchecked answers"), ("interactor = './interactor'", "not run on a case")] {
         let project = Project::problem(metadata, DOUBLE);
         project.write("cases/open.in", "1");
-        project.contest(&["bundle", "-o", "out/Main.rs"]).ok().says(&["warning:", "answers are not checked"]);
+        project.contest(&["bundle", "-o", "out/Main.rs"]).ok().says(&[said]);
         assert!(project.read("out/Main.rs").contains(DOUBLE));
     }
 }

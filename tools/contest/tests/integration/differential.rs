@@ -155,11 +155,11 @@ fn the_inputs_of_a_jury_are_compared() {
 }
 
 #[test]
-fn a_broken_jury_is_a_warning() {
+fn a_jury_must_compile_and_its_panic_is_a_warning() {
     let project = problem("", r#"print!("{input}");"#);
     add_inputs(&project, &["1\n"]);
     add_jury(&project, "fn main() { missing(); }");
-    bundle(&project).ok().says(&["warning: skipped the jury's inputs", "does not compile", "agree on 1 input"]);
+    bundle(&project).exits(1).says(&["does not compile", "repair jury.rs"]);
 
     project.write("jury.rs", r#"fn main() { panic!("no luck"); }"#);
     bundle(&project).ok().says(&["warning: skipped the jury's inputs", "no luck", "agree on 1 input"]);

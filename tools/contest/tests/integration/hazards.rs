@@ -67,7 +67,7 @@ fn a_slow_input_without_an_answer_tries_the_limits_from_then_on() {
     contest("bundle").exits(1).says(&["stress-1  TLE"]);
 
     project.write("crates/slow-square/src/main.rs", SQUARE.replace("i32", "i64"));
-    contest("test").ok().says(&["stress-1  AC", "only the limits"]);
+    contest("test").ok().says(&["stress-1  ran", "only the limits"]);
     contest("accept").ok();
     assert!(
         project

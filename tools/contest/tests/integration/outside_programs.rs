@@ -126,3 +126,15 @@ fn runs_that_disturb_each_other_are_no_failure_and_the_first_failure_is_reported
     stress("read n; case $n in 102) sleep 0.3 ;; 103) ;; *) echo $n ;; esac", "9").exits(1);
     assert_eq!(project.read("cases/stress-1.in"), "102\n");
 }
+
+#[test]
+fn a_generator_takes_arguments_and_must_use_its_seed() {
+    let project = Project::problem("", "");
+    project.write("gen.py", "import sys\nprint(int(sys.argv[2]) % int(sys.argv[1]))");
+    let stress =
+        |generator| project.contest(&["stress", "--runs", "4", "--cmd", "cat", "--ref", "cat", "--gen", generator]);
+    stress("gen.py 3").ok().says(&["4 random inputs; 3 distinct inputs"]);
+    stress("gen.py 2 $1 | cat").ok().says(&["2 distinct inputs"]);
+    stress("echo 5; true").exits(1).says(&["the same input for every seed"]);
+    stress("absent.cpp 3").exits(2).says(&["there is no absent.cpp"]);
+}

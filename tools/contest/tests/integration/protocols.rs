@@ -81,10 +81,12 @@ fn waiting_for_an_interactor_to_start_does_not_count() {
 fn a_missing_answer_is_not_an_empty_one() {
     let project = problem("checker = './helper'", r#"cmp -s "$2" "$3""#);
     std::fs::remove_file(project.path("cases/sum.out")).unwrap();
-    judge(&project, "true").exits(1).says(&["not judged", "no answer file", "printed nothing"]);
-    judge(&project, "echo 5").exits(1).gives("WA").says(&["no answer file"]);
-
-    std::fs::rename(project.path("cases/sum.in"), project.path("cases/limits.in")).unwrap();
-    judge(&project, "echo 5").ok();
+    for solution in ["true", "echo 5"] {
+        judge(&project, solution).ok().says(&["sum  ran", "1 of 1 case ran within the limits"]);
+    }
     judge(&project, "exit 3").exits(1).gives("RE");
+
+    project.script("helper", r#"grep -q 5 "$2""#);
+    judge(&project, "echo 5").ok().gives("AC");
+    judge(&project, "echo 6").exits(1).gives("WA").says(&["no answer file"]);
 }

@@ -93,14 +93,14 @@ fn any_answer_is_shown_and_never_called_right() {
 }
 
 #[test]
-fn an_unused_check_gets_a_hint_and_a_checker_is_heard() {
+fn an_unused_check_is_an_error_and_a_checker_is_heard() {
     let project = Project::problem("", "");
     project.case("one", "1", "1");
     project.write("jury.rs", "impl Jury for Setter { fn check(&self) {} }");
-    let test = || project.contest(&["test", "--cmd", "cat"]).ok();
-    test().says(&["`check` in jury.rs is not used", "`contest set checker=jury`"]);
+    let test = || project.contest(&["test", "--cmd", "cat"]);
+    test().exits(1).says(&["`check` in jury.rs is not used", "`contest set checker=jury`"]);
     project.contest(&["set", "checker=sh -c 'echo ok, cost 7 >&2'"]).ok();
-    assert_eq!(test().gives("AC").says(&["the checker says: ok, cost 7"]).stderr, "");
+    assert_eq!(test().ok().gives("AC").says(&["the checker says: ok, cost 7"]).stderr, "");
 }
 
 #[test]

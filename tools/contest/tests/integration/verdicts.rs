@@ -99,7 +99,9 @@ fn foreign_cases_and_missing_answers() {
     let test = || project.contest(&["test", "--cases", "theirs", "--cmd", "cat"]);
     assert!(test().ok().says(&["\n10  AC"]).stdout.starts_with("9   AC"));
     project.write("theirs/open.in", "");
-    test().exits(1).says(&["open  not judged: it has no answer", "2 of 3"]);
+    test().ok().says(&["open  ran", "2 of 2 cases passed; 1 more ran"]);
+    project.write("theirs/lost.out", "");
+    test().exits(1).says(&["lost.out is an answer with no input"]);
     project.contest(&["test", "--cases", "src"]).exits(1).says(&["no cases in src"]);
     project.contest(&["test", "--cases", "absent"]).exits(2);
 }

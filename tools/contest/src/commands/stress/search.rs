@@ -9,11 +9,12 @@ use crate::judging::report;
 use crate::system::files;
 use crate::terminal::print;
 use anyhow::{Context, Result, bail};
+use contest_builder::hash_of;
 use contest_judge::parallel::{self, Worker};
 use contest_judge::{Limit, Verdict};
 use contest_jury::protocol::{Reply, Request};
 use contest_problem::{Grading, excerpt};
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -28,6 +29,8 @@ const TRIES_ALONE: usize = 10;
 /// The checked build runs on the first inputs, and then on one in every few. It would be a quarter of the time.
 const ALL_CHECKED: u64 = 100;
 const CHECKED_STRIDE: u64 = 5;
+/// A few inputs may be the same by chance, so a generator gets this many runs to show a second one.
+const RUNS_TO_VARY: u64 = 50;
 
 /// How a search ends.
 pub enum Finding {
@@ -47,6 +50,13 @@ struct Runner<'r> {
     has_warned: &'r AtomicBool,
 }
 
+/// A run that passed.
+struct Pass {
+    input_hash: String,
+    /// The checked build's warning.
+    warning: Option<String>,
+}
+
 /// A failed run, or the error of a program that is not the solution.
 type Failure = Result<Box<Run>>;
 
@@ -56,12 +66,14 @@ pub fn search(stress: &Stress, runs: Option<u64>, scratch: &Path) -> Result<Find
     let has_warned = AtomicBool::new(false);
     let mut cores = parallel::cores();
     let mut done = 0;
+    let mut input_hashes = HashSet::new();
     show_progress(stress, done, total);
     loop {
         let runners = (0..cores).map(|_| Runner::new(stress, &has_warned)).collect::<Result<_>>()?;
         let block = stress.source.series_len() as u64;
-        let failure = parallel::first_failure(done..total, block, runners, |number, warning: Option<String>| {
-            if let Some(warning) = warning
+        let failure = parallel::first_failure(done..total, block, runners, |number, pass: Pass| {
+            input_hashes.insert(pass.input_hash);
+            if let Some(warning) = pass.warning
                 && !has_warned.swap(true, Ordering::Relaxed)
             {
                 stress.warn(warning);
@@ -72,6 +84,9 @@ pub fn search(stress: &Stress, runs: Option<u64>, scratch: &Path) -> Result<Find
             if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         let Some((number, failure)) = failure else { break };
+        if let Ok(run) = &failure {
+            input_hashes.insert(hash_of(&run.test.input));
+        }
         let is_slow = failure.as_ref().is_ok_and(|run| run.verdict() == Verdict::Exceeded(Limit::Time));
         let confirmed = if cores == 1 { Some(*failure?) } else { try_alone(stress, number, &failure, scratch)? };
         match confirmed {
@@ -88,8 +103,31 @@ pub fn search(stress: &Stress, runs: Option<u64>, scratch: &Path) -> Result<Find
         cores = 1;
         done = number + 1;
     }
+    if done > 1 && input_hashes.len() == 1 {
+        ensure_varies(stress, done, &input_hashes, scratch)?;
+    }
     let tried = print::count(done as usize, "random input");
-    try_largest(stress, tried, has_warned.into_inner(), scratch)
+    Ok(match try_largest(stress, tried, has_warned.into_inner(), scratch)? {
+        Finding::Nothing(tried) => {
+            Finding::Nothing(format!("{tried}; {}", print::count(input_hashes.len(), "distinct input")))
+        }
+        failure => failure,
+    })
+}
+
+/// Fails unless one of the next runs has an input that has not been seen.
+fn ensure_varies(stress: &Stress, done: u64, seen: &HashSet<String>, scratch: &Path) -> Result<()> {
+    for number in done..RUNS_TO_VARY {
+        if !seen.contains(&hash_of(&stress.source.random(stress.seed, number, scratch)?.input)) {
+            return Ok(());
+        }
+    }
+    let help = match stress.source.generating_jury() {
+        Some(_) => "`generate` in jury.rs must take its decisions from `choices`",
+        None => "seed its random numbers with its last argument",
+    };
+    stress.progress.clear();
+    bail!("the generator printed the same input for every seed, so only 1 distinct input was tested\nhelp: {help}")
 }
 
 fn show_progress(stress: &Stress, done: u64, total: u64) {
@@ -121,21 +159,22 @@ impl<'r> Runner<'r> {
 }
 
 impl Worker for Runner<'_> {
-    /// The checked build's warning.
-    type Pass = Option<String>;
+    type Pass = Pass;
     type Failure = Failure;
 
-    fn run(&mut self, number: u64) -> Result<Option<String>, Failure> {
+    fn run(&mut self, number: u64) -> Result<Pass, Failure> {
         let run = self.judge(number).map_err(Err)?;
         if run.has_failed() {
             return Err(Ok(run.into()));
         }
+        let input_hash = hash_of(&run.test.input);
         let is_checked = number < ALL_CHECKED || number.is_multiple_of(CHECKED_STRIDE);
         if !is_checked || self.has_warned.load(Ordering::Relaxed) {
-            return Ok(None);
+            return Ok(Pass { input_hash, warning: None });
         }
         let name = format!("random input {} of seed {}", number + 1, self.stress.seed);
-        self.stress.run_checked(&run.test, &name, self.scratch.path()).map_err(Err)
+        let warning = self.stress.run_checked(&run.test, &name, self.scratch.path()).map_err(Err)?;
+        Ok(Pass { input_hash, warning })
     }
 }
 
@@ -192,6 +231,6 @@ fn try_largest(stress: &Stress, mut tried: String, has_warned: bool, scratch: &P
     if !has_warned && let Some(warning) = stress.run_checked(&run.test, "the largest input", scratch)? {
         stress.warn(warning);
     }
-    let remark = if task.can_grade(&run.test.write_case(scratch)?) { "" } else { " (limits only)" };
+    let remark = if run.judgement.outcome.only_ran() { " (limits only)" } else { "" };
     Ok(Finding::Nothing(format!("{tried} and the largest{remark}: {}", report::figures(&run.judgement))))
 }
