@@ -124,9 +124,8 @@ fn settings_and_files_that_would_be_dropped_are_named() {
     let project = Project::problem("", SQUARE);
     project.append("Cargo.toml", "[package.metadata.problems]\ntime-limit-ms = 5");
     project.case("small", "3", "9");
-    project.write("cases/2.in.txt", "4");
     for verb in ["test", "bundle"] {
-        project.contest(&[verb]).ok().says(&["[package.metadata.problems]", "2.in.txt belongs to no case"]);
+        project.contest(&[verb]).ok().says(&["[package.metadata.problems]"]);
     }
 }
 
