@@ -10,7 +10,7 @@ const INPUT_WORDS: &str = "in inp input inputs";
 const ANSWER_WORDS: &str = "ans answer answers expected";
 const OUTPUT_WORDS: &str = "out output outputs";
 /// These mean an answer only as an extension.
-const ANSWER_EXTENSIONS: &str = "a exp ok res sol";
+const ANSWER_EXTENSIONS: &str = "a exp ok sol";
 /// These say nothing about a file's role.
 const PLAIN_EXTENSIONS: &str = "txt dat data";
 /// A name that has only these words and numbers is meant as part of a case.
@@ -116,6 +116,8 @@ fn role_of_extension(name: &str) -> Option<(Role, Range<usize>)> {
         let place = stem.len() + 1..rest.len();
         if extension.eq_ignore_ascii_case("err") {
             return Some((Role::Refusal, place));
+        } else if extension.eq_ignore_ascii_case("res") {
+            return Some((Role::Output, place));
         } else if is_in(ANSWER_EXTENSIONS, extension) {
             return Some((Role::Answer, place));
         } else if !extension.eq_ignore_ascii_case("txt") {

@@ -5,7 +5,7 @@ use crate::judging;
 use crate::system::{files, stdin};
 use crate::terminal::print;
 use crate::workspace::Invocation;
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, ensure};
 use contest_judge::{Referee, RunFolder};
 use contest_problem::{FileIo, describe_exit, widen_stack};
 use fs_err::File;
@@ -82,7 +82,7 @@ fn run_with_files(mut command: Command, file_io: &FileIo, scratch: &Path) -> Res
             _ => {}
         }
     } else if let Some(name) = &file_io.output {
-        print::warning(format_args!("the program did not write {name}, where the judge looks for its answer"));
+        ensure!(!status.success(), "the program did not write {name}, where the judge looks for its answer");
     }
     Ok(status)
 }
