@@ -26,7 +26,6 @@ pub use cases::{Case, Expected, complete_cases, expected_for, find_cases, is_cas
 pub use exit::{WINDOWS_STACK_OVERFLOW, describe_exit};
 pub use file_io::{FileIo, FileName};
 pub use grade::{Finished, Ruling};
-pub use layout::is_case_file;
 pub use pasted::plain_input;
 pub use profile::{Memory, OutputLimit, Profile, ProvidedCrate, RustVersion, Stack, UnknownJudge};
 pub use rules::{Compare, Protocol, Rules};

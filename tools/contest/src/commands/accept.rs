@@ -83,7 +83,7 @@ fn accept_one(workspace: &Workspace, package: &Package, show: fn(CaseReport)) ->
     }
     if problem.task.table.unsolved {
         let path = problem.package.manifest_path.as_std_path();
-        files::replace(path, &manifest::without_setting(&fs::read_to_string(path)?, "unsolved")?)?;
+        files::amend(path, &manifest::without_setting(&fs::read_to_string(path)?, "unsolved")?)?;
     }
     if import::is_imported(problem.package) {
         import::switch_tests_on(problem.package)?;

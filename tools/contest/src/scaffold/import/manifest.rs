@@ -134,5 +134,5 @@ pub fn switch_tests_on(package: &Package) -> Result<()> {
         }
         document.insert("example", ArrayOfTables::from_iter([jury]).into());
     }
-    files::replace(&path, &document.to_string())
+    files::amend(&path, &document.to_string())
 }

@@ -29,7 +29,7 @@ use anyhow::{Context, Error, Result, bail};
 use contest_problem::{ProblemTable, Profile};
 use dependencies::{Code, Libraries};
 use repository::Entry;
-use staging::Staging;
+use staging::NewCrates;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use suite::Suite;
@@ -101,7 +101,7 @@ pub fn import(workspace: &Workspace, dir: &Path) -> Result<Report> {
     }
     let versions = Versions::choose(workspace, &profiles, wanted)?;
 
-    let mut staging = Staging::new(workspace, &versions)?;
+    let mut staging = NewCrates::new(workspace, &versions)?;
     let mut users = restore::Users::new();
     for solution in solutions {
         progress.detail(format_args!("writing {}", solution.draft.name));

@@ -6,22 +6,22 @@ use super::{Solution, manifest};
 use crate::scaffold::draft::crate_name;
 use crate::scaffold::names::Names;
 use crate::scaffold::template::BUILT_IN;
+use crate::system::staging::Staging;
 use crate::workspace::Workspace;
 use crate::workspace::requirement::add_features;
 use anyhow::{Context, Result, ensure};
 use fs_err as fs;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use tempfile::TempDir;
 use toml_edit::{InlineTable, Table};
 
 const CRATES: &str = "crates";
 const LIBRARIES: &str = "libraries";
 
-pub struct Staging<'w> {
+pub struct NewCrates<'w> {
     root: &'w Path,
     versions: &'w Versions,
-    scratch: TempDir,
+    scratch: Staging,
     names: Names,
     /// The name of the copy of each library, by its folder in the repository.
     copies: HashMap<PathBuf, String>,
@@ -29,12 +29,11 @@ pub struct Staging<'w> {
     new_crates: Vec<String>,
 }
 
-pub fn scratch_in(root: &Path) -> Result<TempDir> {
-    let scratch = tempfile::Builder::new().prefix(".import-").tempdir_in(root);
-    scratch.with_context(|| format!("cannot write in {}", root.display()))
+pub fn scratch_in(root: &Path) -> Result<Staging> {
+    Staging::new_in(root).with_context(|| format!("cannot write in {}", root.display()))
 }
 
-impl<'w> Staging<'w> {
+impl<'w> NewCrates<'w> {
     pub fn new(workspace: &'w Workspace, versions: &'w Versions) -> Result<Self> {
         Ok(Self {
             root: workspace.root(),
