@@ -13,6 +13,7 @@ mod pasted;
 mod profile;
 pub mod programs;
 mod protocols;
+mod root;
 mod rules;
 mod site;
 #[cfg(feature = "sources")]
@@ -28,6 +29,7 @@ pub use file_io::{FileIo, FileName};
 pub use grade::{Finished, Ruling};
 pub use pasted::plain_input;
 pub use profile::{Memory, OutputLimit, Profile, ProvidedCrate, RustVersion, Stack, UnknownJudge};
+pub use root::workspace_manifest;
 pub use rules::{Compare, Protocol, Rules};
 pub use site::Site;
 pub use stack::widen_stack;

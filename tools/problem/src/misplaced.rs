@@ -1,6 +1,6 @@
 //! Finding settings that were meant for us, but are written where nothing reads them.
 
-use crate::{ProblemTable, profile, read_text};
+use crate::{ProblemTable, read_text, workspace_manifest};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use toml::Table;
@@ -18,7 +18,7 @@ pub(crate) fn refuse(dir: &Path, judge: Option<&str>) -> Result<()> {
     let path = std::path::absolute(dir.join("Cargo.toml"))?;
     let text = if path.exists() { read_text(&path)? } else { String::new() };
     let package: Table = toml::from_str(&text).with_context(|| format!("in {}", path.display()))?;
-    let workspace = profile::workspace_manifest(dir)?.filter(|(root, _)| *root != path);
+    let workspace = workspace_manifest(dir)?.filter(|(root, _)| *root != path);
 
     let judges = Judges { built_in: toml::from_str(include_str!("../judges.toml"))?, used: judge };
     let mut sentences = Vec::new();

@@ -1,12 +1,12 @@
 //! Judge profiles: the built-in ones, with the workspace's changes.
 
-use crate::{Compare, read_text};
+use crate::{Compare, workspace_manifest};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 type Profiles = BTreeMap<String, toml::Table>;
 
@@ -146,21 +146,6 @@ impl Profile {
         };
         keys.try_into().with_context(|| format!("in [workspace.metadata.judges.{name}] of {}", path.display()))
     }
-}
-
-/// The path and the content of the root manifest of the workspace that holds `dir`, found as Cargo finds it.
-pub(crate) fn workspace_manifest(dir: &Path) -> Result<Option<(PathBuf, toml::Table)>> {
-    for path in std::path::absolute(dir)?.ancestors().map(|dir| dir.join("Cargo.toml")).filter(|path| path.is_file()) {
-        let manifest: toml::Table =
-            toml::from_str(&read_text(&path)?).with_context(|| format!("in {}", path.display()))?;
-        if manifest.contains_key("workspace") {
-            return Ok(Some((path, manifest)));
-        }
-        if let Some(root) = manifest.get("package").and_then(|package| package.get("workspace")?.as_str()) {
-            return workspace_manifest(&fs_err::canonicalize(path.with_file_name(root))?);
-        }
-    }
-    Ok(None)
 }
 
 impl TryFrom<toml::Value> for Stack {

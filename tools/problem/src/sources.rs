@@ -16,6 +16,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("src/profile.rs", include_str!("profile.rs")),
     ("src/programs.rs", include_str!("programs.rs")),
     ("src/protocols.rs", include_str!("protocols.rs")),
+    ("src/root.rs", include_str!("root.rs")),
     ("src/rules.rs", include_str!("rules.rs")),
     ("src/site.rs", include_str!("site.rs")),
     ("src/sources.rs", include_str!("sources.rs")),

@@ -13,8 +13,7 @@ const ROOT: [(&str, &str); 8] = [
     (".cargo/config.toml", include_str!("../../workspace/config.toml")),
     (".gitattributes", include_str!("../../workspace/gitattributes")),
     (".gitignore", include_str!("../../workspace/gitignore")),
-    // Cargo refuses `crates/*` if that matches nothing, and git keeps no empty folder.
-    ("crates/.gitkeep", ""),
+    ("crates/.keep/src/.gitkeep", ""),
     ("snapshots/.gitkeep", ""),
 ];
 
@@ -25,7 +24,7 @@ struct Library {
     files: &'static [(&'static str, &'static str)],
 }
 
-const LIBRARIES: [Library; 5] = [
+const LIBRARIES: [Library; 6] = [
     Library {
         dir: "shared-io",
         manifest: include_str!("../../workspace/shared-io.toml"),
@@ -45,6 +44,11 @@ const LIBRARIES: [Library; 5] = [
         dir: ".contest/jury",
         manifest: include_str!("../../workspace/jury.toml"),
         files: contest_jury::sources::FILES,
+    },
+    Library {
+        dir: ".contest/test-all",
+        manifest: include_str!("../../workspace/test-all.toml"),
+        files: contest_test_all::sources::FILES,
     },
     Library {
         dir: ".contest/problem",

@@ -1,0 +1,5 @@
+//! Finding the problems of a workspace without Cargo.
+#![warn(missing_docs)]
+
+#[cfg(feature = "sources")]
+pub mod sources;
