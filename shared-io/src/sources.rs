@@ -23,7 +23,6 @@ pub const FILES: &[(&str, &str)] = &[
     ("src/output/mod.rs", include_str!("output/mod.rs")),
     ("src/output/writable.rs", include_str!("output/writable.rs")),
     ("src/shared.rs", include_str!("shared.rs")),
-    ("src/sources.rs", include_str!("sources.rs")),
     ("src/windows_exit.rs", include_str!("windows_exit.rs")),
     ("src/word.rs", include_str!("word.rs")),
     ("src/x86/mod.rs", include_str!("x86/mod.rs")),

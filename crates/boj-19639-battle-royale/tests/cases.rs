@@ -1,8 +1,7 @@
-//! Runs the real binary on `cases/` and on the jury's inputs.
+fn main() -> std::process::ExitCode {
+    let suite = contest_jury::suite!().with_jury(jury::JURY);
+    suite.run(|name, output| insta::assert_snapshot!(name, output))
+}
 
 #[path = "../jury.rs"]
 mod jury;
-
-fn main() -> std::process::ExitCode {
-    contest_jury::suite!().with_jury(jury::JURY).run(|name, output| insta::assert_snapshot!(name, output))
-}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// These would take most of a jury's time to build, so they are not optimised.
-const TEST_LIBRARIES: [&str; 2] = ["contest-jury", "insta"];
+const TEST_LIBRARIES: [&str; 3] = ["contest-jury", "contest-suite", "insta"];
 /// The package of the command line, and the profile that `cargo contest` builds it with.
 const TOOL: &str = "contest";
 const TOOL_PROFILE: &str = "contest-tool";

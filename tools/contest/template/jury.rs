@@ -14,7 +14,7 @@ impl Jury for Setter {
 
     /// Returns the answer by brute force, such as a loop over `contest_jury::numbers::<i64>(input)`.
     fn reference(&self, _input: &str) -> String {
-        unimplemented!("jury.rs has no `reference` yet; if the checker needs no answer, return an empty string")
+        unimplemented!("jury.rs has no `reference` yet")
     }
 
     // To test the time and memory limits, add `fn largest(&self, choices: &mut Choices) -> Option<String>`.

@@ -20,7 +20,8 @@ pub use file_io::{RunFolder, SolutionRun, run_solution};
 pub use outcome::{Caveat, Judgement, Outcome, Verdict};
 pub use referee::{JuryCheck, Referee};
 pub use rewrite::{create_anew, write_anew};
+#[cfg(feature = "supervisor")]
+pub use run::shell_command;
 pub use run::{
-    Conditions, Ending, Files, Limit, Limits, Streams, Usage, run, run_on_files, shell_command, supervise_if_asked,
-    with_stack,
+    Conditions, Ending, Files, Limit, Limits, Streams, Usage, run, run_on_files, supervise_if_asked, with_stack,
 };

@@ -24,7 +24,7 @@ mod choices;
 mod dialogue;
 pub mod protocol;
 mod reference;
-mod run;
+#[cfg(any(test, feature = "shrink"))]
 mod shrink;
 #[cfg(feature = "sources")]
 pub mod sources;
@@ -33,9 +33,10 @@ mod suite;
 
 pub use choices::Choices;
 pub use dialogue::Dialogue;
+#[cfg(any(test, feature = "shrink"))]
 pub use shrink::{Attempt, shrink};
 pub use structures::Graph;
-pub use suite::{RECORD_VARIABLE, Suite};
+pub use suite::Suite;
 
 use std::fmt::Display;
 use std::str::FromStr;

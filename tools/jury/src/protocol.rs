@@ -7,10 +7,10 @@
 //! runs as take a moment. `jury interact INPUT OUTPUT ANSWER` is a testlib interactor.
 
 use crate::{Choices, Dialogue, Jury, reference};
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use contest_judge::write_anew;
 use contest_problem::{Ruling, read_text};
-use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -22,7 +22,7 @@ const SERIES_TIME: Duration = Duration::from_millis(10);
 pub const SERIES_TESTS: usize = 20;
 
 /// What the jury is asked for.
-#[derive(Debug, Deserialize, Serialize)]
+#[derive(Debug, PartialEq)]
 pub enum Request {
     /// The input for one run of a series, as by [`Choices::random`].
     Random {
@@ -38,7 +38,7 @@ pub enum Request {
 }
 
 /// A generated input with its answer.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reply {
     /// The input, or nothing if the jury has no such generator.
     pub input: String,
@@ -49,6 +49,25 @@ pub struct Reply {
 }
 
 impl Request {
+    /// The request as it is sent.
+    pub fn to_json(&self) -> Value {
+        match self {
+            Self::Random { seed, run } => json!({ "Random": { "seed": seed, "run": run } }),
+            Self::Replay(choices) => json!({ "Replay": choices }),
+            Self::Largest(seed) => json!({ "Largest": seed }),
+        }
+    }
+
+    fn from_json(json: &Value) -> Option<Self> {
+        if let Some(random) = json.get("Random") {
+            Some(Self::Random { seed: random["seed"].as_u64()?, run: random["run"].as_u64()? })
+        } else if let Some(choices) = json.get("Replay") {
+            Some(Self::Replay(choices_in(choices)?))
+        } else {
+            Some(Self::Largest(json["Largest"].as_u64()?))
+        }
+    }
+
     /// Asks a jury in this process.
     pub fn reply(self, jury: &dyn Jury) -> Reply {
         let is_largest = matches!(self, Self::Largest(_));
@@ -76,6 +95,16 @@ impl Request {
 }
 
 impl Reply {
+    fn to_json(&self) -> Value {
+        json!({ "input": self.input, "answer": self.answer, "choices": self.choices })
+    }
+
+    /// Reads a reply as it is sent.
+    pub fn from_json(json: &Value) -> Option<Self> {
+        let answer = json["answer"].as_str().map(String::from);
+        Some(Self { input: json["input"].as_str()?.into(), answer, choices: choices_in(&json["choices"])? })
+    }
+
     /// Writes the input and the answer to `dir`, as a case.
     pub fn write_case(&self, dir: &Path) -> Result<contest_problem::Case> {
         let (input, answer) = (dir.join("generated.in"), dir.join("generated.out"));
@@ -87,6 +116,10 @@ impl Reply {
         };
         Ok(contest_problem::Case { name: "generated".into(), input, expected })
     }
+}
+
+fn choices_in(json: &Value) -> Option<Vec<u64>> {
+    json.as_array()?.iter().map(Value::as_u64).collect()
 }
 
 /// The `main` of a jury program.
@@ -109,10 +142,12 @@ pub(crate) fn is_asked_to_interact() -> bool {
 
 fn respond(jury: &dyn Jury, arguments: &[PathBuf]) -> Result<Ruling> {
     match arguments {
-        [] => send(&receive()?.reply(jury)),
-        [verb] if verb.as_os_str() == "generate" => send(&receive()?.generate(jury)),
-        [verb] if verb.as_os_str() == "series" => send(&series(jury, receive()?)?),
-        [verb] if verb.as_os_str() == "reference" => send(&reference::answer(jury, &io::read_to_string(io::stdin())?)),
+        [] => send(receive()?.reply(jury).to_json()),
+        [verb] if verb.as_os_str() == "generate" => send(receive()?.generate(jury).to_json()),
+        [verb] if verb.as_os_str() == "series" => send(series(jury, receive()?)?.iter().map(Reply::to_json).collect()),
+        [verb] if verb.as_os_str() == "reference" => {
+            send(reference::answer(jury, &io::read_to_string(io::stdin())?).into())
+        }
         [verb, input, output, answer] if verb.as_os_str() == "check" => check(jury, [input, output, answer]),
         [verb, input, _, _] if verb.as_os_str() == "interact" => {
             let verdict = jury.interact(&read_text(input)?, &mut Dialogue::new());
@@ -133,11 +168,11 @@ fn series(jury: &dyn Jury, first: Request) -> Result<Vec<Reply>> {
 }
 
 fn receive() -> Result<Request> {
-    Ok(serde_json::from_reader(io::stdin().lock())?)
+    Request::from_json(&serde_json::from_reader(io::stdin().lock())?).context("that is no request")
 }
 
-fn send(reply: &impl Serialize) -> Result<Ruling> {
-    println!("\n{}", serde_json::to_string(reply)?);
+fn send(reply: Value) -> Result<Ruling> {
+    println!("\n{reply}");
     Ok(Ruling::Right)
 }
 

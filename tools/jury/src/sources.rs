@@ -7,9 +7,6 @@ pub const FILES: &[(&str, &str)] = &[
     ("src/lib.rs", include_str!("lib.rs")),
     ("src/protocol.rs", include_str!("protocol.rs")),
     ("src/reference.rs", include_str!("reference.rs")),
-    ("src/run.rs", include_str!("run.rs")),
-    ("src/shrink.rs", include_str!("shrink.rs")),
-    ("src/sources.rs", include_str!("sources.rs")),
     ("src/structures.rs", include_str!("structures.rs")),
     ("src/suite.rs", include_str!("suite.rs")),
 ];

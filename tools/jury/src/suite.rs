@@ -1,20 +1,15 @@
-//! The tests of one problem: a snapshot for each case, and generated inputs against the reference.
+//! A problem's tests with those of its jury: generated inputs against the reference.
 
 use crate::protocol::{self, Reply, Request};
-use crate::run::Solution;
 use crate::{Choices, Jury, reference};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use contest_judge::parallel::{self, Worker};
-use contest_problem::{Case, Grading, Task, complete_cases, snapshot_names};
-use libtest_mimic::{Arguments, Trial};
+use contest_problem::Grading;
+use contest_suite::{AssertSnapshot, JuryPart, Solution, Test};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-/// `contest accept` sets this to the folder that new snapshots go to. The tests then run even if the problem
-/// is marked unsolved.
-pub const RECORD_VARIABLE: &str = "CONTEST_RECORD_SNAPSHOTS";
 const SEED: u64 = 1;
 const RUNS: u64 = 500;
 
@@ -28,15 +23,14 @@ macro_rules! suite {
 
 /// The tests of one problem, for the `main` of a test target with `harness = false`.
 pub struct Suite {
-    dir: &'static Path,
-    binary: &'static Path,
+    cases: contest_suite::Suite,
     jury: Option<&'static dyn Jury>,
 }
 
 impl Suite {
     /// Tests `binary` on the problem in `dir`. [`suite!`] fills in both.
     pub fn new(dir: &'static str, binary: &'static str) -> Self {
-        Self { dir: Path::new(dir), binary: Path::new(binary), jury: None }
+        Self { cases: contest_suite::Suite::new(dir, binary), jury: None }
     }
 
     /// Adds the jury's inputs, its checker and its interactor.
@@ -45,76 +39,27 @@ impl Suite {
         Self { jury: Some(jury), ..self }
     }
 
-    /// Runs the tests. `assert_snapshot` gets a name and an output that is known to be right.
-    ///
-    /// The judge starts this binary again for each run, so `main` should do nothing before this call.
-    pub fn run(self, assert_snapshot: fn(&str, &str)) -> ExitCode {
-        contest_judge::supervise_if_asked();
-        if let Some(jury) = self.jury.filter(|_| protocol::is_asked_to_interact()) {
+    /// Runs the tests. The judge may start this binary again for a run, so `main` should do nothing before this call.
+    pub fn run(self, assert_snapshot: AssertSnapshot) -> ExitCode {
+        let Some(jury) = self.jury else { return self.cases.run(assert_snapshot) };
+        if protocol::is_asked_to_interact() {
             return protocol::serve(jury);
         }
         reference::hide_unwritten();
-        let trials = self.trials(assert_snapshot).unwrap_or_else(|error| vec![trial("problem", || Err(error))]);
-        libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+        let part = JuryPart {
+            check: Box::new(move |files| protocol::check(jury, files)),
+            tests: Box::new(move |solution| jury_tests(jury, solution)),
+        };
+        self.cases.run_with(Some(part), assert_snapshot)
     }
-
-    fn trials(self, assert_snapshot: fn(&str, &str)) -> Result<Vec<Trial>> {
-        let task = Task::load(self.dir)?;
-        let recording = std::env::var_os(RECORD_VARIABLE).map(PathBuf::from);
-        if task.table.unsolved && recording.is_none() {
-            let name = format!("{} is unsolved: skipped until `contest accept`", task.name);
-            let skipped = trial(&name, || anyhow::bail!("an unsolved problem has no snapshots"));
-            return Ok(vec![skipped.with_ignored_flag(true)]);
-        }
-        let is_root = |dir: &&Path| dir.join("Cargo.lock").exists();
-        let root = self
-            .dir
-            .ancestors()
-            .find(is_root)
-            .context("cannot find the workspace: no parent folder has a Cargo.lock")?;
-        let snapshots = recording.unwrap_or_else(|| task.snapshots_dir(root));
-        let cases = complete_cases(&task.cases_dir())?;
-        ensure!(!cases.is_empty(), "{} has no cases", task.cases_dir().display());
-        let solution = Arc::new(Solution { task, binary: self.binary, jury: self.jury });
-
-        let mut trials = Vec::new();
-        let (cases, limit_cases): (Vec<Case>, Vec<Case>) =
-            cases.into_iter().partition(|case| case.has_snapshot(&solution.task));
-        for case in limit_cases {
-            let solution = solution.clone();
-            trials.push(trial(&format!("case::{}", case.name), move || solution.survive(&case)));
-        }
-        let names = snapshot_names(&cases);
-        for (case, name) in cases.into_iter().zip(names.clone()) {
-            let (solution, snapshots) = (solution.clone(), snapshots.clone());
-            trials.push(trial(&format!("case::{}", case.name), move || {
-                let output = solution.pass(&case)?;
-                let mut settings = insta::Settings::clone_current();
-                settings.set_snapshot_path(snapshots);
-                settings.set_prepend_module_to_snapshot(false);
-                settings.set_omit_expression(true);
-                settings.bind(|| assert_snapshot(&name, &output));
-                Ok(())
-            }));
-        }
-        trials.push(trial("every_snapshot_has_a_case", move || no_stale_snapshots(&snapshots, &names)));
-        if let Some(jury) = self.jury {
-            trials.extend(jury_trials(jury, solution));
-        }
-        Ok(trials)
-    }
-}
-
-fn trial(name: &str, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
-    Trial::test(name, || test().map_err(|error| format!("{error:#}").into()))
 }
 
 /// A test for each kind of input that the jury can generate.
-fn jury_trials(jury: &'static dyn Jury, solution: Arc<Solution>) -> Vec<Trial> {
-    let mut trials = Vec::new();
+fn jury_tests(jury: &'static dyn Jury, solution: Arc<Solution>) -> Vec<Test> {
+    let mut tests = Vec::new();
     if !jury.generate(&mut Choices::random(SEED, 0)).is_empty() {
         let solution = solution.clone();
-        trials.push(trial("jury::random_inputs", move || {
+        tests.push(Test::new("jury::random_inputs", move || {
             let workers = vec![RandomInputs { jury, solution: &solution }; parallel::cores()];
             match parallel::first_failure(0..RUNS, 1, workers, |_, ()| ControlFlow::Continue(())) {
                 // A solution that writes a file of its own may fail only beside another run.
@@ -126,11 +71,11 @@ fn jury_trials(jury: &'static dyn Jury, solution: Arc<Solution>) -> Vec<Trial> {
         }));
     }
     if let Some(input) = jury.largest(&mut Choices::random(SEED, 0)) {
-        trials.push(trial("jury::largest_input", move || {
+        tests.push(Test::new("jury::largest_input", move || {
             agree(&solution, &Reply { answer: jury.largest_reference(&input), input, choices: Vec::new() })
         }));
     }
-    trials
+    tests
 }
 
 #[derive(Clone)]
@@ -157,18 +102,4 @@ fn agree(solution: &Solution, test: &Reply) -> Result<()> {
     let is_graded = solution.task.can_grade(&case) && solution.task.grading != Grading::AnyAnswer;
     let result = if is_graded { solution.pass(&case).map(drop) } else { solution.survive(&case) };
     result.with_context(|| format!("`contest stress {} --seed {SEED} --debug` finds this too", solution.task.name))
-}
-
-fn no_stale_snapshots(dir: &Path, names: &[String]) -> Result<()> {
-    for entry in dir.read_dir().into_iter().flatten() {
-        let path = entry?.path();
-        let has_case = names.iter().any(|name| path.file_stem() == Some(name.as_ref()));
-        let is_snapshot = path.extension() == Some("snap".as_ref());
-        ensure!(
-            has_case || !is_snapshot,
-            "{} has no case\nhelp: restore the case, or run `contest accept`",
-            path.display()
-        );
-    }
-    Ok(())
 }

@@ -1,14 +1,12 @@
 //! The files that a judge may use in place of stdin and stdout.
 
-use serde::Deserialize;
 use std::fmt;
 
 /// The longest name that the usual file systems take, in bytes.
 const LONGEST: usize = 255;
 
 /// The name of a file in the program's own folder. It cannot lead anywhere else, on any system.
-#[derive(Clone, Debug, Deserialize, PartialEq)]
-#[serde(try_from = "String")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct FileName(String);
 
 /// Where a program gets its input and puts its output. `None` stands for the standard stream.

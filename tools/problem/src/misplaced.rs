@@ -1,6 +1,6 @@
 //! Finding settings that were meant for us, but are written where nothing reads them.
 
-use crate::{ProblemTable, read_text, workspace_manifest};
+use crate::{ProblemTable, Profile, read_text, workspace_manifest};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use toml::Table;
@@ -8,8 +8,7 @@ use toml::Table;
 const PROBLEM: &str = "package.metadata.problem";
 const JUDGES: &str = "workspace.metadata.judges";
 const PROBLEM_KEYS: &str = ProblemTable::KEYS;
-const PROFILE_KEYS: &str = "rustc editions flags source-limit-bytes source-limit-characters compare ignore-case \
-                            stack-mb memory-limit-mb threads memory output-limit-mb crates";
+const PROFILE_KEYS: &str = Profile::KEYS;
 
 /// Fails for a misspelt or misplaced setting, in the manifest in `dir` or in its workspace's. `judge` is the problem's.
 ///

@@ -1,8 +1,7 @@
 //! Judge profiles: the built-in ones, with the workspace's changes.
 
 use crate::{Compare, workspace_manifest};
-use anyhow::{Context, Result};
-use serde::Deserialize;
+use anyhow::{Context, Error, Result, bail};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroU64;
@@ -11,8 +10,7 @@ use std::path::Path;
 type Profiles = BTreeMap<String, toml::Table>;
 
 /// How a judge compiles, runs and compares.
-#[derive(Clone, Debug, Deserialize, PartialEq)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Profile {
     /// The version of its compiler.
     pub rustc: Option<RustVersion>,
@@ -29,7 +27,6 @@ pub struct Profile {
     /// Whether that comparison ignores the case of letters.
     pub ignore_case: bool,
     /// The stack that a program gets.
-    #[serde(rename = "stack-mb")]
     pub stack: Stack,
     /// The memory limit of most of its problems, in units of 2²⁰ bytes.
     pub memory_limit_mb: Option<NonZeroU64>,
@@ -38,23 +35,20 @@ pub struct Profile {
     /// What counts toward the memory limit.
     pub memory: Memory,
     /// The most that a program may write to stdout.
-    #[serde(rename = "output-limit-mb")]
     pub output_limit: Option<OutputLimit>,
     /// The crates that it provides, by name.
     pub crates: BTreeMap<String, ProvidedCrate>,
 }
 
 /// A release of Rust, written as `"1.89"` or `"1.89.0"`.
-#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd)]
-#[serde(try_from = "toml::Value")]
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub struct RustVersion {
     /// The 89 of 1.89.
     pub minor: u32,
 }
 
 /// The stack that a judge gives.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
-#[serde(try_from = "toml::Value")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Stack {
     /// The profile does not say.
     #[default]
@@ -66,8 +60,7 @@ pub enum Stack {
 }
 
 /// What counts toward a judge's memory limit.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Memory {
     /// The pages that a program has touched.
     Resident,
@@ -76,16 +69,14 @@ pub enum Memory {
 }
 
 /// A limit on output, written in units of 2²⁰ bytes.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
-#[serde(try_from = "f64")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OutputLimit {
     /// The limit in bytes.
     pub bytes: u64,
 }
 
 /// A crate that a judge provides, written as in a manifest.
-#[derive(Clone, Debug, Deserialize, PartialEq)]
-#[serde(untagged, deny_unknown_fields, expecting = "a version, or a table with `version` and `features`")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ProvidedCrate {
     /// Its exact version, with its default features.
     Version(String),
@@ -94,7 +85,6 @@ pub enum ProvidedCrate {
         /// Its exact version.
         version: String,
         /// The features that are on besides the default ones.
-        #[serde(default)]
         features: Vec<String>,
     },
 }
@@ -125,6 +115,10 @@ impl Default for Profile {
 }
 
 impl Profile {
+    /// Every key, with spaces between them.
+    pub(crate) const KEYS: &str = "rustc editions flags source-limit-bytes source-limit-characters compare ignore-case \
+                                   stack-mb memory-limit-mb threads memory output-limit-mb crates";
+
     /// The profile of that name in any letter case, as it is in the workspace that holds `dir`.
     ///
     /// # Errors
@@ -133,7 +127,7 @@ impl Profile {
         let mut profiles: Profiles = toml::from_str(include_str!("../judges.toml"))?;
         let (path, manifest) = workspace_manifest(dir)?.unwrap_or_default();
         let changes = manifest.get("workspace").and_then(|table| table.get("metadata")?.get("judges"));
-        let changes = changes.map(|changes| Profiles::deserialize(changes.clone())).transpose();
+        let changes = changes.map(|changes| changes.clone().try_into::<Profiles>()).transpose();
         let changes = changes.with_context(|| format!("in [workspace.metadata.judges] of {}", path.display()))?;
         for (judge, keys) in changes.into_iter().flatten() {
             profiles.entry(judge.to_lowercase()).or_default().extend(keys);
@@ -144,7 +138,59 @@ impl Profile {
                 format!("there is no judge `{name}`. Choose one of {known}, or add [workspace.metadata.judges.{name}]");
             return Err(UnknownJudge(message).into());
         };
-        keys.try_into().with_context(|| format!("in [workspace.metadata.judges.{name}] of {}", path.display()))
+        let mut profile = Self::default();
+        for (key, value) in keys {
+            let place = || format!("`{key}` in [workspace.metadata.judges.{name}] of {}", path.display());
+            profile.set(&key, value).with_context(place)?;
+        }
+        Ok(profile)
+    }
+
+    fn set(&mut self, key: &str, value: toml::Value) -> Result<()> {
+        match key {
+            "rustc" => self.rustc = Some(RustVersion::try_from(value).map_err(Error::msg)?),
+            "editions" => self.editions = value.try_into()?,
+            "flags" => self.flags = value.try_into()?,
+            "source-limit-bytes" => self.source_limit_bytes = value.try_into()?,
+            "source-limit-characters" => self.source_limit_characters = value.try_into()?,
+            "compare" => self.compare = value.try_into::<String>()?.parse()?,
+            "ignore-case" => self.ignore_case = value.try_into()?,
+            "stack-mb" => self.stack = Stack::try_from(value).map_err(Error::msg)?,
+            "memory-limit-mb" => self.memory_limit_mb = value.try_into()?,
+            "threads" => self.threads = value.try_into()?,
+            "memory" => {
+                self.memory = match value.as_str() {
+                    Some("resident") => Memory::Resident,
+                    Some("requested") => Memory::Requested,
+                    _ => bail!("found {value}, expected `resident` or `requested`"),
+                }
+            }
+            "output-limit-mb" => {
+                self.output_limit = Some(OutputLimit::try_from(value.try_into::<f64>()?).map_err(Error::msg)?);
+            }
+            "crates" => {
+                for (name, entry) in value.try_into::<toml::Table>()? {
+                    let provided = ProvidedCrate::of(entry).with_context(|| {
+                        format!("`{name}` must be a version, or a table with `version` and `features`")
+                    })?;
+                    self.crates.insert(name, provided);
+                }
+            }
+            _ => bail!("unknown field `{key}`, expected one of {}", Self::KEYS.replace(' ', ", ")),
+        }
+        Ok(())
+    }
+}
+
+impl ProvidedCrate {
+    fn of(entry: toml::Value) -> Option<Self> {
+        let toml::Value::Table(mut table) = entry else { return Some(Self::Version(entry.as_str()?.into())) };
+        let version = table.remove("version")?.as_str()?.into();
+        let features = match table.remove("features") {
+            Some(features) => features.try_into().ok()?,
+            None => Vec::new(),
+        };
+        table.is_empty().then_some(Self::Detailed { version, features })
     }
 }
 

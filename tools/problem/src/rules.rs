@@ -1,10 +1,10 @@
 //! The rules that a problem is judged by.
 
 use crate::{Stack, text};
-use anyhow::Result;
+use anyhow::{Error, Result, bail};
 use contest_compare::{Comparison, LetterCase, Spacing, first_difference, mixes_yes_or_no};
-use serde::Deserialize;
 use std::path::Path;
+use std::str::FromStr;
 
 /// The rules that every command and test judges a problem by.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,8 +33,7 @@ pub(crate) enum YesAndNo {
 }
 
 /// The `compare` setting.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Compare {
     /// The same tokens, however they are spaced.
     Tokens,
@@ -45,14 +44,38 @@ pub enum Compare {
 }
 
 /// The `protocol` setting.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Protocol {
     /// `checker INPUT OUTPUT ANSWER`, which accepts with exit 0.
     #[default]
     Testlib,
     /// `validator INPUT ANSWER FEEDBACK_DIR/`, which gets the output on stdin and accepts with exit 42.
     Kattis,
+}
+
+impl FromStr for Compare {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "tokens" => Ok(Self::Tokens),
+            "tokens-by-line" => Ok(Self::TokensByLine),
+            "lines" => Ok(Self::Lines),
+            _ => bail!("found `{name}`, expected one of `tokens`, `tokens-by-line`, `lines`"),
+        }
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "testlib" => Ok(Self::Testlib),
+            "kattis" => Ok(Self::Kattis),
+            _ => bail!("found `{name}`, expected `testlib` or `kattis`"),
+        }
+    }
 }
 
 impl Rules {

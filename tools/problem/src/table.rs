@@ -1,10 +1,13 @@
 //! The `[package.metadata.problem]` table.
+//!
+//! Its keys are matched by hand: serde's derive would be a third of what every user's workspace compiles.
 
 use crate::{Compare, FileIo, FileName, Protocol, read_text};
-use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
+use anyhow::{Context, Error, Result, bail, ensure};
 use std::num::NonZeroU64;
 use std::path::Path;
+use toml::de::DeTable;
+use toml::{Table, Value};
 
 /// What a package's manifest says about its problem.
 #[derive(Clone, Debug)]
@@ -16,8 +19,7 @@ pub struct Manifest {
 }
 
 /// A problem's settings as they are written. Every key may be left out, and an unknown key is an error.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ProblemTable {
     /// The title, as the judge gives it.
     pub title: Option<String>,
@@ -62,6 +64,32 @@ impl ProblemTable {
     pub const KEYS: &str = "title url contest letter judge judge-crates time-limit-ms memory-limit-mb input-file output-file \
                             compare ignore-case tolerance any-answer protocol checker interactor unsolved";
 
+    /// Sets a key to a value from a manifest.
+    pub fn set(&mut self, key: &str, value: Value) -> Result<()> {
+        match key {
+            "title" => self.title = value.try_into()?,
+            "url" => self.url = value.try_into()?,
+            "contest" => self.contest = value.try_into()?,
+            "letter" => self.letter = value.try_into()?,
+            "judge" => self.judge = value.try_into()?,
+            "judge-crates" => self.judge_crates = value.try_into()?,
+            "time-limit-ms" => self.time_limit_ms = value.try_into()?,
+            "memory-limit-mb" => self.memory_limit_mb = value.try_into()?,
+            "input-file" => self.input_file = Some(file_name(value)?),
+            "output-file" => self.output_file = Some(file_name(value)?),
+            "compare" => self.compare = Some(value.try_into::<String>()?.parse()?),
+            "ignore-case" => self.ignore_case = value.try_into()?,
+            "tolerance" => self.tolerance = value.try_into()?,
+            "any-answer" => self.any_answer = value.try_into()?,
+            "protocol" => self.protocol = value.try_into::<String>()?.parse()?,
+            "checker" => self.checker = value.try_into()?,
+            "interactor" => self.interactor = value.try_into()?,
+            "unsolved" => self.unsolved = value.try_into()?,
+            _ => bail!("unknown field `{key}`, expected one of {}", Self::KEYS.replace(' ', ", ")),
+        }
+        Ok(())
+    }
+
     /// Where the program gets its input and puts its output.
     pub fn file_io(&self) -> FileIo {
         FileIo { input: self.input_file.clone(), output: self.output_file.clone() }
@@ -77,23 +105,16 @@ impl Manifest {
 
     /// Reads a manifest's text.
     pub fn parse(text: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Document {
-            package: Package,
+        let document: Table = text.parse()?;
+        let package = document.get("package").context("there is no [package]")?;
+        let name = package.get("name").and_then(Value::as_str).context("[package] has no `name`")?.to_owned();
+        let mut table = ProblemTable::default();
+        if let Some(settings) = package.get("metadata").and_then(|metadata| metadata.get("problem")) {
+            for (key, value) in settings.as_table().context("`package.metadata.problem` is not a table")? {
+                let place = || format!("line {}, `{key}`", line_of(text, key).unwrap_or(1));
+                table.set(key, value.clone()).with_context(place)?;
+            }
         }
-        #[derive(Deserialize)]
-        struct Package {
-            name: String,
-            #[serde(default)]
-            metadata: Tables,
-        }
-        #[derive(Default, Deserialize)]
-        struct Tables {
-            #[serde(default)]
-            problem: ProblemTable,
-        }
-
-        let Package { name, metadata: Tables { problem: table } } = toml::from_str::<Document>(text)?.package;
         if let Some(tolerance) = table.tolerance {
             ensure!((0.0..f64::INFINITY).contains(&tolerance), "`tolerance` must be 0 or more, found {tolerance}");
             ensure!(
@@ -122,6 +143,20 @@ impl Manifest {
         );
         Ok(Self { name, table })
     }
+}
+
+fn file_name(value: Value) -> Result<FileName> {
+    FileName::try_from(value.try_into::<String>()?).map_err(Error::msg)
+}
+
+/// The number of the line that holds a key of the problem's table.
+fn line_of(manifest: &str, key: &str) -> Option<usize> {
+    let document = DeTable::parse(manifest).ok()?;
+    let mut value = document.get_ref().get("package")?;
+    for name in ["metadata", "problem", key] {
+        value = value.get_ref().get(name)?;
+    }
+    Some(manifest[..value.span().start].matches('\n').count() + 1)
 }
 
 /// What somebody may mean by a tolerance of 1 or more.
@@ -175,7 +210,7 @@ mod tests {
             ("tolerance = nan", "`tolerance` must be 0 or more"),
             ("tolerance = 0.1\nchecker = 'jury'", "remove one"),
         ] {
-            let error = table(keys).unwrap_err().to_string();
+            let error = format!("{:#}", table(keys).unwrap_err());
             assert!(error.contains(cause), "{error}");
         }
     }

@@ -71,7 +71,7 @@ fn accept_one(workspace: &Workspace, package: &Package, show: fn(CaseReport)) ->
     let scratch = tempfile::tempdir()?;
     record(problem, scratch.path())?;
     let recorded = snapshots(scratch.path());
-    ensure!(!recorded.is_empty(), "tests/{TEST}.rs recorded no snapshot\nhelp: it must call `contest_jury::suite!`");
+    ensure!(!recorded.is_empty(), "tests/{TEST}.rs recorded no snapshot\nhelp: it must call `contest_suite::suite!`");
     let dir = problem.task.snapshots_dir(problem.workspace.root());
     for new in &recorded {
         files::replace(&dir.join(new.strip_prefix(&scratch)?), &fs::read_to_string(new)?)?;
@@ -94,7 +94,7 @@ fn accept_one(workspace: &Workspace, package: &Package, show: fn(CaseReport)) ->
 }
 
 fn record(problem: &ProblemCrate, dir: &Path) -> Result<()> {
-    let package = problem.package;
+    let package = &problem.package_with_jury()?;
     let Some(target) = package.targets.iter().find(|target| target.is_test() && target.name == TEST) else {
         bail!(
             "`{}` has no tests/{TEST}.rs to record snapshots with\nhelp: copy it from a crate that `contest new` made",
@@ -107,7 +107,7 @@ fn record(problem: &ProblemCrate, dir: &Path) -> Result<()> {
     let mut command = contest_builder::cargo_command("test", &problem.workspace.metadata, package);
     command
         .args(["--quiet", "--package", package.name.as_str(), "--test", TEST])
-        .env(contest_jury::RECORD_VARIABLE, dir);
+        .env(contest_suite::RECORD_VARIABLE, dir);
     let output =
         command.envs([("INSTA_UPDATE", "always"), ("INSTA_OUTPUT", "none")]).output().context("cannot run cargo")?;
     let said = [output.stdout, output.stderr].concat();

@@ -1,130 +1,59 @@
-//! `contest init`. It notes a hash of each file that it writes, to know later which ones the user has changed.
+//! `contest init`.
 
 use crate::cli;
-use crate::scaffold::own_workspace;
+use crate::scaffold::own_workspace::{self, Action};
 use crate::system::files;
 use crate::terminal::print;
-use anyhow::{Context, Result, bail};
-use contest_problem::read_text;
-use fs_err as fs;
-use serde::{Deserialize, Serialize};
+use crate::workspace::Invocation;
+use anyhow::Result;
 use std::collections::BTreeMap;
-use std::path::{Component, Path};
-use std::process::ExitCode;
+use std::path::Path;
+use std::process::{Command, ExitCode};
 
-const RECORD: &str = ".contest/files.toml";
-const RECORD_HEADING: &str = "# What `contest init` wrote. It updates a file only while that still has this hash.\n";
-
-#[derive(Default, Deserialize, Serialize)]
-struct Record {
-    files: BTreeMap<String, String>,
-}
-
-/// What became of one file.
-#[derive(Clone, Copy, PartialEq)]
-enum Action {
-    Unchanged,
-    Created,
-    Updated,
-    /// It is no longer part of a workspace.
-    Removed,
-    /// It is the user's.
-    Kept,
-}
+/// The folders whose many files are reported as one.
+const LIBRARIES: [&str; 2] = [".contest/", "shared-io/"];
 
 pub fn init(arguments: &cli::Init) -> Result<ExitCode> {
     let dir = &arguments.dir;
-    let wanted = own_workspace::files();
-    let is_new = !dir.join(RECORD).exists();
-    let mut record = if is_new { Record::default() } else { read_record(dir)? };
-    let manifest = dir.join("Cargo.toml");
-    if is_new && hash_of_file(&manifest).is_some_and(|found| found != hash(&wanted["Cargo.toml"])) {
-        bail!(
-            "{} belongs to another project, so nothing was written\nhelp: choose a new or an empty folder",
-            manifest.display()
-        );
-    }
-
-    let mut actions = BTreeMap::new();
-    for (name, text) in &wanted {
-        actions.insert(name.clone(), update(dir, name, text, &mut record)?);
-    }
-    for name in Vec::from_iter(record.files.keys().cloned()) {
-        if !wanted.contains_key(&name) {
-            actions.insert(name.clone(), remove(dir, &name, &mut record)?);
-        }
-    }
-    files::replace(&dir.join(RECORD), &format!("{RECORD_HEADING}{}", toml::to_string(&record)?))?;
-    if hash_of_file(&dir.join("Cargo.lock")).is_none() && !own_workspace::LOCK_FILE.is_empty() {
-        files::create(&dir.join("Cargo.lock"), own_workspace::LOCK_FILE)?;
-        contest_builder::trim_lock_file(&manifest);
-    }
-
-    if is_new {
-        report_new(dir, &actions);
+    let update = own_workspace::update(dir)?;
+    if update.is_new {
+        start_repository(dir);
+        report_new(dir, &update.actions);
     } else {
-        report_update(dir, &actions);
+        report_update(dir, &update.actions);
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn read_record(dir: &Path) -> Result<Record> {
-    let path = dir.join(RECORD);
-    let record: Record = toml::from_str(&read_text(&path)?).with_context(|| format!("in {}", path.display()))?;
-    for name in record.files.keys() {
-        if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
-            bail!("in {}: `{name}` is not a file of the workspace", path.display());
-        }
+/// Says so if `init` would update the libraries of the workspace that the user is in.
+pub fn notice_outdated(invocation: &Invocation) {
+    if let Some(root) = invocation.folder().ancestors().find(|dir| own_workspace::is_outdated(dir)) {
+        let root = files::shown(root);
+        let argument = shlex::try_quote(&root.to_string_lossy()).unwrap_or_default().into_owned();
+        let command =
+            if root.as_os_str().is_empty() { "contest init".into() } else { format!("contest init {argument}") };
+        print::note(format_args!("this workspace's shared-io or .contest is outdated; `{command}` updates it"));
     }
-    Ok(record)
 }
 
-fn update(dir: &Path, name: &str, text: &str, record: &mut Record) -> Result<Action> {
-    let path = dir.join(name);
-    let action = match hash_of_file(&path) {
-        None => Action::Created,
-        Some(found) if found == hash(text) => Action::Unchanged,
-        Some(found) if record.files.get(name) == Some(&found) => Action::Updated,
-        Some(_) => return Ok(Action::Kept),
+/// As `cargo new` does, this makes none inside a repository, unless that ignores the folder.
+fn start_repository(dir: &Path) {
+    let git = |arguments: &[&str]| {
+        Command::new("git").args(arguments).current_dir(dir).output().is_ok_and(|output| output.status.success())
     };
-    if action != Action::Unchanged {
-        files::replace(&path, text)?;
+    let is_tracked = git(&["rev-parse", "--is-inside-work-tree"]) && !git(&["check-ignore", "Cargo.toml"]);
+    if !is_tracked && !git(&["init"]) {
+        print::note("`git init` cannot be run, so the workspace is no repository yet");
     }
-    record.files.insert(name.into(), hash(text));
-    Ok(action)
-}
-
-fn remove(dir: &Path, name: &str, record: &mut Record) -> Result<Action> {
-    let path = dir.join(name);
-    let written = record.files.remove(name);
-    match hash_of_file(&path) {
-        None => Ok(Action::Unchanged),
-        found if found == written => {
-            fs::remove_file(path)?;
-            Ok(Action::Removed)
-        }
-        Some(_) => Ok(Action::Kept),
-    }
-}
-
-/// `None` if nothing is there. A folder, a broken link or a file that cannot be read matches no text.
-fn hash_of_file(path: &Path) -> Option<String> {
-    path.symlink_metadata().ok()?;
-    if !path.is_file() {
-        return Some(String::new());
-    }
-    Some(read_text(path).map(|text| hash(&text)).unwrap_or_default())
-}
-
-/// Line ends do not count, since git may change them.
-fn hash(text: &str) -> String {
-    sha1_smol::Sha1::from(text.replace("\r\n", "\n")).digest().to_string()
 }
 
 fn report_new(dir: &Path, actions: &BTreeMap<String, Action>) {
     for (name, action) in actions {
-        if *action == Action::Kept {
-            print::result(format_args!("kept {name}, which was already there"));
+        match action {
+            Action::Kept => print::result(format_args!("kept {name}, which was already there")),
+            Action::Merged => print::result(format_args!("added to {name}, which was already there")),
+            Action::SetAside(place) => print::result(format_args!("moved {name} to {}", place.display())),
+            _ => {}
         }
     }
     print::result(format_args!("made a workspace in {}", dir.display()));
@@ -132,14 +61,31 @@ fn report_new(dir: &Path, actions: &BTreeMap<String, Action>) {
 }
 
 fn report_update(dir: &Path, actions: &BTreeMap<String, Action>) {
+    let mut lines = Vec::new();
     for (name, action) in actions {
-        match action {
-            Action::Unchanged => {}
-            Action::Created => print::result(format_args!("created {name}")),
-            Action::Updated => print::result(format_args!("updated {name}")),
-            Action::Removed => print::result(format_args!("removed {name}")),
-            Action::Kept => print::result(format_args!("kept {name}, which you changed")),
+        let library = LIBRARIES.iter().find(|folder| name.starts_with(**folder));
+        let line = match (action, library) {
+            (Action::Unchanged, _) => continue,
+            (Action::Created | Action::Updated | Action::Removed, Some(library)) => format!("updated {library}"),
+            (Action::Created, None) => format!("created {name}"),
+            (Action::Updated, None) => format!("updated {name}"),
+            (Action::Removed, None) => format!("removed {name}"),
+            (Action::Kept | Action::HoldsBack, _) => format!("kept {name}, which you changed"),
+            (Action::Merged, _) => format!("updated our part of {name}, and kept your changes"),
+            (Action::SetAside(place), _) => format!("moved your {name} to {}", place.display()),
+        };
+        if !lines.contains(&line) {
+            lines.push(line);
         }
     }
-    print::result(format_args!("the workspace in {} is up to date", dir.display()));
+    lines.iter().for_each(print::result);
+    if actions.values().any(|action| *action == Action::HoldsBack) {
+        print::result(format_args!(
+            "the workspace in {} is up to date, except for shared-io\n\
+             help: to take the new one, move the files that you changed out of it, and run `contest init` again",
+            dir.display()
+        ));
+    } else {
+        print::result(format_args!("the workspace in {} is up to date", dir.display()));
+    }
 }

@@ -24,6 +24,9 @@ use std::process::ExitCode;
 
 pub fn run(Cli { manifest_path, command }: Cli) -> Result<ExitCode> {
     let invocation = &Invocation::new(manifest_path)?;
+    if !matches!(command, Command::Init(_) | Command::Completions { .. } | Command::Recipe(_)) {
+        init::notice_outdated(invocation);
+    }
     match command {
         Command::Init(arguments) => init::init(&arguments),
         Command::Doctor(arguments) => doctor::doctor(invocation, &arguments),

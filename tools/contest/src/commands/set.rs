@@ -27,6 +27,9 @@ const TEXT_KEYS: [&str; 11] = [
     "interactor",
 ];
 
+/// The keys that decide which of the template's files a problem has.
+const TEMPLATE_KEYS: [&str; 4] = ["input-file", "output-file", "checker", "interactor"];
+
 struct Setting<'s> {
     key: &'s str,
     /// `None` removes the key.
@@ -62,10 +65,9 @@ pub fn set(invocation: &Invocation, arguments: &cli::Set) -> Result<ExitCode> {
     let old = Manifest::read(package_dir(package));
     files::amend(path, &text)?;
     let new = Manifest::parse(&text)?.table;
-    if let Ok(old) = old
-        && old.table.file_io() != new.file_io()
-    {
-        scaffold::refit(invocation.workspace()?, package, &old.table, &new)?;
+    if settings.iter().any(|setting| TEMPLATE_KEYS.contains(&setting.key)) {
+        let old = old.map_or_else(|_| new.clone(), |old| old.table);
+        scaffold::refit(invocation.workspace()?, package, &old, &new)?;
     }
 
     for Setting { key, value } in &settings {
@@ -87,9 +89,8 @@ fn parse(word: &str) -> Result<Setting<'_>> {
     ensure_known(key)?;
     let value = if TEXT_KEYS.contains(&key) { Value::from(text) } else { literal(text) };
     // Alone in a table, a wrong value is an error about this word.
-    let alone = toml::from_str::<ProblemTable>(&format!("{key} = {value}"));
-    if let Err(error) = alone {
-        bail!(WrongCall(format!("`{word}`: {}\nNothing was changed.", error.message().trim_end())));
+    if let Err(error) = ProblemTable::default().set(key, value.to_string().parse()?) {
+        bail!(WrongCall(format!("`{word}`: {}\nNothing was changed.", error.to_string().trim_end())));
     }
     Ok(Setting { key, value: Some(value) })
 }

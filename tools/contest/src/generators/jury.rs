@@ -4,9 +4,11 @@ use super::outside::{Program, with_input};
 use crate::workspace::ProblemCrate;
 use anyhow::{Context, Result};
 use contest_jury::protocol::{Reply, Request};
-use serde::de::DeserializeOwned;
+use serde_json::Value;
 use std::path::Path;
 use std::time::Duration;
+
+const UNREADABLE: &str = "the jury's reply cannot be read";
 
 /// A built `jury.rs`. Each method takes a temporary folder, and gives `None` if the jury has no such generator.
 pub struct JuryProgram(Program);
@@ -18,8 +20,8 @@ impl JuryProgram {
 
     /// An input with its answer. If it is the reference that fails, the error shows its input.
     pub fn test(&self, request: &Request, scratch: &Path) -> Result<Option<Reply>> {
-        match self.exchange(&[], &serde_json::to_vec(request)?, scratch) {
-            Ok(reply) => Ok(unless_empty(reply)),
+        match self.exchange(&[], &request.to_json().to_string(), scratch) {
+            Ok(reply) => unless_empty(&reply),
             Err(error) => match self.input(request, scratch) {
                 Ok(Some(test)) => Err(with_input(&error, &test.input, scratch)),
                 _ => Err(error),
@@ -29,18 +31,18 @@ impl JuryProgram {
 
     /// As [`test`](Self::test), but the jury's reference is not called.
     pub fn input(&self, request: &Request, scratch: &Path) -> Result<Option<Reply>> {
-        Ok(unless_empty(self.exchange(&["generate"], &serde_json::to_vec(request)?, scratch)?))
+        unless_empty(&self.exchange(&["generate"], &request.to_json().to_string(), scratch)?)
     }
 
     /// The tests for a random request and for some of the runs after it, from one process.
     pub fn series(&self, first: &Request, scratch: &Path) -> Result<Option<Vec<Reply>>> {
-        let replies: Vec<Reply> = self.exchange(&["series"], &serde_json::to_vec(first)?, scratch)?;
-        Ok(replies.into_iter().map(unless_empty).collect())
+        let replies = self.exchange(&["series"], &first.to_json().to_string(), scratch)?;
+        replies.as_array().context(UNREADABLE)?.iter().map(unless_empty).collect()
     }
 
     /// The answer of the jury's reference to any input, if the reference is written.
     pub fn answer(&self, input: &str, scratch: &Path) -> Result<Option<String>> {
-        self.exchange(&["reference"], input.as_bytes(), scratch)
+        Ok(self.exchange(&["reference"], input, scratch)?.as_str().map(String::from))
     }
 
     /// The same jury, with less time for each call.
@@ -48,10 +50,10 @@ impl JuryProgram {
         Self(self.0.within(time))
     }
 
-    fn exchange<T: DeserializeOwned>(&self, arguments: &[&str], stdin: &[u8], scratch: &Path) -> Result<T> {
-        let stdout = self.0.call("the jury itself", arguments, stdin, scratch)?;
+    fn exchange(&self, arguments: &[&str], stdin: &str, scratch: &Path) -> Result<Value> {
+        let stdout = self.0.call("the jury itself", arguments, stdin.as_bytes(), scratch)?;
         // Whatever jury.rs prints for itself comes before the reply.
-        serde_json::from_str(stdout.lines().last().unwrap_or_default()).context("the jury's reply cannot be read")
+        serde_json::from_str(stdout.lines().last().unwrap_or_default()).context(UNREADABLE)
     }
 }
 
@@ -61,6 +63,7 @@ pub fn skipped(error: &anyhow::Error) -> String {
 }
 
 /// A jury says with an empty input that it has no generator.
-fn unless_empty(reply: Reply) -> Option<Reply> {
-    if reply.input.is_empty() { None } else { Some(reply) }
+fn unless_empty(json: &Value) -> Result<Option<Reply>> {
+    let reply = Reply::from_json(json).context(UNREADABLE)?;
+    Ok(if reply.input.is_empty() { None } else { Some(reply) })
 }

@@ -3,9 +3,10 @@
 pub mod jury;
 pub mod outside;
 
-use crate::cli;
+use crate::judging::is_jury_written;
 use crate::system::files;
-use crate::workspace::ProblemCrate;
+use crate::workspace::{ProblemCrate, jury_target};
+use crate::{cli, scaffold};
 use anyhow::{Context, Result, ensure};
 use contest_jury::protocol::{Reply, Request, SERIES_TESTS};
 use contest_problem::Grading;
@@ -32,6 +33,11 @@ enum Source {
 impl TestSource {
     /// Compiles the programs that the arguments name, and the jury for what they leave out.
     pub fn new(problem: &ProblemCrate, arguments: &cli::Stress) -> Result<Self> {
+        let jury_file = problem.task.dir.join(jury_target::FILE);
+        if arguments.generator.is_none() {
+            scaffold::add_jury(problem.workspace, problem.package, &problem.task.table)?;
+            ensure!(!jury_file.exists() || is_jury_written(&problem.task), no_generator(&jury_file));
+        }
         let solution = problem.binary(arguments.subject.program.bin.as_deref()).ok();
         let prepare = |option, setting: &Option<String>| match setting {
             Some(setting) => Program::prepare(option, setting, problem, solution).map(Source::Outside),
@@ -45,7 +51,7 @@ impl TestSource {
             reference = Some(prepare("--ref", &arguments.reference)?);
         }
         let is_interactive = problem.task.grading.interactor().is_some();
-        Ok(Self { generator, reference, is_interactive, jury_file: problem.task.dir.join("jury.rs") })
+        Ok(Self { generator, reference, is_interactive, jury_file })
     }
 
     /// The most tests that [`random_from`](Self::random_from) gives at once.
@@ -80,12 +86,9 @@ impl TestSource {
     /// The test for one run of a series.
     pub fn random(&self, seed: u64, run: u64, scratch: &Path) -> Result<Reply> {
         match &self.generator {
-            Source::Jury(jury) => self.generated(jury, &Request::Random { seed, run }, scratch)?.with_context(|| {
-                format!(
-                    "{} generates no input yet\nhelp: write its `generate` function, or pass --gen and --ref",
-                    files::shown(&self.jury_file).display()
-                )
-            }),
+            Source::Jury(jury) => self
+                .generated(jury, &Request::Random { seed, run }, scratch)?
+                .with_context(|| no_generator(&self.jury_file)),
             Source::Outside(generator) => {
                 let seed = seed.wrapping_add(run).to_string();
                 let role = format!("the generator, given the seed {seed},");
@@ -134,6 +137,13 @@ impl TestSource {
         };
         hurried.answer(input, scratch).ok()?
     }
+}
+
+fn no_generator(jury_file: &Path) -> String {
+    format!(
+        "{} generates no input yet\nhelp: write its `generate` function, or pass --gen and --ref",
+        files::shown(jury_file).display()
+    )
 }
 
 impl Source {

@@ -17,7 +17,7 @@ pub use template::{BLANK_INTERACTOR, BLANK_JURY};
 use crate::system::files;
 use crate::system::staging::Staging;
 use crate::terminal::print;
-use crate::workspace::{Workspace, manifest};
+use crate::workspace::{Workspace, jury_target, manifest};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Package;
 use contest_builder::package_dir;
@@ -114,7 +114,7 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
         bail!("the name `{}` is taken\nhelp: choose another with --name", draft.name);
     }
 
-    // A folder in `crates/` without a manifest breaks the workspace, so the crate is made whole elsewhere.
+    // Cargo must never see half a crate, so it is made whole elsewhere.
     let scratch = Staging::new_in(root).with_context(|| format!("cannot write in {}", root.display()))?;
     let made = scratch.path().join(&name);
     for (path, mut text) in template::render(root, &name, &draft.table)? {
@@ -126,10 +126,14 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
                 .and_then(|text| if metadata.file_io().is_used() { with_shared_io(&text) } else { Ok(text) })
                 .context("in the template's Cargo.toml.in")?;
         }
+        if path == Path::new(jury_target::FILE) && !wants_jury(&draft.table) {
+            continue;
+        }
         let solution = draft.solution.as_ref().filter(|_| path == Path::new("src/main.rs"));
         files::create(&made.join(path), solution.unwrap_or(&text))?;
     }
     fs::create_dir_all(made.join("cases"))?;
+    jury_target::fit(&made)?;
     sent::store(draft, &made)?;
     Task::load(&made)?;
 
@@ -179,7 +183,26 @@ pub fn refit(workspace: &Workspace, package: &Package, old: &ProblemTable, new: 
             files::amend(manifest, &with_shared_io(&fs::read_to_string(manifest)?)?)?;
         }
     }
+    if wants_jury(new) {
+        add_jury(workspace, package, new)?;
+    }
     Ok(())
+}
+
+fn wants_jury(table: &ProblemTable) -> bool {
+    [&table.checker, &table.interactor].iter().any(|helper| helper.as_deref() == Some("jury"))
+}
+
+/// Gives a problem the template's `jury.rs`, unless it has one or its workspace has no library for that.
+pub fn add_jury(workspace: &Workspace, package: &Package, table: &ProblemTable) -> Result<()> {
+    let dir = package_dir(package);
+    let path = dir.join(jury_target::FILE);
+    if !path.exists() && jury_target::is_declared(dir, "contest-jury")? {
+        let template = template::render(workspace.root(), &package.name, table)?;
+        files::create(&path, &template[Path::new(jury_target::FILE)])?;
+        print::note(format_args!("created {}", files::shown(&path).display()));
+    }
+    jury_target::fit_member(dir)
 }
 
 /// A solution for file IO needs shared-io, which the user's template may do without.

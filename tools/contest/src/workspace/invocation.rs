@@ -20,6 +20,11 @@ impl Invocation {
         Ok(Self { here, manifest, workspace: OnceLock::new() })
     }
 
+    /// The folder of the manifest that the user named, or else the current one.
+    pub fn folder(&self) -> PathBuf {
+        self.manifest.as_ref().map_or_else(|| self.here.clone(), |manifest| self.here.join(manifest).with_file_name(""))
+    }
+
     /// Whether Cargo would find a manifest.
     pub fn has_manifest(&self) -> bool {
         self.manifest.is_some() || self.here.ancestors().any(|dir| dir.join("Cargo.toml").is_file())

@@ -39,7 +39,7 @@ pub fn with_dependency(manifest: &str, key: &str, entry: Value) -> Result<String
 }
 
 /// The document's text with the manifest's byte order mark and line ends, which toml_edit does not keep.
-fn in_form_of(manifest: &str, document: &DocumentMut) -> String {
+pub fn in_form_of(manifest: &str, document: &DocumentMut) -> String {
     let mut text = document.to_string();
     if manifest.split_once('\n').is_some_and(|(first_line, _)| first_line.ends_with('\r')) {
         text = text.replace("\r\n", "\n").replace('\n', "\r\n");

@@ -3,6 +3,7 @@
 mod choose;
 mod crate_mentions;
 mod invocation;
+pub mod jury_target;
 pub mod last_pass;
 pub mod manifest;
 pub mod missing_crates;

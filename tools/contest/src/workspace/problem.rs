@@ -1,8 +1,8 @@
 //! One problem as the commands see it: its settings, resolved once, and its programs.
 
-use super::{Workspace, missing_crates};
+use super::{Workspace, jury_target, missing_crates};
 use crate::cli::{Mode, WrongCall};
-use anyhow::{Error, Result, bail};
+use anyhow::{Context, Error, Result, bail};
 use cargo_metadata::{Package, Target};
 use contest_builder::{Builder, Diagnostics, JudgeFlags, package_dir};
 use contest_judge::{Limits, with_stack};
@@ -94,17 +94,27 @@ impl<'w> ProblemCrate<'w> {
         Ok(Builder { diagnostics, ..self.toolchain()?.builder.clone() })
     }
 
+    /// The package, with `jury.rs` among its targets if that file is there, and without it if not.
+    pub fn package_with_jury(&self) -> Result<Package> {
+        let _turn = self.workspace.take_turn("dependencies")?;
+        jury_target::fit_member(&self.task.dir)?;
+        if jury_of(self.package).is_some() == self.task.dir.join(jury_target::FILE).is_file() {
+            return Ok(self.package.clone());
+        }
+        let members = contest_builder::read_members(Some(self.package.manifest_path.as_ref()))?.packages;
+        members.into_iter().find(|member| member.id == self.package.id).context("the package has left its workspace")
+    }
+
     fn build_jury(&self, diagnostics: Diagnostics) -> Result<PathBuf> {
-        let is_jury = |target: &&Target| target.is_example() && target.src_path.ends_with("jury.rs");
-        let Some(target) = self.package.targets.iter().find(is_jury) else {
+        let package = self.package_with_jury()?;
+        let Some(target) = jury_of(&package) else {
             bail!(
-                "`{0}` has no jury\n\
-                 help: write jury.rs next to its Cargo.toml, add `contest-jury` as a dev-dependency, and add:\n\
-                 [[example]]\nname = \"{0}-jury\"\npath = \"jury.rs\"",
+                "`{}` has no jury\nhelp: write jury.rs next to its Cargo.toml, in a workspace from `contest init`",
                 self.package.name
             );
         };
-        with_stack(&self.builder_with(diagnostics)?.jury(target)?, Limits::HELPER.stack())
+        let builder = Builder { package: &package, ..self.builder_with(diagnostics)? };
+        with_stack(&builder.jury(target)?, Limits::HELPER.stack())
     }
 
     /// The binary of that name, or else the one that `cargo run` would take, or the one named after the package.
@@ -133,4 +143,8 @@ impl<'w> ProblemCrate<'w> {
                 .into()
         })
     }
+}
+
+fn jury_of(package: &Package) -> Option<&Target> {
+    package.targets.iter().find(|target| target.is_example() && target.src_path.ends_with(jury_target::FILE))
 }

@@ -1,14 +1,15 @@
 //! Running one program under limits.
 
+#[cfg(feature = "supervisor")]
 mod clock;
-#[cfg_attr(unix, path = "unix/mod.rs")]
-#[cfg_attr(windows, path = "windows/mod.rs")]
+#[cfg_attr(not(feature = "supervisor"), path = "plain.rs")]
+#[cfg_attr(all(feature = "supervisor", unix), path = "unix/mod.rs")]
+#[cfg_attr(all(feature = "supervisor", windows), path = "windows/mod.rs")]
 mod platform;
 
 use anyhow::{Context, Result};
 use contest_problem::Task;
 use fs_err::File;
-use serde::{Deserialize, Serialize};
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -22,7 +23,8 @@ const MEMORY_SLACK: u64 = 16 << 20;
 const POLL: Duration = Duration::from_millis(10);
 
 /// What a program may use.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "supervisor", derive(serde::Deserialize, serde::Serialize))]
 pub struct Limits {
     /// Processor time, with that of its children. Where that cannot be measured, it is wall-clock time.
     ///
@@ -33,7 +35,8 @@ pub struct Limits {
 }
 
 /// A kind of limit.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "supervisor", derive(serde::Deserialize, serde::Serialize))]
 #[allow(missing_docs)]
 pub enum Limit {
     Time,
@@ -75,7 +78,8 @@ pub struct Files<'f> {
 }
 
 /// Everything that a program runs under.
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone)]
+#[cfg_attr(feature = "supervisor", derive(serde::Deserialize, serde::Serialize))]
 pub struct Conditions {
     /// Its time and its memory.
     pub limits: Limits,
@@ -91,6 +95,7 @@ pub struct Conditions {
     pub limits_requests: bool,
     /// The file that counts toward the limit on output in place of stdout.
     pub(crate) output_file: Option<PathBuf>,
+    #[cfg_attr(not(feature = "supervisor"), allow(dead_code))]
     pub(crate) dialogue: Option<DialogueSigns>,
 }
 
@@ -104,7 +109,9 @@ struct Amounts {
 }
 
 /// How each side of a dialogue learns whether its waiting counts.
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone)]
+#[cfg_attr(feature = "supervisor", derive(serde::Deserialize, serde::Serialize))]
+#[cfg_attr(not(feature = "supervisor"), allow(dead_code, reason = "only a supervisor tells waiting from work"))]
 pub(crate) struct DialogueSigns {
     /// It grows while either side works.
     pub heartbeat: PathBuf,
@@ -264,6 +271,7 @@ pub fn with_stack(executable: &Path, bytes: u64) -> Result<PathBuf> {
 }
 
 /// The command that gives a script to the system's shell. One more argument is `$1` there.
+#[cfg(feature = "supervisor")]
 pub fn shell_command(script: &str) -> Vec<OsString> {
     platform::shell_command(script)
 }

@@ -10,6 +10,7 @@ use crate::terminal::Progress;
 use crate::workspace::Workspace;
 use crate::workspace::missing_crates::AC_LIBRARY;
 use anyhow::{Context, Result};
+use contest_builder::plain_cargo_command;
 use contest_problem::Task;
 use fs_err as fs;
 use std::io::{self, BufRead, BufReader};
@@ -102,20 +103,28 @@ fn create(root: &Path, judge: Option<&str>) -> Result<()> {
         // `test` then fetches and builds it, as it will for a real solution.
         solution += &format!("\n#[allow(unused_imports)]\nuse {name} as _;\n");
     }
-    files::replace(&dir.join("src/main.rs"), &solution)?;
-    files::replace(&dir.join("jury.rs"), JURY)
+    files::replace(&dir.join("src/main.rs"), &solution)
 }
 
 fn walk(root: &Path, judge: &str) -> Result<Health> {
     let started = Instant::now();
     let scratch = files::scratch()?;
     let file = scratch.path().join("Main.rs").display().to_string();
-    let steps: [&[&str]; 4] = [&["test"], &["stress", "--runs", "5"], &["bundle", "-o", &file], &["accept"]];
+    // The jury comes last, since most problems are built without one.
+    let steps: [&[&str]; 5] =
+        [&["test"], &["bundle", "-o", &file], &["accept"], &["check"], &["stress", "--runs", "5"]];
     let progress = Progress::new();
     let mut warnings = Vec::new();
     for (index, arguments) in steps.into_iter().enumerate() {
         let verb = arguments[0];
         progress.step(format_args!("{judge}: {verb}, step {} of {}", index + 1, steps.len()));
+        if verb == "check" {
+            warm_editor(root);
+            continue;
+        }
+        if verb == "stress" {
+            files::replace(&root.join("crates").join(NAME).join("jury.rs"), JURY)?;
+        }
         let mut command = Command::new(std::env::current_exe()?);
         let output = command.args(arguments).arg(NAME).current_dir(root).stdin(Stdio::null()).output()?;
         let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim().to_owned();
@@ -134,4 +143,9 @@ fn walk(root: &Path, judge: &str) -> Result<Health> {
         },
         None => Health::Fine(format!("test, stress, bundle and accept work ({} s)", started.elapsed().as_secs())),
     })
+}
+
+/// Runs the check that rust-analyzer runs. A half-written problem may fail it, which is no fault of the workspace.
+fn warm_editor(root: &Path) {
+    plain_cargo_command("check").args(["--workspace", "--all-targets", "--keep-going"]).current_dir(root).output().ok();
 }

@@ -1,7 +1,6 @@
 //! The manifests of imported crates.
 //!
-//! Until a solution is accepted, `cargo test --workspace` builds nothing of it: its targets have `test = false`, and its
-//! jury is not yet an example.
+//! Until a solution is accepted, `cargo test --workspace` builds nothing of it: its targets have `test = false`.
 
 use super::Solution;
 use super::dependencies::{Features, Library};
@@ -13,7 +12,7 @@ use cargo_metadata::Package;
 use contest_builder::package_dir;
 use contest_problem::read_text;
 use std::path::Path;
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Table, Value, value};
+use toml_edit::{Array, DocumentMut, Table, Value, value};
 
 /// `dependencies` is the manifest's table of that name.
 pub fn of_solution(name: &str, solution: &Solution, dependencies: &Table) -> Result<String> {
@@ -39,7 +38,7 @@ from = {origin}
 {features}[dependencies]
 {dependencies}
 [dev-dependencies]
-contest-jury.workspace = true
+contest-suite.workspace = true
 insta.workspace = true
 
 [[bin]]
@@ -124,15 +123,6 @@ pub fn switch_tests_on(package: &Package) -> Result<()> {
                 test.remove("test");
             }
         }
-    }
-    if !document.contains_key("example") && package_dir(package).join("jury.rs").is_file() {
-        let mut jury = Table::new();
-        jury.insert("name", value(format!("{}-jury", package.name)));
-        jury.insert("path", value("jury.rs"));
-        if package.edition.as_str() == "2015" {
-            jury.insert("edition", value("2021"));
-        }
-        document.insert("example", ArrayOfTables::from_iter([jury]).into());
     }
     files::amend(&path, &document.to_string())
 }

@@ -5,7 +5,7 @@ use super::versions::Versions;
 use super::{Solution, manifest};
 use crate::scaffold::draft::crate_name;
 use crate::scaffold::names::Names;
-use crate::scaffold::template::BUILT_IN;
+use crate::scaffold::template::SNAPSHOT_TEST;
 use crate::system::staging::Staging;
 use crate::workspace::Workspace;
 use crate::workspace::requirement::add_features;
@@ -53,11 +53,7 @@ impl<'w> NewCrates<'w> {
         let dir = self.scratch.path().join(&name);
         write_crate(&dir, &manifest::of_solution(&name, solution, &dependencies)?, &solution.code)?;
         // The workspace's own template may need dependencies that this crate lacks.
-        for (path, text) in BUILT_IN {
-            if matches!(path, "jury.rs" | "tests/cases.rs") {
-                write(&dir.join(path), text.as_bytes())?;
-            }
-        }
+        write(&dir.join("tests/cases.rs"), SNAPSHOT_TEST.as_bytes())?;
         fs::create_dir(dir.join("cases"))?;
         for (path, text) in &solution.files {
             write(&dir.join(path), text.as_bytes())?;

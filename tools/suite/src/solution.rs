@@ -1,9 +1,8 @@
 //! Running a solution inside a test. The binary is a debug build, so the problem's limits do not apply.
 
-use crate::{Jury, protocol};
-use anyhow::{Context, Result, bail};
-use contest_judge::{Judgement, Limit, Limits, Referee, Verdict, with_stack};
-use contest_problem::{Case, Task, excerpt, read_text};
+use anyhow::{Result, bail};
+use contest_judge::{Judgement, JuryCheck, Limit, Limits, Referee, Verdict, with_stack};
+use contest_problem::{Case, Ruling, Task, excerpt, read_text};
 use std::path::Path;
 use std::time::Duration;
 
@@ -12,10 +11,16 @@ const LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: 16 << 30
 /// A debug build's frames are several times as large as those that the judge sees.
 const STACK: u64 = 1 << 30;
 
-pub(crate) struct Solution {
+/// A jury's checker. It gets the input, the output and the answer.
+pub type Check = Box<dyn Fn([&Path; 3]) -> Result<Ruling> + Send + Sync>;
+
+/// A problem's binary, and what judges it.
+pub struct Solution {
+    /// The problem.
     pub task: Task,
-    pub binary: &'static Path,
-    pub jury: Option<&'static dyn Jury>,
+    pub(crate) binary: &'static Path,
+    /// There is one if the test binary holds the problem's jury.
+    pub(crate) jury_check: Option<Check>,
 }
 
 impl Solution {
@@ -49,12 +54,10 @@ impl Solution {
         referee.stack = STACK;
         referee.backtrace = std::env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
         // The test binary holds the jury, so it serves as the interactor.
-        if self.jury.is_some() && self.task.grading.interactor().is_some() {
+        if self.jury_check.is_some() && self.task.grading.interactor().is_some() {
             referee.jury = Some(with_stack(&std::env::current_exe()?, Limits::HELPER.stack())?);
         }
-        let check =
-            |files: [&Path; 3]| protocol::check(self.jury.context("the checker needs `Suite::with_jury`")?, files);
-        referee.judge_with(case, scratch, Some(&check))
+        referee.judge_with(case, scratch, self.jury_check.as_deref().map(|check| check as JuryCheck))
     }
 
     fn ensure_accepted(&self, case: &Case, judgement: &Judgement) -> Result<()> {
