@@ -37,6 +37,11 @@ default:
 @list *args:
     cargo contest list "$@"
 
+# Move finished problems out of the way of Cargo and the editor
+[no-cd]
+@archive *args:
+    cargo contest archive "$@"
+
 # Save a pasted or piped input and its answer as a case
 [no-cd]
 @add *args:
@@ -81,15 +86,15 @@ default:
 @bundle *args:
     cargo contest bundle "$@"
 
-# Run every test in the workspace
-test-all *args:
-    cargo test --workspace "$@"
+# With no package named, Cargo gives the runner's libraries the features that the tests need, and builds them once.
 
-# Test only the problems in crates/
+# Run the tests of the tools and of every accepted problem
+test-all *args:
+    cargo run --quiet --profile test --bin contest-test-all -- "$@"
+
+# Test only the accepted problems
 test-problems *args:
-    cargo test --workspace --exclude shared-io --exclude contest --exclude contest-builder \
-        --exclude contest-bundler --exclude contest-compare --exclude contest-judge --exclude contest-jury \
-        --exclude contest-problem "$@"
+    cargo run --quiet --profile test --package contest-test-all -- --problems-only "$@"
 
 # Run the long forms of the seeded tests, of which `test-all` runs a part
 test-long $GENERATED_COUNT="20" $EVERY_MUTANT="1":

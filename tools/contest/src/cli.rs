@@ -59,6 +59,9 @@ pub enum Command {
     /// Show each problem's title, judge, cases and state
     #[command(after_help = "Example:\n  contest list | grep unsolved")]
     List(List),
+    /// Move finished problems out of the way of Cargo and the editor. Every command still finds them
+    #[command(after_help = "Example:\n  contest archive abc350")]
+    Archive(Archive),
     /// Save a pasted or piped input and its answer as a case
     #[command(after_help = "Example:\n  contest add 1900A --input in.txt --answer out.txt")]
     Add(Add),
@@ -229,7 +232,7 @@ pub struct Test {
     /// Run again whenever the solution, its libraries or its cases are saved
     #[arg(long, conflicts_with = "all")]
     pub watch: bool,
-    /// Test every problem that PROBLEM matches, such as a whole contest
+    /// Test every problem that PROBLEM matches, such as a whole contest. With no PROBLEM, unsolved ones may fail
     #[arg(long, conflicts_with_all = ["cases", "case", "cmd", "bin"])]
     pub all: bool,
     /// Also write the file to submit, if every case passes
@@ -283,11 +286,18 @@ pub struct Import {
 
 #[derive(Args)]
 pub struct List {
-    /// Show only the problems whose names match this, such as abc350
+    /// Show only the problems whose names or folders match this, such as abc350
     pub filter: Option<String>,
     /// Print only their names
     #[arg(long)]
     pub names: bool,
+}
+
+#[derive(Args)]
+pub struct Archive {
+    /// Take all that this name, contest or folder matches, also unsolved ones [default: the accepted problems]
+    #[arg(id = "problem", value_name = "FILTER")]
+    pub filter: Option<String>,
 }
 
 #[derive(Args)]

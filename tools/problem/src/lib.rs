@@ -29,7 +29,7 @@ pub use file_io::{FileIo, FileName};
 pub use grade::{Finished, Ruling};
 pub use pasted::plain_input;
 pub use profile::{Memory, OutputLimit, Profile, ProvidedCrate, RustVersion, Stack, UnknownJudge};
-pub use root::workspace_manifest;
+pub use root::{GENERATED_HEADING, workspace_manifest};
 pub use rules::{Compare, Protocol, Rules};
 pub use site::Site;
 pub use stack::widen_stack;

@@ -4,7 +4,7 @@ use super::exit_code;
 use crate::cli::{self, WrongCall};
 use crate::scaffold;
 use crate::terminal::print;
-use crate::workspace::Invocation;
+use crate::workspace::{Invocation, crowding};
 use anyhow::{Result, ensure};
 use std::process::ExitCode;
 
@@ -27,6 +27,7 @@ pub fn import(invocation: &Invocation, arguments: &cli::Import) -> Result<ExitCo
     ));
     if report.imported > 0 {
         print::status("next, `contest accept --all` adds those that pass to `just test-all`");
+        crowding::suggest_archive(invocation.workspace()?, report.imported);
     }
     Ok(exit_code(report.imported + report.already_there > 0))
 }

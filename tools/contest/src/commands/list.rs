@@ -20,10 +20,15 @@ pub fn list(invocation: &Invocation, arguments: &cli::List) -> Result<ExitCode> 
     }
     let mut rows = vec![["problem", "judge", "cases", "state", "title"].map(String::from)];
     for package in problems {
-        rows.push(row(package_dir(package), workspace).unwrap_or_else(|error| {
+        let mut row = row(package_dir(package), workspace).unwrap_or_else(|error| {
             print::warning(format_args!("{error:#}"));
             [package.name.as_str(), "-", "-", "broken", ""].map(String::from)
-        }));
+        });
+        if workspace.is_archived(package) {
+            let [.., state, _] = &mut row;
+            *state += ", archived";
+        }
+        rows.push(row);
     }
     let widths =
         [0, 1, 2, 3, 4].map(|column| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0));

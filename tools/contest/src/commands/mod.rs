@@ -2,6 +2,7 @@
 
 mod accept;
 mod add;
+mod archive;
 mod build;
 mod bundle;
 mod completions;
@@ -18,7 +19,7 @@ mod test;
 mod watch;
 
 use crate::cli::{Cli, Command};
-use crate::workspace::Invocation;
+use crate::workspace::{Invocation, crowding};
 use anyhow::Result;
 use std::process::ExitCode;
 
@@ -27,6 +28,15 @@ pub fn run(Cli { manifest_path, command }: Cli) -> Result<ExitCode> {
     if !matches!(command, Command::Init(_) | Command::Completions { .. } | Command::Recipe(_)) {
         init::notice_outdated(invocation);
     }
+    let is_a_wait = matches!(command, Command::Test(_) | Command::Bundle(_) | Command::Accept(_));
+    let code = dispatch(invocation, command)?;
+    if is_a_wait && let Some(workspace) = invocation.workspace_if_read() {
+        crowding::suggest_archive(workspace, 0);
+    }
+    Ok(code)
+}
+
+fn dispatch(invocation: &Invocation, command: Command) -> Result<ExitCode> {
     match command {
         Command::Init(arguments) => init::init(&arguments),
         Command::Doctor(arguments) => doctor::doctor(invocation, &arguments),
@@ -38,6 +48,7 @@ pub fn run(Cli { manifest_path, command }: Cli) -> Result<ExitCode> {
         Command::Import(arguments) => import::import(invocation, &arguments),
         Command::Listen { port } => listen::listen(invocation, port),
         Command::List(arguments) => list::list(invocation, &arguments),
+        Command::Archive(arguments) => archive::archive(invocation, &arguments),
         Command::Add(arguments) => add::add(invocation, &arguments),
         Command::Set(arguments) => set::set(invocation, &arguments),
         Command::Completions { shell } => Ok(completions::completions(shell)),

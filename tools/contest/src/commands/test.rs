@@ -8,7 +8,7 @@ use crate::submission::handover::Handover;
 use crate::system::command_line::CommandLine;
 use crate::terminal::print;
 use crate::workspace::last_pass::Witness;
-use crate::workspace::{Invocation, ProblemCrate, Workspace};
+use crate::workspace::{Invocation, ProblemCrate, Workspace, is_unsolved};
 use anyhow::Result;
 use cargo_metadata::Package;
 use console::style;
@@ -88,32 +88,46 @@ fn run_command(invocation: &Invocation, command: &str, arguments: &cli::Test) ->
     Ok(run(&referee, &cases, arguments, &mut print::result))
 }
 
+/// With no filter, an unsolved problem is tried too, but it may be half-written, so it fails nothing.
 fn run_all(workspace: &Workspace, arguments: &cli::Test) -> Result<ExitCode> {
-    let mut results = Vec::new();
-    for package in workspace.problems(arguments.subject.program.selection.problem.as_deref())? {
-        results.push((package, run_under_heading(workspace, package, arguments)));
+    let filter = arguments.subject.program.selection.problem.as_deref();
+    let lists_passes = filter.is_some() && !arguments.quiet;
+    let mut lines = Vec::new();
+    let (mut passed, mut unchecked, mut failed, mut skipped) = (0, 0, 0, 0);
+    for package in workspace.problems(filter)? {
+        let label = match run_under_heading(workspace, package, arguments).filter(|tally| tally.has_no_failure()) {
+            Some(tally) if tally.passed > 0 => {
+                passed += 1;
+                lists_passes.then(|| style("passed").green())
+            }
+            Some(_) => {
+                unchecked += 1;
+                lists_passes.then(|| style("ran   ").yellow())
+            }
+            None if filter.is_none() && is_unsolved(package) => {
+                skipped += 1;
+                None
+            }
+            None => {
+                failed += 1;
+                Some(style("FAILED").red())
+            }
+        };
+        lines.extend(label.map(|label| format!("{label}  {}", package.name)));
     }
-    let passed = results.iter().filter(|(_, tally)| tally.is_some_and(Tally::has_no_failure)).count();
-    if !arguments.quiet || passed < results.len() {
+    if !arguments.quiet || failed + skipped > 0 {
         print::result("");
     }
-    let mut unchecked = 0;
-    for (package, tally) in &results {
-        let label = match tally {
-            Some(tally) if tally.has_no_failure() && tally.passed > 0 => style("passed").green(),
-            Some(tally) if tally.has_no_failure() => {
-                unchecked += 1;
-                style("ran   ").yellow()
-            }
-            _ => style("FAILED").red(),
-        };
-        if !arguments.quiet || !tally.is_some_and(Tally::has_no_failure) {
-            print::result(format_args!("{label}  {}", package.name));
-        }
+    lines.iter().for_each(print::result);
+    let mut summary = format!("{passed} of {} passed", print::count(passed + unchecked + failed, "problem"));
+    if unchecked > 0 {
+        summary += &format!("; {unchecked} with unchecked answers only ran");
     }
-    let remark = if unchecked > 0 { format!("; {unchecked} with unchecked answers only ran") } else { String::new() };
-    print::result(format_args!("{} of {} passed{remark}", passed - unchecked, print::count(results.len(), "problem")));
-    Ok(exit_code(passed == results.len()))
+    if skipped > 0 {
+        summary += &format!("; {skipped} unsolved skipped");
+    }
+    print::result(summary);
+    Ok(exit_code(failed == 0))
 }
 
 /// Returns `None` if the problem cannot be tested. With `--quiet`, one that passes prints nothing.

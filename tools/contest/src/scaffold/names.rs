@@ -4,14 +4,14 @@ use crate::workspace::Workspace;
 use std::collections::HashSet;
 use std::path::Path;
 
-/// The names in use in a workspace, with `-` for `_`.
+/// The names in use in a workspace and its archive, with `-` for `_`.
 pub struct Names(HashSet<String>);
 
 impl Names {
     /// A package that shares a dependency's name would make every `cargo -p` of it ambiguous, so those count too.
     pub fn of(workspace: &Workspace) -> Self {
         let mut taken = HashSet::new();
-        for package in &workspace.metadata.packages {
+        for package in workspace.metadata.packages.iter().chain(workspace.archived_problems()) {
             taken.insert(package.name.replace('_', "-"));
             for dependency in &package.dependencies {
                 taken.insert(dependency.name.replace('_', "-"));

@@ -39,6 +39,11 @@ impl Invocation {
         Ok(self.workspace.get_or_init(|| workspace))
     }
 
+    /// The workspace, if the command has read it.
+    pub fn workspace_if_read(&self) -> Option<&Workspace> {
+        self.workspace.get()
+    }
+
     /// The workspace as it is now, for a command that runs for long.
     pub fn read_workspace_again(&self) -> Result<Workspace> {
         Workspace::open(self.manifest.as_deref())

@@ -2,6 +2,7 @@
 
 use super::place::Place;
 use cargo_metadata::Package;
+use std::path::PathBuf;
 
 /// How a package fits a query, the best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,6 +21,18 @@ pub fn best_matches<'p>(packages: &[&'p Package], query: &str) -> Vec<&'p Packag
     let fits: Vec<Option<Fit>> = packages.iter().map(|package| fit(package, query)).collect();
     let Some(best) = fits.iter().flatten().min() else { return Vec::new() };
     packages.iter().zip(&fits).filter(|(_, fit)| **fit == Some(*best)).map(|(package, _)| *package).collect()
+}
+
+/// Whether the name of one of these folders fits the query better than the package does.
+pub fn is_outdone(package: &Package, folders: &[PathBuf], query: &str) -> bool {
+    let is_loose = fit(package, query).is_none_or(|fit| fit > Fit::Words);
+    let wanted = joined(query);
+    for name in folders.iter().filter_map(|folder| folder.file_name()?.to_str()) {
+        if name == query || is_loose && joined(name).contains(&wanted) && phrases(name).contains(&wanted) {
+            return true;
+        }
+    }
+    false
 }
 
 /// The packages, with those first that have words like the query.

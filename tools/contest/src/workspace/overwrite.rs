@@ -28,9 +28,13 @@ pub fn check(workspace: &Workspace, path: &Path) -> Result<()> {
 fn kind_of(workspace: &Workspace, path: &Path) -> Option<&'static str> {
     let name = path.file_name()?.to_string_lossy().to_lowercase();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let root = workspace.root().canonicalize().unwrap_or_else(|_| workspace.root().into());
+    // The folders above the file stand for the crates that are no members, such as the archived ones.
+    let mut crates: Vec<&Path> = workspace.metadata.packages.iter().map(contest_builder::package_dir).collect();
+    crates.extend(path.ancestors().filter(|dir| dir.starts_with(&root) && dir.join("Cargo.toml").is_file()));
     let is_in = |dir: &str| {
-        let folders = workspace.metadata.packages.iter().map(|package| contest_builder::package_dir(package).join(dir));
-        folders.filter_map(|folder| folder.canonicalize().ok()).any(|folder| path.starts_with(folder))
+        let mut folders = crates.iter().filter_map(|folder| folder.join(dir).canonicalize().ok());
+        folders.any(|folder| path.starts_with(folder))
     };
     let is_target =
         workspace.metadata.packages.iter().flat_map(|package| &package.targets).any(|target| target.src_path == path);

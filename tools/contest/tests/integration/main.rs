@@ -1,6 +1,7 @@
 //! The command line, tested on real projects in temporary folders.
 
 mod accept;
+mod archive;
 mod bundle;
 mod choosing;
 mod contest_loop;

@@ -32,6 +32,8 @@ pub fn problem(problem: &ProblemCrate, arguments: &cli::Test) -> Result<ExitCode
             watched.name_programs_in(setting, &task.dir);
         }
     }
+    // Each run needs the archive for itself.
+    problem.workspace.leave_archive();
     watch(&watched, &call)
 }
 
