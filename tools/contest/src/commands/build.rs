@@ -28,6 +28,7 @@ pub fn build(invocation: &Invocation, selection: &Selection) -> Result<ExitCode>
 pub fn run(invocation: &Invocation, arguments: &Program) -> Result<ExitCode> {
     let problem = invocation.problem(&arguments.selection)?;
     let binary = problem.build(problem.binary(arguments.bin.as_deref())?, arguments.mode())?;
+    problem.workspace.leave_archive();
     let conditions = judging::in_mode(Referee::new(&problem.task, Vec::new()), arguments.mode());
     widen_stack(conditions.stack);
     let mut command = Command::new(contest_judge::with_stack(&binary, conditions.stack)?);

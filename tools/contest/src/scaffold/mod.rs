@@ -146,7 +146,7 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     if !matches!(joined, Ok(true)) {
         fs::rename(&dir, &made)?;
         joined.context("the new crate would break the workspace, so it was not kept")?;
-        bail!("a new crate would not be a member of the workspace\nhelp: add \"crates/*\" to its `members`");
+        bail!("a new crate would not be a member of the workspace\nhelp: add \"crates/**/src/..\" to its `members`");
     }
     Ok(dir)
 }

@@ -35,7 +35,8 @@ pub fn add(problem: &ProblemCrate, target: &Target, mode: Mode) -> Result<()> {
     while !offers.is_empty() {
         let Err(error) = problem.build_with(target, mode, Diagnostics::Captured) else { break };
         let Some(CompileError { errors, .. }) = error.downcast_ref() else { break };
-        let unresolved = crate_mentions::unresolved(errors, problem.workspace.root(), &problem.task.dir);
+        let unresolved =
+            crate_mentions::unresolved(errors, problem.workspace.metadata.workspace_root.as_ref(), &problem.task.dir);
         let needed: Vec<Offer> = offers.extract_if(.., |offer| unresolved.contains(&offer.name)).collect();
         if needed.is_empty() {
             break;

@@ -35,6 +35,7 @@ impl<'w> ProblemCrate<'w> {
         package: &'w Package,
         change: impl FnOnce(&mut ProblemTable),
     ) -> Result<Self> {
+        let (workspace, package) = workspace.enter(package)?;
         let dir = package_dir(package);
         let mut manifest = Manifest::read(dir)?;
         change(&mut manifest.table);

@@ -148,7 +148,7 @@ impl<'w> NewCrates<'w> {
         let members: HashSet<&str> = workspace.programs().iter().map(|package| package.name.as_str()).collect();
         ensure!(
             self.new_crates.iter().all(|name| members.contains(name.as_str())),
-            "the new crates would not be members of the workspace\nhelp: add \"crates/*\" to its `members`"
+            "the new crates would not be members of the workspace\nhelp: add \"crates/**/src/..\" to its `members`"
         );
         Ok(())
     }
