@@ -12,6 +12,8 @@ const GENERATOR: &str = include_str!("../round/generator.rs");
 const REFERENCE: &str = include_str!("../round/reference.rs");
 const JURY: &str = include_str!("../round/jury.rs");
 const STRESS_RUNS: &str = "1000";
+const ARCHIVED_PROBLEMS: usize = 2000;
+const PROBLEMS_PER_CONTEST: usize = 8;
 /// Each round takes seconds, so fewer do than for a program.
 const MOST_ROUNDS: usize = 7;
 
@@ -38,6 +40,8 @@ pub const ALL: &[Wait] = &[
     },
     Wait { name: "wait-stress-jury", baseline: "a shell loop", round: |at, _| at.stress(&[]) },
     Wait { name: "wait-compare", baseline: "the installed tool", round: |at, _| at.compare() },
+    Wait { name: "wait-archive-test", baseline: "no archive", round: |at, round| at.beside_archive("test", round) },
+    Wait { name: "wait-archive-bundle", baseline: "no archive", round: |at, round| at.beside_archive("bundle", round) },
 ];
 
 /// A workspace from `contest init`. It stays in the target folder, so that its libraries are built once.
@@ -138,6 +142,44 @@ impl Workspace {
         Ok([test(&self.unoptimised)?, test(&self.installed)?])
     }
 
+    /// Times a command after an edit, with the archive in place and without it. Each goes first in every other round.
+    fn beside_archive(&self, command: &str, round: usize) -> Result<[f64; 2]> {
+        let (archive, parked) = (self.dir.join("archive"), self.dir.join("parked-archive"));
+        if !parked.exists() {
+            if !archive.exists() {
+                self.fill_archive()?;
+            }
+            fs::rename(&archive, &parked)?;
+        }
+        let after_edit = || {
+            self.edit("for-codeforces", "codeforces", round)?;
+            // A part of a name costs more than the whole, since archived problems could match it too.
+            self.contest(&[command, "codeforces"])
+        };
+        let with_archive = || -> Result<f64> {
+            fs::rename(&parked, &archive)?;
+            let time = after_edit();
+            fs::rename(&archive, &parked)?;
+            time
+        };
+        if round.is_multiple_of(2) {
+            return Ok([with_archive()?, after_edit()?]);
+        }
+        let without = after_edit()?;
+        Ok([with_archive()?, without])
+    }
+
+    /// Copies one problem from `contest new` many times, with a folder for each contest, and archives them all.
+    fn fill_archive(&self) -> Result<()> {
+        let original = self.edit("past-original", "codeforces", 0)?;
+        for number in 1..ARCHIVED_PROBLEMS {
+            let contest = format!("past-{}", number / PROBLEMS_PER_CONTEST);
+            let name = format!("{contest}-problem-{number}");
+            copy_problem(&original, &self.dir.join("crates").join(contest).join(&name), &name)?;
+        }
+        self.contest(&["archive", "past"]).map(drop)
+    }
+
     fn contest(&self, arguments: &[&str]) -> Result<f64> {
         seconds(Command::new(&self.installed).args(arguments).current_dir(&self.dir).env_remove("CARGO_TARGET_DIR"))
     }
@@ -145,6 +187,21 @@ impl Workspace {
     fn rustc(&self, file: &str) -> Result<f64> {
         seconds(Command::new("rustc").args(["-O", "--edition=2024", file]).current_dir(&self.dir))
     }
+}
+
+/// Copies the files of `past-original`, with another name in them.
+fn copy_problem(from: &Path, to: &Path, name: &str) -> Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (source, copy) = (entry.path(), to.join(entry.file_name()));
+        if source.is_dir() {
+            copy_problem(&source, &copy, name)?;
+        } else {
+            fs::write(copy, fs::read_to_string(source)?.replace("past-original", name))?;
+        }
+    }
+    Ok(())
 }
 
 fn seconds(command: &mut Command) -> Result<f64> {
