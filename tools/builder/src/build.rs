@@ -2,6 +2,7 @@
 
 use crate::cargo::{is_local, specification};
 use crate::folder::{self, Folder};
+use crate::program::Program;
 use crate::recipe::Recipe;
 use crate::stamp::listed_sources;
 use crate::unit::Freshness;
@@ -54,28 +55,29 @@ impl Build {
 }
 
 /// Builds a program, and keeps a copy of it.
-pub(crate) fn run(builder: &Builder, target: &Target, recipe: &Recipe, substitute: Substitute) -> Result<Build> {
-    let (round, folder) = run_until_current(builder, target, recipe, substitute)?;
-    round.into_build(target, folder)
+pub(crate) fn run(builder: &Builder, program: Program, recipe: &Recipe, substitute: Substitute) -> Result<Build> {
+    let (round, folder) = run_until_current(builder, program, recipe, substitute)?;
+    round.into_build(program, folder)
 }
 
 /// Builds a program, and leaves it to Cargo.
 pub(crate) fn update(builder: &Builder, target: &Target, recipe: &Recipe, substitute: Substitute) -> Result<()> {
-    run_until_current(builder, target, recipe, substitute).map(drop)
+    run_until_current(builder, target.into(), recipe, substitute).map(drop)
 }
 
 fn run_until_current(
     builder: &Builder,
-    target: &Target,
+    program: Program,
     recipe: &Recipe,
     substitute: Substitute,
 ) -> Result<(Round, Folder)> {
+    let target = program.target;
     ensure!(target.src_path.exists(), "{} is missing", target.src_path);
     let cache_dir = folder::cache_dir(builder.metadata)?;
     let wrapper = folder::wrapper(&cache_dir, &builder.rustc)?;
     let folder = Folder::lock(&cache_dir.join("builds"), &(recipe, &builder.rustc))?;
     let substitutions = substitute(&folder.path.join("sources"))?;
-    let cargo = Cargo { builder, target, recipe, folder: &folder, wrapper, substitutions };
+    let cargo = Cargo { builder, program, recipe, folder: &folder, wrapper, substitutions };
 
     let mut cleaned = BTreeSet::new();
     let mut round = cargo.build()?;
@@ -98,7 +100,7 @@ fn run_until_current(
 
 struct Cargo<'c> {
     builder: &'c Builder<'c>,
-    target: &'c Target,
+    program: Program<'c>,
     recipe: &'c Recipe,
     folder: &'c Folder,
     wrapper: PathBuf,
@@ -135,9 +137,10 @@ impl Cargo<'_> {
     }
 
     fn build(&self) -> Result<Round> {
-        let mut command = self.command("build");
+        let own_flags = self.program.symbols.flags();
+        let mut command = self.command(if own_flags.is_empty() { "build" } else { "rustc" });
         command.args(["--package", specification(&self.builder.package.id)]);
-        self.recipe.select(&mut command, self.builder, self.target);
+        self.recipe.select(&mut command, self.builder, self.program.target);
         let stderr = self.folder.path.join("stderr");
         let stderr_file = fs::File::create(&stderr)?.into_file();
         if self.builder.diagnostics == Diagnostics::Captured {
@@ -146,6 +149,9 @@ impl Cargo<'_> {
             command.arg("--message-format=json-render-diagnostics");
         } else {
             command.args(["--message-format=json-render-diagnostics", "--quiet"]);
+        }
+        if !own_flags.is_empty() {
+            command.arg("--").args(own_flags);
         }
 
         let mut child = command.stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
@@ -172,7 +178,7 @@ impl Cargo<'_> {
         let mut freshness = Freshness::Unknown;
         if let Some(mut unit) = Unit::of(&artifact, &self.folder.records()) {
             freshness = unit.check(&artifact)?;
-            if artifact.executable.is_some() && artifact.target.src_path == self.target.src_path {
+            if artifact.executable.is_some() && artifact.target.src_path == self.program.target.src_path {
                 round.program = Some(unit.stem.clone());
             }
             round.units.push(unit);
@@ -202,12 +208,12 @@ impl Cargo<'_> {
 }
 
 impl Round {
-    fn into_build(mut self, target: &Target, folder: Folder) -> Result<Build> {
+    fn into_build(mut self, program: Program, folder: Folder) -> Result<Build> {
         let unrecorded =
-            || format!("Cargo left no record in {} of how it built {}", folder.path.display(), target.name);
+            || format!("Cargo left no record in {} of how it built {}", folder.path.display(), program.target.name);
         let mut units = Vec::new();
         take_in_order(&self.program.with_context(unrecorded)?, &mut self.units, &mut units);
-        let executable = folder.keep_program(target, &units.last().with_context(unrecorded)?.products()[0])?;
+        let executable = folder.keep_program(program, &units.last().with_context(unrecorded)?.products()[0])?;
 
         // A crate that a procedural macro uses too has run its build script twice, and once for the target.
         let is_for_target = |script: &BuildScript| units.iter().any(|unit| unit.script_dir == script.out_dir);

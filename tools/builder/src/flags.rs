@@ -40,14 +40,9 @@ impl JudgeFlags {
         self.followed_by(&["-Copt-level=3"])
     }
 
+    /// One codegen unit takes the least work, and this build mostly runs beside another.
     pub(crate) fn checked(&self) -> Vec<String> {
-        self.followed_by(&[
-            "-Copt-level=1",
-            "-Cdebug-assertions=on",
-            "-Coverflow-checks=on",
-            "-Cdebuginfo=line-tables-only",
-            "-Cstrip=none",
-        ])
+        self.followed_by(&["-Copt-level=1", "-Cdebug-assertions=on", "-Coverflow-checks=on", "-Ccodegen-units=1"])
     }
 
     /// Of two values for one option, rustc takes the later.

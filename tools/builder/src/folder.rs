@@ -1,9 +1,10 @@
 //! The folder that holds one kind of build, with its wrapper, its records and its finished programs.
 
+use crate::program::Program;
 use crate::rustc::ask;
 use crate::{Rustc, Stamp, hash_of};
 use anyhow::{Context, Result};
-use cargo_metadata::{Metadata, Target};
+use cargo_metadata::Metadata;
 use fs_err as fs;
 use std::env::consts::EXE_SUFFIX;
 use std::fs::File;
@@ -48,11 +49,12 @@ impl Folder {
     }
 
     /// Puts a copy of a program where no other package's program of the same name replaces it.
-    pub fn keep_program(&self, target: &Target, executable: &Path) -> Result<PathBuf> {
-        let dir = self.path.join("programs").join(hash_of(&(&target.src_path, &target.name)));
+    pub fn keep_program(&self, program: Program, executable: &Path) -> Result<PathBuf> {
+        let Program { target, symbols } = program;
+        let dir = self.path.join("programs").join(hash_of(&(&target.src_path, &target.name, symbols)));
         let (copy, stamp) = (dir.join(format!("{}{EXE_SUFFIX}", target.name)), dir.join(".stamp"));
         if !Stamp::load_if_current(&stamp).is_some_and(|stamp| stamp.has_output(executable)) {
-            copy_program(executable, &copy)?;
+            link_or_copy_program(executable, &copy)?;
             Stamp::new(&[], &[executable.into(), copy.clone()]).save(&stamp)?;
         }
         Ok(copy)
@@ -81,6 +83,21 @@ pub fn copy_program(executable: &Path, copy: &Path) -> Result<()> {
     fs::create_dir_all(copy.with_file_name(""))?;
     fs::copy(executable, &draft)?;
     Ok(fs::rename(draft, copy)?)
+}
+
+/// As [`copy_program`], but on Linux the copy takes no room. Cargo removes a program before it builds it again, so a
+/// hard link keeps its content. Windows could not remove it while the link runs, and a copy on macOS is a clone already.
+fn link_or_copy_program(executable: &Path, copy: &Path) -> Result<()> {
+    if cfg!(target_os = "linux") {
+        let draft_dir = copy.with_file_name("");
+        fs::create_dir_all(&draft_dir)?;
+        let drafts = tempfile::tempdir_in(draft_dir)?;
+        let draft = drafts.path().join("program");
+        if fs::hard_link(executable, &draft).is_ok() {
+            return Ok(fs::rename(draft, copy)?);
+        }
+    }
+    copy_program(executable, copy)
 }
 
 /// Compiles the wrapper, unless that has been done with this compiler.

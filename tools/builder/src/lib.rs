@@ -13,6 +13,7 @@ mod dependencies;
 mod flags;
 mod folder;
 pub mod lock_file;
+mod program;
 mod recipe;
 mod rustc;
 pub mod rustup;
@@ -38,6 +39,7 @@ pub use unit::Unit;
 
 use anyhow::Result;
 use cargo_metadata::{Metadata, Package, Target};
+use program::{Program, Symbols};
 use recipe::Recipe;
 use std::path::{Path, PathBuf};
 
@@ -74,22 +76,29 @@ impl<'m> Builder<'m> {
 
     /// Builds a program as the judge does: optimised, and with its flags for every crate.
     pub fn judged(&self, target: &Target, judge: &JudgeFlags) -> Result<Build> {
-        build::run(self, target, &Recipe::Isolated { flags: judge.optimised() }, &no_substitutions)
+        build::run(self, target.into(), &Recipe::Isolated { flags: judge.optimised() }, &no_substitutions)
     }
 
     /// Builds a program with the judge's `cfg` flags, and with overflow checks and debug assertions.
+    ///
+    /// With [`Diagnostics::Captured`] it serves a check that the user does not see, so it can print no backtrace.
     pub fn checked(&self, target: &Target, judge: &JudgeFlags) -> Result<Build> {
-        build::run(self, target, &Recipe::Isolated { flags: judge.checked() }, &no_substitutions)
+        let symbols = match self.diagnostics {
+            Diagnostics::Shown => Symbols::ForBacktraces,
+            Diagnostics::Captured => Symbols::Stripped,
+        };
+        let program = Program { target, symbols };
+        build::run(self, program, &Recipe::WithLineTables { flags: judge.checked() }, &no_substitutions)
     }
 
     /// Builds a program with exactly these flags.
     pub fn reference(&self, target: &Target, flags: &[String], substitute: Substitute) -> Result<Build> {
-        build::run(self, target, &Recipe::Isolated { flags: flags.into() }, substitute)
+        build::run(self, target.into(), &Recipe::Isolated { flags: flags.into() }, substitute)
     }
 
     /// Builds the example that is the package's jury, and returns its executable.
     pub fn jury(&self, target: &Target) -> Result<PathBuf> {
-        Ok(build::run(self, target, &Recipe::Jury, &no_substitutions)?.executable)
+        Ok(build::run(self, target.into(), &Recipe::Jury, &no_substitutions)?.executable)
     }
 
     /// Builds a test, so that `cargo test` then runs what the sources hold now.

@@ -16,6 +16,8 @@ const OPTIMISED: [&str; 3] = ["opt-level=3", "overflow-checks=false", "debug-ass
 pub(crate) enum Recipe {
     /// These flags replace the user's for every crate, in a target folder that no other build uses.
     Isolated { flags: Vec<String> },
+    /// The same, with line tables. Those come from the profile, so that the program's own flags can take them away.
+    WithLineTables { flags: Vec<String> },
     /// A jury, in the workspace's own target folder, where the tool or the tests have built most of its libraries.
     Jury,
     /// A test, just as `cargo test` builds it.
@@ -32,7 +34,10 @@ impl Recipe {
     /// Chooses the profile and the folders, for `cargo build` and `cargo clean` alike. `folder` is the recipe's own.
     pub fn configure(&self, command: &mut Command, builder: &Builder, folder: &Path) {
         match self {
-            Self::Isolated { flags } => {
+            Self::Isolated { flags } | Self::WithLineTables { flags } => {
+                if let Self::WithLineTables { .. } = self {
+                    command.env("CARGO_PROFILE_RELEASE_DEBUG", "line-tables-only");
+                }
                 // With a target named, build scripts and procedural macros do not get the flags.
                 command.args(["--release", "--target", builder.rustc.host(), "--target-dir"]).arg(folder);
                 // Cargo would read a brace in this path as a variable.
@@ -69,7 +74,8 @@ impl Recipe {
     /// Whether other runs of Cargo compile this crate too. It may then have no record, and removing it would make
     /// every problem compile again.
     pub fn shares(&self, artifact: &Artifact, builder: &Builder) -> bool {
-        !matches!(self, Self::Isolated { .. }) && artifact.package_id != builder.package.id
+        !matches!(self, Self::Isolated { .. } | Self::WithLineTables { .. })
+            && artifact.package_id != builder.package.id
     }
 }
 

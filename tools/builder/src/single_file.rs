@@ -1,6 +1,6 @@
 //! Compiling a Rust or C++ file that is no Cargo target, such as a generator.
 
-use crate::folder::{Folder, cache_dir, copy_program};
+use crate::folder::{Folder, cache_dir};
 use crate::stamp::listed_sources;
 use crate::{Builder, JudgeFlags, Stamp, Unit, package_dir};
 use anyhow::{Context, Result, ensure};
@@ -62,7 +62,8 @@ fn compile(source: &Path, mut command: Command, folder: &Folder, libraries: &[Pa
     let output = output.with_context(|| format!("cannot run {}", command.get_program().display()))?;
     let messages = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "{} does not compile:\n{}", source.display(), messages.trim());
-    copy_program(&folder.path.join(format!("main{EXE_SUFFIX}")), &program)?;
+    // This takes one step, since another run may be executing the older program.
+    fs_err::rename(folder.path.join(format!("main{EXE_SUFFIX}")), &program)?;
 
     let mut sources = listed_sources(&folder.path.join(LISTING), command.get_current_dir().unwrap_or(".".as_ref()))?;
     sources.push(source.into());

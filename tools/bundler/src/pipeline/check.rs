@@ -1,6 +1,6 @@
 //! Compiling one candidate file twice at once: as the judge does, and for the proof.
 
-use super::flags::{Flags, without_lto};
+use super::flags::{Flags, for_judge};
 use super::imports::Imports;
 use super::{self_test, temporaries};
 use crate::compiler::aliases::Aliases;
@@ -108,7 +108,7 @@ impl Checker<'_> {
                     &file,
                     text,
                     edition,
-                    &[&without_lto(&self.request.flags)[..], &self.imports.for_judge].concat(),
+                    &[&for_judge(&self.request.flags, self.judge)[..], &self.imports.for_judge].concat(),
                     &is_cancelled,
                 )
             });

@@ -5,6 +5,9 @@ use crate::toolchain::Rustc;
 use anyhow::Result;
 use contest_builder::JudgeFlags;
 
+/// `-Cstrip` came with Rust 1.59, and a judge's compiler may be older.
+const FIRST_WITH_STRIP: u32 = 59;
+
 pub struct Flags {
     pub judge: JudgeFlags,
     /// The 95 of rustc 1.95.
@@ -24,15 +27,24 @@ impl Flags {
     pub fn for_reference(&self) -> Vec<String> {
         let mut flags = self.for_bundle();
         flags.retain(|flag| !flag.starts_with("--cap-lints"));
-        flags.extend(["--cap-lints=allow".into(), "-Cstrip=debuginfo".into()]);
+        flags.extend(["--cap-lints=allow".into(), "-Cstrip=symbols".into()]);
         flags.extend(compiler::flags::for_reference(self.minor_version));
         flags
     }
 }
 
+/// The flags of the judge's compile. Its program is stripped, since std's debug information would be nine tenths of it.
+pub fn for_judge(judge: &[String], rustc: &Rustc) -> Vec<String> {
+    let mut flags = without_lto(judge);
+    if rustc.minor_version() >= FIRST_WITH_STRIP {
+        flags.push("-Cstrip=symbols".into());
+    }
+    flags
+}
+
 /// The judge's flags without link-time optimisation. It would optimise all of std again, for seconds, and cannot change
 /// what a single file means or whether it compiles.
-pub fn without_lto(judge: &[String]) -> Vec<String> {
+fn without_lto(judge: &[String]) -> Vec<String> {
     let is_lto = |option: &str| option.split('=').next() == Some("lto");
     let mut kept: Vec<String> = Vec::new();
     for flag in judge {

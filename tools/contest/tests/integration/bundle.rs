@@ -116,7 +116,11 @@ fn the_judges_compiler_and_the_clipboard_are_outside_programs() {
         &format!("echo \"$@ [$CARGO_PKG_NAME]\" >> '{}'\nexec rustc \"$@\"", project.path("calls").display()),
     );
     project.contest(&["bundle", "--rustc", "bin/old-rustc"]).ok();
-    assert!(project.read("calls").contains("-O --cfg ONLINE_JUDGE Main.rs --edition 2021 --error-format=json []"));
+    assert!(
+        project
+            .read("calls")
+            .contains("-O --cfg ONLINE_JUDGE -Cstrip=symbols Main.rs --edition 2021 --error-format=json []")
+    );
     project.contest(&["bundle", "--rustc", "bin/absent"]).exits(1).says(&["cannot run the compiler", "bin/absent"]);
 
     let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());

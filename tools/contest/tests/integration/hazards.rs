@@ -2,7 +2,9 @@
 #![cfg(target_os = "linux")]
 
 use crate::support::{CONTEST, Project, checkout, run};
+use std::collections::BTreeSet;
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 
 /// The square of 50,000 does not fit, and the judge's build says nothing.
 const SQUARE: &str = r#"fn main() {
@@ -50,6 +52,38 @@ fn only_the_checked_build_panics_on_overflow() {
     ]);
     let input = fs::File::open(project.path("cases/wraps.in")).unwrap();
     run(project.command(CONTEST).args(["run", "--debug"]).stdin(input)).exits(101).says(&["stack backtrace"]);
+}
+
+#[test]
+fn the_checked_build_keeps_debug_information_only_for_a_backtrace() {
+    let project = Project::problem("", SQUARE).with_own_target();
+    project.case("wraps", "50000", "-1794967296");
+    let warning = ["warning: src/main.rs:3:20: attempt to multiply with overflow"];
+    project.contest(&["test"]).ok();
+    project.contest(&["bundle"]).ok().says(&warning);
+    assert_eq!(programs_with_debug_information(&project), 0);
+
+    project.contest(&["test", "--debug"]).exits(1).says(&["at ./src/main.rs:3"]);
+    assert_eq!(programs_with_debug_information(&project), 1);
+    project.contest(&["bundle"]).ok().says(&warning);
+
+    // Neither form of the program outlives an edit.
+    project.write("src/main.rs", SQUARE.replace("n * n", "n.wrapping_mul(n)"));
+    project.contest(&["test", "--debug"]).ok();
+    let bundled = project.contest(&["bundle"]).ok();
+    assert!(!bundled.stderr.contains("overflow"), "{}", bundled.stderr);
+}
+
+/// The hard links to one program count once.
+fn programs_with_debug_information(project: &Project) -> usize {
+    let mut programs = BTreeSet::new();
+    for entry in walkdir::WalkDir::new(project.path("target/contest")).into_iter().map(Result::unwrap) {
+        let content = fs::read(entry.path()).unwrap_or_default();
+        if content.starts_with(b"\x7FELF") && String::from_utf8_lossy(&content).contains("\0.debug_line\0") {
+            programs.insert(fs::metadata(entry.path()).unwrap().ino());
+        }
+    }
+    programs.len()
 }
 
 #[test]

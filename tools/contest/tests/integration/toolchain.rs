@@ -153,6 +153,26 @@ fn a_damaged_cache_is_rebuilt() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_kept_program_takes_no_room_and_a_new_build_does_not_write_into_it() {
+    use std::os::unix::fs::MetadataExt;
+
+    let project = doubling("").with_own_target();
+    project.contest(&["test"]).ok();
+    let entries = walkdir::WalkDir::new(project.path("target/contest/builds")).into_iter();
+    let mut paths = entries.map(|entry| entry.unwrap().into_path());
+    let kept = paths.find(|path| path.ends_with("p") && path.iter().any(|part| part == "programs")).unwrap();
+    assert!(kept.metadata().unwrap().nlink() > 1);
+
+    // This link stands for another run, which still has the older program.
+    let (older, content) = (project.path("target/older"), fs::read(&kept).unwrap());
+    fs::hard_link(&kept, &older).unwrap();
+    project.write("inner/src/lib.rs", TWICE.replace("* 2", "* 3"));
+    project.contest(&["test"]).exits(1).says(&["found `63`"]);
+    assert!(fs::read(older).unwrap() == content);
+}
+
 #[test]
 fn a_folder_that_cannot_be_made_is_named() {
     let project = doubling("").with_own_target();
