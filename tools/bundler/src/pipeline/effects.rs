@@ -7,7 +7,7 @@ use cargo_metadata::Metadata;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Something that code outside `shared-io` does. All but the first count only while an entry point of `shared-io` runs.
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
@@ -51,11 +51,10 @@ struct Visit<'p> {
     scope: Scope,
 }
 
-/// `code` is the LLVM text of the program, and then that of its libraries.
+/// `program` is the LLVM text of the program and its libraries.
 #[allow(clippy::mutable_key_type, reason = "a symbol is hashed by its index, and not by its program's caches")]
-pub fn find(code: &[PathBuf], metadata: &Metadata) -> Effects {
+pub fn find(program: &Program, metadata: &Metadata) -> Effects {
     let mut effects = Effects::new();
-    let Ok(program) = Program::read(code) else { return effects };
     let library = metadata.packages.iter().find(|package| package.name == "shared-io");
     let library = library.and_then(|package| contest_builder::package_dir(package).canonicalize().ok());
     let is_in_library =

@@ -15,7 +15,7 @@ mod temporaries;
 pub use blame::Blamed;
 pub use effects::{Effect, Effects};
 
-use crate::compiler::std_effects;
+use crate::compiler::{llvm, std_effects};
 use crate::load::{self, Described};
 use crate::migrate::Lints;
 use crate::older_rust::Witnesses;
@@ -134,10 +134,13 @@ fn make(cargo: &Cargo, build: &Build, mut checker: Checker, progress: &dyn Fn(&s
     let with_code = |unit: &&Unit| !unit.is_procedural_macro();
     let all_code: Vec<PathBuf> = build.units.iter().rev().filter(with_code).map(Unit::code).collect();
 
-    let (program, evidence) = std::thread::scope(|scope| {
-        let evidence = scope.spawn(|| Evidence::read(&all_code));
+    let (program, (evidence, code)) = std::thread::scope(|scope| {
+        let compiled = scope.spawn(|| {
+            let code = llvm::Program::read(&all_code);
+            (Evidence::new(&code), code)
+        });
         let program = load::load(cargo.builder.metadata.workspace_root.as_std_path(), crates);
-        (program, evidence.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        (program, compiled.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
     let program = program?;
     let built = || program.crate_ids().zip(&units).filter_map(|(krate, unit)| Some((krate, unit.filter(with_code)?)));
@@ -149,10 +152,16 @@ fn make(cargo: &Cargo, build: &Build, mut checker: Checker, progress: &dyn Fn(&s
     checker.imports = Imports::new(&program, cargo, build, &checker)?;
     reference.extend(checker.imports.code.iter().filter(|file| !reference.contains(file)).cloned().collect::<Vec<_>>());
 
-    let resolver = Resolver::new(&program);
-    let mut bundle = Search::new(&program, &resolver, &evidence, &lints, &checker, &reference).run(progress)?;
-    if !checker.request.allows_threads || program.crates.iter().any(|krate| krate.package == "shared-io") {
-        bundle.effects = effects::find(&all_code, checker.request.metadata);
-    }
-    Ok(bundle)
+    let request = checker.request;
+    let needs_effects = !request.allows_threads || program.crates.iter().any(|krate| krate.package == "shared-io");
+    std::thread::scope(|scope| {
+        let effects = scope.spawn(|| match &code {
+            Ok(code) if needs_effects => effects::find(code, request.metadata),
+            _ => Effects::new(),
+        });
+        let resolver = Resolver::new(&program);
+        let mut bundle = Search::new(&program, &resolver, &evidence, &lints, &checker, &reference).run(progress)?;
+        bundle.effects = effects.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok(bundle)
+    })
 }

@@ -42,9 +42,9 @@ impl<'a> UserFiles<'a> {
 }
 
 impl Evidence {
-    /// Reads the LLVM text of the program, which comes first, and of its libraries.
-    pub fn read(files: &[PathBuf]) -> Self {
-        let program = match llvm::Program::read(files) {
+    /// Takes the LLVM text of the program and its libraries, or the reason why that cannot be read.
+    pub fn new(code: &std::io::Result<llvm::Program>) -> Self {
+        let program = match code {
             Ok(program) => program,
             Err(error) => return Self::lost(error.to_string()),
         };
@@ -53,7 +53,7 @@ impl Evidence {
         }
         let mut evidence = Self::default();
         let mut files = UserFiles::default();
-        for symbol in reached_from_main(&program) {
+        for symbol in reached_from_main(program) {
             evidence.add(symbol, &mut files);
         }
         if files.0.values().all(Option::is_none) {

@@ -67,7 +67,7 @@ fn unknown_metadata_changes_nothing() {
             let text = std::fs::read_to_string(&file).unwrap();
             std::fs::write(&file, with_made_up_metadata(&text, first_node)).unwrap();
         }
-        (read(std::slice::from_ref(&file)), crate::prune::Evidence::read(&[file]))
+        (read(std::slice::from_ref(&file)), crate::prune::Evidence::new(&Program::read(&[file])))
     };
     let (plain, plain_evidence) = build(source, None);
     let (marked, marked_evidence) = build(source, Some(100_000));
