@@ -15,6 +15,7 @@ use anyhow::Result;
 use cargo_metadata::{Metadata, Target};
 use contest_bundler::{Bundle, Effect, Proof, Request};
 use runs::{Passed, SideBuilds};
+use std::thread::ScopedJoinHandle;
 
 /// A file that may be written.
 pub struct Made {
@@ -25,17 +26,30 @@ pub struct Made {
 
 /// Bundles one program of a problem. An error means that the file must not be written.
 pub fn make(problem: &ProblemCrate, target: &Target, arguments: &cli::Bundle) -> Result<Made> {
-    let task = &problem.task;
     missing_crates::add(problem, target, cli::Mode::Release)?;
+    std::thread::scope(|scope| {
+        // These start first, since Cargo's first steps for the file leave a core idle.
+        let mut side_builds = None;
+        if !arguments.no_cases {
+            side_builds = Some(scope.spawn(|| SideBuilds::build(problem, target)));
+        }
+        make_and_check(problem, target, arguments, side_builds)
+    })
+}
+
+/// Without side builds, nothing is run.
+fn make_and_check(
+    problem: &ProblemCrate,
+    target: &Target,
+    arguments: &cli::Bundle,
+    side_builds: Option<ScopedJoinHandle<SideBuilds>>,
+) -> Result<Made> {
+    let task = &problem.task;
     let toolchain = problem.toolchain()?;
     let dependencies = toolchain.builder.dependencies(target, &toolchain.flags)?;
     let mut request = request(problem, &dependencies.metadata, target, arguments)?;
-    let (mut bundle, mut side_builds) = build_all(problem, &request, arguments);
-    let newer_editions = profile::newer_editions(&request.editions);
-    if bundle.is_err() && arguments.force && !newer_editions.is_empty() {
-        request.editions.extend(newer_editions);
-        (bundle, side_builds) = build_all(problem, &request, arguments);
-    }
+    let bundle = make_file(&mut request, arguments);
+    let side_builds = side_builds.map(wait_for);
     let bundle = bundle.map_err(|error| profile::with_advice_on_crates(error, &request, &task.profile))?;
     report(&bundle, arguments);
     let mut breaches = profile::breaches(&task.profile, &request, &bundle);
@@ -104,23 +118,23 @@ fn request<'r>(
     })
 }
 
-/// Makes the file, and meanwhile builds the other programs that its checks need.
-fn build_all(
-    problem: &ProblemCrate,
-    request: &Request,
-    arguments: &cli::Bundle,
-) -> (Result<Bundle>, Option<SideBuilds>) {
+/// With --force, a file that fails is tried again in the editions that the judge does not offer.
+fn make_file(request: &mut Request, arguments: &cli::Bundle) -> Result<Bundle> {
     let progress = Progress::new();
     let tell = |step: &str| if arguments.verbose { progress.step(step) } else { progress.detail(step) };
-    if arguments.no_cases {
-        return (request.bundle(&tell), None);
+    let bundle = request.bundle(&tell);
+    let newer_editions = profile::newer_editions(&request.editions);
+    if bundle.is_err() && arguments.force && !newer_editions.is_empty() {
+        request.editions.extend(newer_editions);
+        return request.bundle(&tell);
     }
-    std::thread::scope(|scope| {
-        let side_builds = scope.spawn(|| SideBuilds::build(problem, request.target));
-        let bundle = request.bundle(&tell);
-        progress.detail("building the programs that check the file");
-        (bundle, Some(side_builds.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
-    })
+    bundle
+}
+
+fn wait_for(side_builds: ScopedJoinHandle<SideBuilds>) -> SideBuilds {
+    let progress = Progress::new();
+    progress.detail("building the programs that check the file");
+    side_builds.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn report(bundle: &Bundle, arguments: &cli::Bundle) {
