@@ -60,9 +60,11 @@ pub(crate) fn run(builder: &Builder, program: Program, recipe: &Recipe, substitu
     round.into_build(program, folder)
 }
 
-/// Builds a program, and leaves it to Cargo.
-pub(crate) fn update(builder: &Builder, target: &Target, recipe: &Recipe, substitute: Substitute) -> Result<()> {
-    run_until_current(builder, target.into(), recipe, substitute).map(drop)
+/// Builds a test, leaves it to Cargo, and returns its executable.
+pub(crate) fn test(builder: &Builder, target: &Target, substitute: Substitute) -> Result<PathBuf> {
+    let (round, _) = run_until_current(builder, target.into(), &Recipe::Test, substitute)?;
+    let built = round.artifacts.into_iter().find(|artifact| artifact.target.src_path == target.src_path);
+    Ok(built.and_then(|artifact| artifact.executable).context("Cargo built no test")?.into())
 }
 
 fn run_until_current(
@@ -228,7 +230,8 @@ impl Round {
             return Ok(());
         };
         let mut inputs = listed_sources(executable.with_extension("d").as_ref(), Path::new("")).unwrap_or_default();
-        inputs.retain(|input| !self.units.iter().any(|unit| unit.stamp.has_source(input)));
+        // Beside a test lies rustc's own listing, whose paths are relative and are no script's.
+        inputs.retain(|input| input.is_absolute() && !self.units.iter().any(|unit| unit.stamp.has_source(input)));
         for script in self.artifacts.iter().filter(|artifact| artifact.target.is_custom_build()) {
             let is_its_unit = |unit: &&mut Unit| {
                 unit.crate_name() == script.target.name.replace('-', "_")

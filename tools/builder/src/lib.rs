@@ -37,11 +37,13 @@ pub use single_file::cpp_compiler;
 pub use stamp::{Stamp, hash_of};
 pub use unit::Unit;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, Package, Target};
 use program::{Program, Symbols};
 use recipe::Recipe;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::process::Output;
 
 /// Builds the programs of one package.
 #[derive(Clone, Debug)]
@@ -101,9 +103,16 @@ impl<'m> Builder<'m> {
         Ok(build::run(self, target.into(), &Recipe::Jury, &no_substitutions)?.executable)
     }
 
-    /// Builds a test, so that `cargo test` then runs what the sources hold now.
-    pub fn update_test(&self, target: &Target) -> Result<()> {
-        build::update(self, target, &Recipe::Test, &no_substitutions)
+    /// Runs a test as `cargo test` does, on what the sources hold now and with these variables.
+    ///
+    /// Its executable is removed afterwards: that is quick to link again, and larger than all else that a problem leaves.
+    pub fn run_test(&self, target: &Target, variables: &[(&str, &OsStr)]) -> Result<Output> {
+        let executable = build::test(self, target, &no_substitutions)?;
+        let mut command = cargo_command("test", self.metadata, self.package);
+        command.args(["--quiet", "--package", self.package.name.as_str(), "--test", &target.name]);
+        let output = command.envs(variables.iter().copied()).output().context("cannot run cargo")?;
+        std::fs::remove_file(executable).ok();
+        Ok(output)
     }
 }
 

@@ -13,5 +13,4 @@ pub const FILES: &[(&str, &str)] = &[
     ("src/run/mod.rs", include_str!("run/mod.rs")),
     ("src/run/report.rs", include_str!("run/report.rs")),
     ("src/run/summary.rs", include_str!("run/summary.rs")),
-    ("src/sources.rs", include_str!("sources.rs")),
 ];

@@ -102,14 +102,13 @@ fn record(problem: &ProblemCrate, dir: &Path) -> Result<()> {
         );
     };
     print::status("running the problem's tests in a debug build");
-    let built = problem.toolchain()?.builder.update_test(target);
-    built.context("the problem's tests cannot be built, so no snapshot was changed")?;
-    let mut command = contest_builder::cargo_command("test", &problem.workspace.metadata, package);
-    command
-        .args(["--quiet", "--package", package.name.as_str(), "--test", TEST])
-        .env(contest_suite::RECORD_VARIABLE, dir);
-    let output =
-        command.envs([("INSTA_UPDATE", "always"), ("INSTA_OUTPUT", "none")]).output().context("cannot run cargo")?;
+    let variables = [
+        (contest_suite::RECORD_VARIABLE, dir.as_os_str()),
+        ("INSTA_UPDATE", "always".as_ref()),
+        ("INSTA_OUTPUT", "none".as_ref()),
+    ];
+    let output = problem.toolchain()?.builder.run_test(target, &variables);
+    let output = output.context("the problem's tests cannot be built, so no snapshot was changed")?;
     let said = [output.stdout, output.stderr].concat();
     ensure!(
         output.status.success(),

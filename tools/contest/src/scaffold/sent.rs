@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-const RECORD: &str = "cases/.sent.json";
+const RECORD: &str = ".sent.json";
 /// The settings that follow the judge's page.
 const LIMITS: [&str; 4] = ["time-limit-ms", "memory-limit-mb", "input-file", "output-file"];
 const PLACE: [&str; 2] = ["contest", "letter"];

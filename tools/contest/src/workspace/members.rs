@@ -23,7 +23,7 @@ const OUR_MEMBER: &str = "/.";
 const OUR_EXCLUSION: &str = "/./Cargo.toml";
 
 /// Gives a root manifest with `crates/*` the pattern for nested problems, which needs `crates/.keep/src/` to exist.
-fn upgrade(manifest: &str) -> Result<String> {
+pub fn upgrade(manifest: &str) -> Result<String> {
     let mut document: DocumentMut = manifest.parse()?;
     let Some(workspace) = document.get_mut("workspace").and_then(Item::as_table_like_mut) else {
         return Ok(manifest.into());

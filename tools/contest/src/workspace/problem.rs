@@ -60,6 +60,9 @@ impl<'w> ProblemCrate<'w> {
 
     /// Builds one of its programs, and returns the executable. It first gets the judge's crates that the program names.
     pub fn build(&self, target: &Target, mode: Mode) -> Result<PathBuf> {
+        if self.has_jury_changed() {
+            self.fit_jury()?;
+        }
         missing_crates::add(self, target, mode)?;
         self.build_with(target, mode, Diagnostics::Shown)
     }
@@ -97,13 +100,22 @@ impl<'w> ProblemCrate<'w> {
 
     /// The package, with `jury.rs` among its targets if that file is there, and without it if not.
     pub fn package_with_jury(&self) -> Result<Package> {
-        let _turn = self.workspace.take_turn("dependencies")?;
-        jury_target::fit_member(&self.task.dir)?;
-        if jury_of(self.package).is_some() == self.task.dir.join(jury_target::FILE).is_file() {
+        self.fit_jury()?;
+        if !self.has_jury_changed() {
             return Ok(self.package.clone());
         }
         let members = contest_builder::read_members(Some(self.package.manifest_path.as_ref()))?.packages;
         members.into_iter().find(|member| member.id == self.package.id).context("the package has left its workspace")
+    }
+
+    /// Whether `jury.rs` has been made or deleted since the manifest was last fitted to it.
+    fn has_jury_changed(&self) -> bool {
+        jury_of(self.package).is_some() != self.task.dir.join(jury_target::FILE).is_file()
+    }
+
+    fn fit_jury(&self) -> Result<()> {
+        let _turn = self.workspace.take_turn("dependencies")?;
+        jury_target::fit_member(&self.task.dir)
     }
 
     fn build_jury(&self, diagnostics: Diagnostics) -> Result<PathBuf> {

@@ -67,16 +67,16 @@ fn a_long_line_is_shown_where_it_differs() {
 
 #[test]
 fn different_exit_statuses_are_shown() {
-    let project = problem("", "std::process::exit(if is_bundle { 3 } else { 4 });");
+    let project = problem("", "std::process::exit(if is_bundle { 0 } else { 4 });");
     add_inputs(&project, &["1\n"]);
-    bundle(&project).exits(1).says(&["1.in", "exit status:", ": 3", ": 4"]);
+    bundle(&project).exits(1).says(&["1.in", "exit status:", ": 0", ": 4"]);
 }
 
 #[test]
-fn the_same_panic_is_agreement() {
+fn a_panic_on_an_input_with_no_answer_fails_the_file() {
     let project = problem("", r#"println!("before"); input.parse::<u8>().unwrap();"#);
     add_inputs(&project, &["not a number\n"]);
-    bundle(&project).ok().says(&["agree on 1 input"]);
+    bundle(&project).exits(1).says(&["1  RE", "ParseIntError"]);
 }
 
 #[test]
@@ -91,12 +91,12 @@ fn a_program_with_two_random_outputs_is_not_blamed() {
 
 #[test]
 fn an_input_over_a_limit_is_not_compared() {
-    let body = r#"if input == "bundle" && is_bundle || input == "cargo" && !is_bundle {
+    let body = r#"if input == "cargo" && !is_bundle {
         std::thread::sleep(std::time::Duration::from_secs(60));
     }
     println!("done");"#;
     let project = problem("time-limit-ms = 1000", body);
-    add_inputs(&project, &["bundle", "cargo", "neither"]);
+    add_inputs(&project, &["cargo", "neither"]);
     bundle(&project).ok().says(&["agree on 1 input"]);
 }
 

@@ -159,7 +159,7 @@ fn settings_and_files_that_would_be_dropped_are_named() {
     project.append("Cargo.toml", "[package.metadata.problems]\ntime-limit-ms = 5");
     project.case("small", "3", "9");
     for verb in ["test", "bundle"] {
-        project.contest(&[verb]).ok().says(&["[package.metadata.problems]"]);
+        project.contest(&[verb]).exits(1).says(&["[package.metadata.problems]"]);
     }
 }
 

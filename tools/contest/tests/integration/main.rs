@@ -30,6 +30,7 @@ mod stress;
 mod submissions;
 mod support;
 mod toolchain;
+mod upgrade;
 mod verdicts;
 mod walk;
 mod watch;

@@ -154,7 +154,11 @@ impl Project {
     /// How many things a workspace has in `crates`, besides the file that keeps the folder.
     pub fn crates(&self) -> usize {
         let entries = self.path("crates").read_dir().unwrap();
-        entries.filter(|entry| entry.as_ref().unwrap().file_name() != ".gitkeep").count()
+        entries
+            .filter(|entry| {
+                entry.as_ref().unwrap().file_name() != ".gitkeep" && entry.as_ref().unwrap().file_name() != ".keep"
+            })
+            .count()
     }
 
     /// Runs the snapshot test of a workspace's problem, as `just test-all` does.

@@ -84,7 +84,9 @@ fn a_new_problem_from_start_to_paste() {
     );
 
     // A snapshot whose case is gone fails the tests until it is accepted.
-    std::fs::remove_file(project.path("crates/boj-1912/cases/mixed.in")).unwrap();
+    for end in ["in", "out"] {
+        std::fs::remove_file(project.path(&format!("crates/boj-1912/cases/mixed.{end}"))).unwrap();
+    }
     tests("boj-1912").exits(101).says(&["mixed.snap has no case"]);
     inside(&["accept"]).ok();
     assert!(!project.path("snapshots/boj-1912/mixed.snap").exists());

@@ -1,6 +1,7 @@
 //! Bringing our part of a file up to date, where the user has edited that file.
 
 use crate::workspace::manifest::in_form_of;
+use crate::workspace::members;
 use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, Item, Table};
 
@@ -12,9 +13,9 @@ const OUR_KEYS: [&[&str]; 5] = [
     &["workspace", "dependencies", "insta"],
     &["profile", "test", "strip"],
 ];
-/// The entries of `members` that ours replace.
-const FORMER_MEMBERS: [&str; 2] = ["crates/*", ".contest/*"];
-const TEST_ALL: &str = "cargo run --quiet --package contest-test-all --";
+/// This entry of `members` made every workspace build the jury's library.
+const FORMER_MEMBER: &str = ".contest/*";
+const TEST_ALL: &str = "cargo run --quiet --profile test --package contest-test-all -- --tests";
 const FORMER_TEST_ALL: &str = "cargo test --workspace --tests";
 
 /// The user's text with what is new in ours. For a file that has no such parts, it is the user's text.
@@ -30,7 +31,7 @@ pub fn merged(name: &str, users: &str, ours: &str) -> Result<String> {
 }
 
 fn manifest(users: &str, ours: &str) -> Result<String> {
-    let mut document: DocumentMut = users.parse()?;
+    let mut document: DocumentMut = members::upgrade(users)?.parse()?;
     let ours: DocumentMut = ours.parse()?;
     for path in OUR_KEYS {
         let (mut own, mut our) = (document.as_item_mut(), ours.as_item());
@@ -46,19 +47,13 @@ fn manifest(users: &str, ours: &str) -> Result<String> {
                 .or_insert(missing);
         }
     }
-    for list in ["members", "exclude"] {
-        let own = document["workspace"][list].or_insert(toml_edit::value(toml_edit::Array::new()));
-        let own = own.as_array_mut().with_context(|| format!("`{list}` is not a list"))?;
-        for entry in ours["workspace"][list].as_array().into_iter().flatten().filter_map(|entry| entry.as_str()) {
-            if !own.iter().any(|known| known.as_str() == Some(entry)) {
-                own.push(entry);
-            }
-        }
-        own.retain(|entry| !FORMER_MEMBERS.contains(&entry.as_str().unwrap_or_default()));
-        if own.decor().prefix().is_some() && !own.to_string().contains('\n') {
-            own.fmt();
+    let own = document["workspace"]["members"].as_array_mut().context("`members` is not a list")?;
+    for entry in ours["workspace"]["members"].as_array().into_iter().flatten().filter_map(|entry| entry.as_str()) {
+        if entry.starts_with(".contest/") && !own.iter().any(|known| known.as_str() == Some(entry)) {
+            own.push(entry);
         }
     }
+    own.retain(|entry| entry.as_str() != Some(FORMER_MEMBER));
     Ok(in_form_of(users, &document))
 }
 
@@ -67,7 +62,8 @@ fn justfile(users: &str, ours: &str) -> String {
     let mut missing = Vec::new();
     for recipe in ours.split("\n\n") {
         let Some(name) = recipe.lines().find_map(recipe_name) else { continue };
-        if !users.lines().any(|line| recipe_name(line) == Some(name)) {
+        // Our `test-all` needs variables that the user's file lacks.
+        if name != "test-all" && !users.lines().any(|line| recipe_name(line) == Some(name)) {
             missing.push("");
             missing.extend(recipe.lines());
         }
@@ -77,9 +73,10 @@ fn justfile(users: &str, ours: &str) -> String {
 
 /// The name of the recipe or the alias that this line starts.
 fn recipe_name(line: &str) -> Option<&str> {
+    let is_alias = line.starts_with("alias ");
     let line = line.strip_prefix("alias ").unwrap_or(line).trim_start_matches('@');
     let name = line.split([' ', ':']).next()?;
-    (line.contains(':') && name.starts_with(char::is_alphabetic) && name != "set").then_some(name)
+    (line.contains(':') && (is_alias || !line.contains(":=")) && name.starts_with(char::is_alphabetic)).then_some(name)
 }
 
 fn appended<'l>(text: &str, lines: impl Iterator<Item = &'l str>) -> String {
