@@ -16,6 +16,8 @@ pub struct Crate {
     pub metadata: Table,
     /// Whether it is the root of a workspace.
     pub is_root: bool,
+    /// Whether it is only a library, with its tests switched off.
+    pub is_untested: bool,
 }
 
 impl Crate {
@@ -29,6 +31,7 @@ impl Crate {
             name: in_package("name").and_then(Value::as_str).unwrap_or(&folder_name).into(),
             metadata: in_package("metadata").and_then(Value::as_table).cloned().unwrap_or_default(),
             is_root: manifest.contains_key("workspace"),
+            is_untested: is_untested(dir, &manifest),
         }
     }
 
@@ -66,6 +69,14 @@ pub fn subfolders(dir: &Path) -> Vec<PathBuf> {
     }
     folders.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     folders
+}
+
+fn is_untested(dir: &Path, manifest: &Table) -> bool {
+    let is_off = |key: &str| manifest.get("lib").and_then(|lib| lib.get(key)) == Some(&Value::Boolean(false));
+    is_off("test")
+        && is_off("doctest")
+        && !["bin", "example", "test"].iter().any(|key| manifest.contains_key(*key))
+        && !["src/main.rs", "src/bin", "examples", "tests"].iter().any(|path| dir.join(path).exists())
 }
 
 pub(crate) fn read_table(path: &Path) -> Result<Table> {

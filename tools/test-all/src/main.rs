@@ -36,7 +36,7 @@ fn test_all() -> Result<Summary> {
 
     // The tool's own crates have no tests here. Selecting them would only change the features of their dependencies.
     let mut members: Vec<Crate> = cargo.members.iter().map(|dir| Crate::read(dir)).collect();
-    members.retain(|member| !member.dir.starts_with(cargo.root.join(TOOL_CRATES)));
+    members.retain(|member| !member.is_untested && !member.dir.starts_with(cargo.root.join(TOOL_CRATES)));
     members.retain(|member| wants_others || member.is_problem());
     let member_dirs: HashSet<&Path> = members.iter().map(|member| member.dir.as_path()).collect();
     let mut archived = archive.problems();

@@ -206,7 +206,7 @@ fn archiving_is_suggested_once() {
 #[test]
 fn archived_problems_keep_their_snapshots_libraries_and_judges() {
     let project = Project::initialised();
-    test_all(&project, &[]).ok().says(&["0 of 0 accepted problems passed"]);
+    assert_eq!(test_all(&project, &[]).ok().stdout, "\n0 of 0 accepted problems passed\n");
     project.append("Cargo.toml", "\n[workspace.metadata.judges.school]\neditions = [2021]\n");
     project.write("libraries/seven/Cargo.toml", "[package]\nname = 'seven'\nedition = '2021'");
     project.write("libraries/seven/src/lib.rs", "pub fn get() -> u8 { 7 }\n");
