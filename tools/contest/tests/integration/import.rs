@@ -253,6 +253,8 @@ fn a_placeholder_url_gives_way_to_the_contest_and_the_letter() {
     import(&project, &repository, "").ok().says(&["imported 0 solutions; 2 already there"]);
     let settings = &manifest(&project, "atcoder-abc1-ex")["package"]["metadata"]["problem"];
     assert_eq!((settings["letter"].as_str(), settings.get("url")), (Some("Ex"), None));
+    project.contest(&["archive", "abc1"]).ok().says(&["moved 2 problems"]);
+    import(&project, &repository, "").ok().says(&["imported 0 solutions; 2 already there"]);
 }
 
 #[test]
