@@ -18,9 +18,29 @@ pub fn adapt(solution: &str, file_io: &FileIo) -> Option<String> {
     }
     let mut adapted = solution.to_owned();
     for place in places.into_iter().rev() {
-        adapted.replace_range(place.clone(), &file_io.wrap(&solution[place]));
+        let solver = &solution[place.clone()];
+        let line_start = solution[..place.start].rfind('\n').map_or(0, |end| end + 1);
+        let call = solution[line_start..place.start].trim_start();
+        let is_statement = call.starts_with("shared_io::") && solution[..line_start].trim_end().ends_with(['{', ';']);
+        if is_statement && solver.chars().all(|c| c.is_alphanumeric() || c == '_') {
+            let indent = &solution[line_start..place.start - call.len()];
+            adapted.insert_str(line_start, &statements(solver, indent, file_io));
+        } else {
+            adapted.replace_range(place, &file_io.wrap(solver));
+        }
     }
     Some(adapted)
+}
+
+/// A line for each file, since rustfmt would break one line that has both.
+fn statements(solver: &str, indent: &str, file_io: &FileIo) -> String {
+    let mut lines = String::new();
+    for one in [FileIo { input: None, ..file_io.clone() }, FileIo { output: None, ..file_io.clone() }] {
+        if one.is_used() {
+            lines += &format!("{indent}let {solver} = {};\n", one.wrap(solver));
+        }
+    }
+    lines
 }
 
 /// Adds the place of each argument that an entry point runs, in the order of the text.
