@@ -61,7 +61,7 @@ impl FromStr for Compare {
             "tokens" => Ok(Self::Tokens),
             "tokens-by-line" => Ok(Self::TokensByLine),
             "lines" => Ok(Self::Lines),
-            _ => bail!("found `{name}`, expected one of `tokens`, `tokens-by-line`, `lines`"),
+            _ => bail!("unknown variant `{name}`, expected one of `tokens`, `tokens-by-line`, `lines`"),
         }
     }
 }
@@ -73,7 +73,7 @@ impl FromStr for Protocol {
         match name {
             "testlib" => Ok(Self::Testlib),
             "kattis" => Ok(Self::Kattis),
-            _ => bail!("found `{name}`, expected `testlib` or `kattis`"),
+            _ => bail!("unknown variant `{name}`, expected `testlib` or `kattis`"),
         }
     }
 }
