@@ -67,7 +67,7 @@ impl Recipe {
         };
         command.args([kind, &target.name]);
         if let Self::Jury = self {
-            select_for_jury(command, builder);
+            select_for_jury(command, builder, target);
         }
     }
 
@@ -84,14 +84,22 @@ fn jury_profile(builder: &Builder) -> &'static str {
     if is_member(TOOL) && is_member(env!("CARGO_PKG_NAME")) { TOOL_PROFILE } else { "test" }
 }
 
-/// Optimises the jury, and the libraries that its problem names.
-fn select_for_jury(command: &mut Command, builder: &Builder) {
+/// Optimises the jury, and the libraries of its problem that it may use. The rest are built for the tests already.
+fn select_for_jury(command: &mut Command, builder: &Builder, jury: &Target) {
     let profile = jury_profile(builder);
-    let libraries = builder.package.dependencies.iter().map(|dependency| dependency.name.as_str());
-    for name in libraries.chain([builder.package.name.as_str()]) {
-        if !TEST_LIBRARIES.contains(&name) {
-            command.args(OPTIMISED.map(|setting| format!("--config=profile.{profile}.package.'{name}'.{setting}")));
+    let source = std::fs::read_to_string(&jury.src_path).unwrap_or_default();
+    let has_other_files = source.contains("mod ") || source.contains("include!");
+    let may_use_any = has_other_files || builder.package.targets.iter().any(Target::is_lib);
+    let mut optimised = vec![builder.package.name.as_str()];
+    for library in &builder.package.dependencies {
+        // A package such as ac-library-rs is known to code by a part of its name.
+        let name = library.rename.as_ref().unwrap_or(&library.name).trim_end_matches("-rs").replace('-', "_");
+        if (may_use_any || source.contains(&name)) && !TEST_LIBRARIES.contains(&library.name.as_str()) {
+            optimised.push(&library.name);
         }
+    }
+    for name in optimised {
+        command.args(OPTIMISED.map(|setting| format!("--config=profile.{profile}.package.'{name}'.{setting}")));
     }
     // With the tool selected too, the test libraries get the features that `cargo contest` has built them with.
     if profile == TOOL_PROFILE {

@@ -6,11 +6,13 @@ use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, Item, Table};
 
 /// The keys of the root manifest that the template and the snapshot tests rely on.
-const OUR_KEYS: [&[&str]; 5] = [
+const OUR_KEYS: [&[&str]; 7] = [
     &["workspace", "dependencies", "shared-io"],
     &["workspace", "dependencies", "contest-jury"],
     &["workspace", "dependencies", "contest-suite"],
     &["workspace", "dependencies", "insta"],
+    &["profile", "dev", "build-override", "incremental"],
+    &["profile", "dev", "build-override", "strip"],
     &["profile", "test", "strip"],
 ];
 /// This entry of `members` made every workspace build the jury's library.
