@@ -16,6 +16,7 @@ mod recipe;
 mod set;
 mod stress;
 mod test;
+mod test_all;
 mod watch;
 
 use crate::cli::{Cli, Command};

@@ -1,6 +1,6 @@
 //! `contest test`.
 
-use super::{bundle, exit_code, watch};
+use super::{bundle, exit_code, test_all, watch};
 use crate::cli;
 use crate::judging;
 use crate::judging::cases::{self, Detail, Tally};
@@ -8,10 +8,8 @@ use crate::submission::handover::Handover;
 use crate::system::command_line::CommandLine;
 use crate::terminal::print;
 use crate::workspace::last_pass::Witness;
-use crate::workspace::{Invocation, ProblemCrate, Workspace, is_unsolved};
+use crate::workspace::{Invocation, ProblemCrate};
 use anyhow::Result;
-use cargo_metadata::Package;
-use console::style;
 use contest_judge::Referee;
 use contest_problem::{Case, ProblemTable, Task};
 use std::process::ExitCode;
@@ -30,7 +28,7 @@ pub fn test(invocation: &Invocation, arguments: &cli::Test) -> Result<ExitCode> 
     }
     let workspace = invocation.workspace()?;
     if arguments.all {
-        return run_all(workspace, arguments);
+        return test_all::test_all(workspace, arguments);
     }
     let program = &arguments.subject.program;
     let package = workspace.find(&program.selection)?;
@@ -57,7 +55,7 @@ pub fn test(invocation: &Invocation, arguments: &cli::Test) -> Result<ExitCode> 
 }
 
 /// Judges a problem, and passes on the lines about each case that the arguments ask for.
-fn run_problem(problem: &ProblemCrate, arguments: &cli::Test, show: &mut dyn FnMut(String)) -> Result<Tally> {
+pub fn run_problem(problem: &ProblemCrate, arguments: &cli::Test, show: &mut dyn FnMut(String)) -> Result<Tally> {
     let cases = cases::chosen(&problem.task, arguments.cases.as_deref(), arguments.case.as_deref())?;
     let witness = Witness::new(problem.workspace, &problem.task);
     let tally = run(&judging::referee_for(problem, &arguments.subject)?, &cases, arguments, show);
@@ -69,7 +67,7 @@ fn run_problem(problem: &ProblemCrate, arguments: &cli::Test, show: &mut dyn FnM
     Ok(tally)
 }
 
-fn summarise(tally: Tally) -> ExitCode {
+pub fn summarise(tally: Tally) -> ExitCode {
     print::result(tally.summary());
     exit_code(tally.has_no_failure())
 }
@@ -86,76 +84,6 @@ fn run_command(invocation: &Invocation, command: &str, arguments: &cli::Test) ->
     let cases = cases::chosen(&task, dir, arguments.case.as_deref())?;
     let referee = Referee::new(&task, CommandLine::parse("--cmd", command)?.into_command());
     Ok(run(&referee, &cases, arguments, &mut print::result))
-}
-
-/// With no filter, an unsolved problem is tried too, but it may be half-written, so it fails nothing.
-fn run_all(workspace: &Workspace, arguments: &cli::Test) -> Result<ExitCode> {
-    let filter = arguments.subject.program.selection.problem.as_deref();
-    let lists_passes = filter.is_some() && !arguments.quiet;
-    let mut lines = Vec::new();
-    let (mut passed, mut unchecked, mut failed, mut skipped) = (0, 0, 0, 0);
-    for package in workspace.problems(filter)? {
-        let label = match run_under_heading(workspace, package, arguments).filter(|tally| tally.has_no_failure()) {
-            Some(tally) if tally.passed > 0 => {
-                passed += 1;
-                lists_passes.then(|| style("passed").green())
-            }
-            Some(_) => {
-                unchecked += 1;
-                lists_passes.then(|| style("ran   ").yellow())
-            }
-            None if filter.is_none() && is_unsolved(package) => {
-                skipped += 1;
-                None
-            }
-            None => {
-                failed += 1;
-                Some(style("FAILED").red())
-            }
-        };
-        lines.extend(label.map(|label| format!("{label}  {}", package.name)));
-    }
-    if !arguments.quiet || failed + skipped > 0 {
-        print::result("");
-    }
-    lines.iter().for_each(print::result);
-    let mut summary = format!("{passed} of {} passed", print::count(passed + unchecked + failed, "problem"));
-    if unchecked > 0 {
-        summary += &format!("; {unchecked} with unchecked answers only ran");
-    }
-    if skipped > 0 {
-        summary += &format!("; {skipped} unsolved skipped");
-    }
-    print::result(summary);
-    Ok(exit_code(failed == 0))
-}
-
-/// Returns `None` if the problem cannot be tested. With `--quiet`, one that passes prints nothing.
-fn run_under_heading(workspace: &Workspace, package: &Package, arguments: &cli::Test) -> Option<Tally> {
-    let mut heading = Some(style(format!("== {}", package.name)).bold());
-    let mut show_heading = || heading.take().into_iter().for_each(print::result);
-    if !arguments.quiet {
-        show_heading();
-    }
-    let tally = judging::open(workspace, package, &arguments.subject).and_then(|problem| {
-        run_problem(&problem, arguments, &mut |line| {
-            show_heading();
-            print::result(line);
-        })
-    });
-    match tally {
-        Ok(tally) => {
-            if !tally.has_no_failure() || !arguments.quiet {
-                summarise(tally);
-            }
-            Some(tally)
-        }
-        Err(error) => {
-            show_heading();
-            print::error(&error);
-            None
-        }
-    }
 }
 
 fn run(referee: &Referee, cases: &[Case], arguments: &cli::Test, show: &mut dyn FnMut(String)) -> Tally {

@@ -1,0 +1,83 @@
+//! `contest test --all`.
+
+use super::exit_code;
+use super::test::{run_problem, summarise};
+use crate::cli;
+use crate::judging;
+use crate::judging::cases::Tally;
+use crate::terminal::print;
+use crate::workspace::{Workspace, is_unsolved};
+use anyhow::Result;
+use cargo_metadata::Package;
+use console::style;
+use std::process::ExitCode;
+
+/// With no filter, an unsolved problem is tried too, but it may be half-written, so it fails nothing.
+pub fn test_all(workspace: &Workspace, arguments: &cli::Test) -> Result<ExitCode> {
+    let filter = arguments.subject.program.selection.problem.as_deref();
+    let lists_passes = filter.is_some() && !arguments.quiet;
+    let mut lines = Vec::new();
+    let (mut passed, mut unchecked, mut failed, mut skipped) = (0, 0, 0, 0);
+    for package in workspace.problems(filter)? {
+        let label = match run_under_heading(workspace, package, arguments).filter(|tally| tally.has_no_failure()) {
+            Some(tally) if tally.passed > 0 => {
+                passed += 1;
+                lists_passes.then(|| style("passed").green())
+            }
+            Some(_) => {
+                unchecked += 1;
+                lists_passes.then(|| style("ran   ").yellow())
+            }
+            None if filter.is_none() && is_unsolved(package) => {
+                skipped += 1;
+                None
+            }
+            None => {
+                failed += 1;
+                Some(style("FAILED").red())
+            }
+        };
+        lines.extend(label.map(|label| format!("{label}  {}", package.name)));
+    }
+    if !arguments.quiet || failed + skipped > 0 {
+        print::result("");
+    }
+    lines.iter().for_each(print::result);
+    let mut summary = format!("{passed} of {} passed", print::count(passed + unchecked + failed, "problem"));
+    if unchecked > 0 {
+        summary += &format!("; {unchecked} with unchecked answers only ran");
+    }
+    if skipped > 0 {
+        summary += &format!("; {skipped} unsolved skipped");
+    }
+    print::result(summary);
+    Ok(exit_code(failed == 0))
+}
+
+/// Returns `None` if the problem cannot be tested. With `--quiet`, one that passes prints nothing.
+fn run_under_heading(workspace: &Workspace, package: &Package, arguments: &cli::Test) -> Option<Tally> {
+    let mut heading = Some(style(format!("== {}", package.name)).bold());
+    let mut show_heading = || heading.take().into_iter().for_each(print::result);
+    if !arguments.quiet {
+        show_heading();
+    }
+    let tally = judging::open(workspace, package, &arguments.subject).and_then(|problem| {
+        run_problem(&problem, arguments, &mut |line| {
+            show_heading();
+            print::result(line);
+        })
+    });
+    match tally {
+        Ok(tally) => {
+            if !tally.has_no_failure() || !arguments.quiet {
+                summarise(tally);
+            }
+            Some(tally)
+        }
+        Err(error) => {
+            show_heading();
+            print::error(&error);
+            None
+        }
+    }
+}
