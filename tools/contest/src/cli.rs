@@ -235,6 +235,9 @@ pub struct Test {
     /// Test every problem that PROBLEM matches, such as a whole contest. With no PROBLEM, unsolved ones may fail
     #[arg(long, conflicts_with_all = ["cases", "case", "cmd", "bin"])]
     pub all: bool,
+    /// With --all, test only the problems that use this crate, such as your library
+    #[arg(long, value_name = "CRATE", requires = "all")]
+    pub using: Option<String>,
     /// Also write the file to submit, if every case passes
     #[arg(long, conflicts_with_all = ["case", "cmd", "all"])]
     pub bundle: bool,
@@ -276,6 +279,9 @@ pub struct New {
     /// The crate's exact name [default: made from the URL, the title or the file's name]
     #[arg(long)]
     pub name: Option<String>,
+    /// Make a personal library in libraries/ instead, which your problems can use
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["source", "from", "name"])]
+    pub library: Option<String>,
 }
 
 #[derive(Args)]

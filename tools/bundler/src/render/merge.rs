@@ -10,7 +10,7 @@ use crate::prune::Caution;
 use crate::syntax::{Import, Kind, Token, Visibility, attributes};
 use std::collections::{BTreeMap, BTreeSet};
 
-const PACKAGE: &str = "shared-io";
+pub const PACKAGE: &str = "shared-io";
 
 #[derive(Default)]
 pub struct Merge {

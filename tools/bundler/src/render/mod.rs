@@ -131,12 +131,13 @@ impl Layout<'_> {
         Ok(Rendered { text, solution_end, sizes, findings, origins, items })
     }
 
-    /// Each comes before those that it depends on.
+    /// The user's own come first, and `shared-io` last. Otherwise each comes before those that it depends on.
     fn libraries(&self) -> impl Iterator<Item = CrateId> {
-        self.program.crate_ids().rev().skip(1).filter(|&id| {
-            self.selection.keeps(self.program.crates[id].root)
-                && self.program.crates[id].kind != CrateKind::ProceduralMacro
-        })
+        let crates = &self.program.crates;
+        let mut ids: Vec<CrateId> = self.program.crate_ids().rev().skip(1).collect();
+        ids.retain(|&id| self.selection.keeps(crates[id].root) && crates[id].kind != CrateKind::ProceduralMacro);
+        ids.sort_by_key(|&id| (crates[id].package == merge::PACKAGE, crates[id].kind == CrateKind::ThirdParty));
+        ids.into_iter()
     }
 
     /// The attributes that the libraries need the whole file to have.

@@ -9,6 +9,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 pub fn new(invocation: &Invocation, arguments: &cli::New) -> Result<ExitCode> {
+    if let Some(name) = &arguments.library {
+        scaffold::library::create(invocation.workspace()?, name)?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let mut draft = match (&arguments.from, &arguments.source) {
         (Some(path), _) => Draft::from_payload(text::read_file(path, text::LARGEST_SOURCE)?.as_bytes())
             .with_context(|| format!("in {}", path.display()))?,

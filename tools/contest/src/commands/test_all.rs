@@ -6,7 +6,7 @@ use crate::cli;
 use crate::judging;
 use crate::judging::cases::Tally;
 use crate::terminal::print;
-use crate::workspace::{Workspace, is_unsolved};
+use crate::workspace::{Workspace, is_unsolved, libraries};
 use anyhow::Result;
 use cargo_metadata::Package;
 use console::style;
@@ -15,10 +15,15 @@ use std::process::ExitCode;
 /// With no filter, an unsolved problem is tried too, but it may be half-written, so it fails nothing.
 pub fn test_all(workspace: &Workspace, arguments: &cli::Test) -> Result<ExitCode> {
     let filter = arguments.subject.program.selection.problem.as_deref();
-    let lists_passes = filter.is_some() && !arguments.quiet;
+    let mut problems = workspace.problems(filter)?;
+    if let Some(library) = &arguments.using {
+        problems = libraries::users(workspace, problems, library)?;
+    }
+    let is_filtered = filter.is_some() || arguments.using.is_some();
+    let lists_passes = is_filtered && !arguments.quiet;
     let mut lines = Vec::new();
     let (mut passed, mut unchecked, mut failed, mut skipped) = (0, 0, 0, 0);
-    for package in workspace.problems(filter)? {
+    for package in problems {
         let label = match run_under_heading(workspace, package, arguments).filter(|tally| tally.has_no_failure()) {
             Some(tally) if tally.passed > 0 => {
                 passed += 1;
@@ -28,7 +33,7 @@ pub fn test_all(workspace: &Workspace, arguments: &cli::Test) -> Result<ExitCode
                 unchecked += 1;
                 lists_passes.then(|| style("ran   ").yellow())
             }
-            None if filter.is_none() && is_unsolved(package) => {
+            None if !is_filtered && is_unsolved(package) => {
                 skipped += 1;
                 None
             }

@@ -5,6 +5,7 @@ mod draft;
 mod file_io;
 mod for_judge;
 pub mod import;
+pub mod library;
 mod names;
 pub mod own_workspace;
 mod sent;

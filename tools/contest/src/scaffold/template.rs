@@ -17,12 +17,13 @@ const FOLDERS: [&str; 2] = ["tools/contest/template", "template"];
 pub const BLANK_JURY: &str = include_str!("../../template/jury.rs");
 /// The one for an interactive problem, whose `interact` is not written yet.
 pub const BLANK_INTERACTOR: &str = include_str!("../../template/interactive/jury.rs");
+pub const MANIFEST: &str = include_str!("../../template/Cargo.toml.in");
 pub const SNAPSHOT_TEST: &str = include_str!("../../template/tests/cases.rs");
 const SOLUTION: &str = include_str!("../../template/src/main.rs");
 /// An interactive problem gets these files from the template's folder of that name.
 const INTERACTIVE: (&str, [&str; 2]) = ("interactive", ["jury.rs", "src/main.rs"]);
 pub const BUILT_IN: [(&str, &str); 6] = [
-    ("Cargo.toml", include_str!("../../template/Cargo.toml.in")),
+    ("Cargo.toml", MANIFEST),
     ("interactive/jury.rs", BLANK_INTERACTOR),
     ("interactive/src/main.rs", include_str!("../../template/interactive/src/main.rs")),
     ("jury.rs", BLANK_JURY),

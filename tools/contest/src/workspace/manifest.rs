@@ -3,7 +3,7 @@
 use crate::system::files;
 use anyhow::{Context, Result};
 use std::path::Path;
-use toml_edit::{Document, DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{Document, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 const BYTE_ORDER_MARK: char = '\u{FEFF}';
 
@@ -36,6 +36,13 @@ pub fn with_dependency(manifest: &str, key: &str, entry: Value) -> Result<String
     let dependencies = document.entry("dependencies").or_insert(toml_edit::table());
     dependencies.as_table_like_mut().context("`dependencies` is not a table")?.entry(key).or_insert(entry.into());
     Ok(in_form_of(manifest, &document))
+}
+
+/// Adds `NAME.workspace = true` to `[dependencies]`, unless there is an entry of that name.
+pub fn with_inherited(manifest: &str, name: &str) -> Result<String> {
+    let mut entry = InlineTable::from_iter([("workspace", true)]);
+    entry.set_dotted(true);
+    with_dependency(manifest, name, entry.into())
 }
 
 /// The document's text with the manifest's byte order mark and line ends, which toml_edit does not keep.

@@ -2,6 +2,7 @@
 //!
 //! The text is only searched for candidates. If there is one, the compiler decides, in the build that is needed anyway.
 
+use super::libraries::Declared;
 use super::requirement::Requirement;
 use super::{ProblemCrate, crate_mentions, manifest};
 use crate::cli::Mode;
@@ -20,7 +21,13 @@ pub const AC_LIBRARY: (&str, &str) = ("ac-library-rs", "ac_library");
 struct Offer {
     /// What code calls it.
     name: String,
-    requirement: Requirement,
+    source: Source,
+}
+
+enum Source {
+    Judge(Requirement),
+    /// A library of the workspace, by its key in `[workspace.dependencies]`.
+    Workspace(String),
 }
 
 /// Adds what `target` needs to the manifest. Any other reason why it does not compile is left for its build to show.
@@ -42,28 +49,52 @@ pub fn add(problem: &ProblemCrate, target: &Target, mode: Mode) -> Result<()> {
             break;
         }
         for offer in &needed {
-            accept(problem, offer)?;
+            let _turn = problem.workspace.take_turn("dependencies")?;
+            match &offer.source {
+                Source::Judge(requirement) => add_judges(problem, &offer.name, requirement)?,
+                Source::Workspace(key) => add_library(problem, key)?,
+            }
         }
     }
     Ok(())
 }
 
-/// The judge's crates that the problem does not have yet.
+/// The workspace's libraries and the judge's crates that the problem does not have yet. A library has the first claim.
 fn offers(problem: &ProblemCrate) -> Vec<Offer> {
+    let has = |key: &str| {
+        let mut dependencies = problem.package.dependencies.iter().filter(|used| used.kind == DependencyKind::Normal);
+        dependencies.any(|used| used.name == key || used.rename.as_deref() == Some(key))
+    };
     let mut offers = Vec::new();
+    for library in Declared::of(problem.workspace).libraries() {
+        // These are for a problem's tests and its jury.
+        if !has(&library.key) && !library.key.starts_with("contest-") {
+            offers.push(Offer { name: library.name.clone(), source: Source::Workspace(library.key.clone()) });
+        }
+    }
     for (package, provided) in &problem.task.profile.crates {
-        let mut dependencies = problem.package.dependencies.iter();
-        if !dependencies.any(|used| used.name == *package && used.kind == DependencyKind::Normal) {
-            let name = if package == AC_LIBRARY.0 { AC_LIBRARY.1.into() } else { package.replace('-', "_") };
-            offers.push(Offer { name, requirement: Requirement::pinned(package, provided) });
+        let name = if package == AC_LIBRARY.0 { AC_LIBRARY.1.into() } else { package.replace('-', "_") };
+        if !has(package) && !offers.iter().any(|offer| offer.name == name) {
+            offers.push(Offer { name, source: Source::Judge(Requirement::pinned(package, provided)) });
         }
     }
     offers
 }
 
+fn add_library(problem: &ProblemCrate, key: &str) -> Result<()> {
+    let path = problem.package.manifest_path.as_std_path();
+    let original = fs::read_to_string(path)?;
+    let changed = manifest::with_inherited(&original, key)?;
+    if changed != original {
+        files::amend(path, &changed)?;
+        contest_builder::trim_lock_file(path);
+        print::note(format_args!("added your library `{key}` to {}", files::shown(path).display()));
+    }
+    Ok(())
+}
+
 /// A dependency that Cargo cannot resolve would break every problem of the workspace, so it is fetched first.
-fn accept(problem: &ProblemCrate, Offer { name, requirement }: &Offer) -> Result<()> {
-    let _turn = problem.workspace.take_turn("dependencies")?;
+fn add_judges(problem: &ProblemCrate, name: &str, requirement: &Requirement) -> Result<()> {
     let path = problem.package.manifest_path.as_std_path();
     let package = &requirement.package;
     let entry = requirement.entry(package);

@@ -7,6 +7,7 @@ pub mod crowding;
 mod invocation;
 pub mod jury_target;
 pub mod last_pass;
+pub mod libraries;
 pub mod manifest;
 pub mod members;
 pub mod missing_crates;

@@ -15,6 +15,7 @@ mod import;
 mod judge_compiler;
 mod judge_crates;
 mod judges_rules;
+mod library;
 mod meaning;
 mod messages;
 mod missing_crates;

@@ -3,9 +3,9 @@
 
 mod watched;
 
-use crate::cli;
 use crate::terminal::print;
 use crate::workspace::{ProblemCrate, Workspace};
+use crate::{cli, scaffold};
 use anyhow::Result;
 use cargo_metadata::{DependencyKind, Package};
 use contest_builder::package_dir;
@@ -26,6 +26,8 @@ pub fn problem(problem: &ProblemCrate, arguments: &cli::Test) -> Result<ExitCode
     }
     let mut watched = watched_for(arguments, task.cases_dir());
     watched.folders.extend(folders(problem.workspace, problem.package));
+    // The problem may gain one of these while it is watched.
+    watched.folders.extend(Some(problem.workspace.root().join(scaffold::library::FOLDER)).filter(|dir| dir.is_dir()));
     watched.named.insert(problem.workspace.root().join("Cargo.toml"));
     for helper in [task.grading.checker(), task.grading.interactor()] {
         if let Some(Helper::Program(setting)) = helper {

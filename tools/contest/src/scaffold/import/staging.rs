@@ -4,6 +4,7 @@ use super::dependencies::{Code, Dependency, Library};
 use super::versions::Versions;
 use super::{Solution, manifest};
 use crate::scaffold::draft::crate_name;
+use crate::scaffold::library::FOLDER as LIBRARIES;
 use crate::scaffold::names::Names;
 use crate::scaffold::template::SNAPSHOT_TEST;
 use crate::system::staging::Staging;
@@ -16,7 +17,6 @@ use std::path::{Path, PathBuf};
 use toml_edit::{InlineTable, Table};
 
 const CRATES: &str = "crates";
-const LIBRARIES: &str = "libraries";
 
 pub struct NewCrates<'w> {
     root: &'w Path,
