@@ -2,6 +2,9 @@
 //!
 //! The reference build runs rustc's own compatibility lints, which give the fixes, as they do for `cargo fix
 //! --edition`. The proof decides whether those were enough.
+//!
+//! They are not applied with `rustfix`. That crate rewrites whole files, while these edits must follow their tokens
+//! into macro expansions and be checked against those of `link`.
 
 mod captures;
 mod closures;

@@ -3,6 +3,18 @@
 //!
 //! Each step says in its comment why it is harmless. A normal form is only compared and never run, so it need not be
 //! valid LLVM.
+//!
+//! Edition 2024 drops the temporary values of a block's last expression, and of an `if let` that fails, earlier than
+//! 2021 does. Whether the two programs are the same depends on the value:
+//!
+//! | the value | result |
+//! | --- | --- |
+//! | Was already moved or dropped, or only frees memory, as a `Vec` does | Proved |
+//! | Holds a `RefCell`'s borrow, an `Rc`'s count or a lock | Refused if a call between the two moments can notice it |
+//! | Has any other destructor, even inside a `Vec` | Refused if any code runs between the two moments |
+//!
+//! In a program with threads, any call can notice a lock other than stdin's. A trait object has a destructor if a type
+//! with one could be behind it.
 
 mod dead_code;
 mod destructors;
