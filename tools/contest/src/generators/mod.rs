@@ -1,5 +1,6 @@
 //! Where generated tests come from: `jury.rs`, outside programs, or one half from each.
 
+mod found;
 pub mod jury;
 pub mod outside;
 
@@ -31,24 +32,34 @@ enum Source {
 }
 
 impl TestSource {
-    /// Compiles the programs that the arguments name, and the jury for what they leave out.
+    /// Compiles the programs that the arguments name or the problem's folder has, and the jury for the rest.
     pub fn new(problem: &ProblemCrate, arguments: &cli::Stress) -> Result<Self> {
         let jury_file = problem.task.dir.join(jury_target::FILE);
-        if arguments.generator.is_none() {
+        let generator = match &arguments.generator {
+            None => found::generator(problem)?,
+            given => given.clone(),
+        };
+        if generator.is_none() {
             scaffold::add_jury(problem.workspace, problem.package, &problem.task.table)?;
             ensure!(!jury_file.exists() || is_jury_written(&problem.task), no_generator(&jury_file));
         }
+        let reference_setting = match &arguments.reference {
+            None => found::reference(&problem.task)?,
+            given => given.clone(),
+        };
         let solution = problem.binary(arguments.subject.program.bin.as_deref()).ok();
-        let prepare = |option, setting: &Option<String>| match setting {
+        let prepare = |option, setting: &Option<String>| {
+            match setting {
             Some(setting) => Program::prepare(option, setting, problem, solution).map(Source::Outside),
             None => JuryProgram::build(problem)
                 .map(Source::Jury)
-                .context("without a jury.rs that builds, `stress` needs both --gen and --ref"),
+                .context("without a jury.rs that builds, `stress` needs both --gen and --ref, or gen.* and brute.* in the problem's folder"),
+        }
         };
-        let generator = prepare("--gen", &arguments.generator)?;
+        let generator = prepare("--gen", &generator)?;
         let mut reference = None;
-        if arguments.reference.is_some() || problem.task.grading != Grading::AnyAnswer {
-            reference = Some(prepare("--ref", &arguments.reference)?);
+        if reference_setting.is_some() || problem.task.grading != Grading::AnyAnswer {
+            reference = Some(prepare("--ref", &reference_setting)?);
         }
         let is_interactive = problem.task.grading.interactor().is_some();
         Ok(Self { generator, reference, is_interactive, jury_file })
@@ -123,7 +134,8 @@ impl TestSource {
         ensure!(
             answer.is_some() || self.is_interactive,
             "{} has no `reference` yet, so nothing answers the inputs\n\
-             help: write that function, or pass --ref. If the checker needs no answer, return an empty string",
+             help: write that function, put a brute.py, .rs or .cpp beside it, or pass --ref. If the checker needs no \
+             answer, return an empty string",
             files::shown(&self.jury_file).display()
         );
         Ok(())
@@ -141,7 +153,8 @@ impl TestSource {
 
 fn no_generator(jury_file: &Path) -> String {
     format!(
-        "{} generates no input yet\nhelp: write its `generate` function, or pass --gen and --ref",
+        "{} generates no input yet\nhelp: write its `generate` function, put a gen.py, .rs or .cpp beside it, \
+         or pass --gen and --ref",
         files::shown(jury_file).display()
     )
 }

@@ -13,7 +13,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf, absolute};
 use std::time::Duration;
 
-const SOURCE_EXTENSIONS: [&str; 5] = ["py", "rs", "cpp", "cc", "cxx"];
+pub(super) const SOURCE_EXTENSIONS: [&str; 5] = ["py", "rs", "cpp", "cc", "cxx"];
 /// The file in the scratch folder that holds the stderr of the last call.
 const STDERR_FILE: &str = "helper-stderr";
 

@@ -12,10 +12,10 @@ pub fn is_jury_written(task: &Task) -> bool {
     ![BLANK_JURY, BLANK_INTERACTOR].iter().any(|blank| code_lines(&source).eq(code_lines(blank)))
 }
 
-/// Whether `interact` is still to be written.
-pub fn lacks_interact(task: &Task) -> bool {
+/// Whether the jury's method of this name is still to be written.
+pub fn jury_lacks(task: &Task, name: &str) -> bool {
     let methods = jury_methods(&read_text(&task.dir.join("jury.rs")).unwrap_or_default());
-    !is_jury_written(task) || methods.is_some_and(|methods| !methods.iter().any(|method| method == "interact"))
+    !is_jury_written(task) || methods.is_some_and(|methods| !methods.iter().any(|method| method == name))
 }
 
 /// Fails if the jury has a checker or an interactor that the metadata does not ask for. A verdict without it may be wrong.

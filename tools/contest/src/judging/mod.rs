@@ -8,7 +8,7 @@ pub mod hazards;
 mod jury_source;
 pub mod report;
 
-pub use jury_source::is_jury_written;
+pub use jury_source::{is_jury_written, jury_lacks};
 
 use crate::cli::{Mode, Subject};
 use crate::system::command_line::CommandLine;
@@ -77,7 +77,7 @@ pub fn in_mode(mut referee: Referee<'_>, mode: Mode) -> Referee<'_> {
 
 /// Says which checker or interactor the metadata names, although it is not there yet.
 pub fn missing_helper(task: &Task) -> Result<Option<String>> {
-    if task.grading.interactor() == Some(&Helper::Jury) && jury_source::lacks_interact(task) {
+    if task.grading.interactor() == Some(&Helper::Jury) && jury_lacks(task, "interact") {
         let file = files::shown(&task.dir.join("jury.rs"));
         return Ok(Some(format!("the problem needs its interactor, but {} has no `interact` yet", file.display())));
     }
