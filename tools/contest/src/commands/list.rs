@@ -1,15 +1,20 @@
 //! `contest list`.
 
 use crate::cli;
+use crate::system::files;
 use crate::terminal::print;
 use crate::workspace::last_pass::{self, LastPass};
 use crate::workspace::{Invocation, Workspace};
 use anyhow::Result;
 use console::{Alignment, measure_text_width, pad_str};
 use contest_builder::package_dir;
-use contest_problem::{Grading, Task, complete_cases, snapshot_names};
+use contest_problem::{Case, Grading, Task, complete_cases, snapshot_names};
 use std::path::Path;
 use std::process::ExitCode;
+
+const HEADINGS: [&str; 6] = ["problem", "judge", "cases", "state", "title", "path"];
+
+type Row = [String; HEADINGS.len()];
 
 pub fn list(invocation: &Invocation, arguments: &cli::List) -> Result<ExitCode> {
     let workspace = invocation.workspace()?;
@@ -18,46 +23,70 @@ pub fn list(invocation: &Invocation, arguments: &cli::List) -> Result<ExitCode> 
         problems.iter().for_each(|package| print::result(&package.name));
         return Ok(ExitCode::SUCCESS);
     }
-    let mut rows = vec![["problem", "judge", "cases", "state", "title"].map(String::from)];
+    let mut rows = vec![HEADINGS.map(String::from)];
     for package in problems {
-        let mut row = row(package_dir(package), workspace).unwrap_or_else(|error| {
+        let dir = package_dir(package);
+        let mut row = row(dir, workspace).unwrap_or_else(|error| {
             print::warning(format_args!("{error:#}"));
-            [package.name.as_str(), "-", "-", "broken", ""].map(String::from)
+            [package.name.as_str(), "-", "-", "broken", "-", &path(dir)].map(String::from)
         });
         if workspace.is_archived(package) {
-            let [.., state, _] = &mut row;
+            let [_, _, _, state, ..] = &mut row;
             *state += ", archived";
         }
         rows.push(row);
     }
-    let widths =
-        [0, 1, 2, 3, 4].map(|column| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0));
-    for row in &rows {
+    print_table(&rows);
+    Ok(ExitCode::SUCCESS)
+}
+
+fn row(dir: &Path, workspace: &Workspace) -> Result<Row> {
+    let task = Task::load(dir)?;
+    let cases = complete_cases(&task.cases_dir())?;
+    let state = state(&task, &cases, workspace);
+    let text = |value: Option<String>| print::one_line(value.as_deref().unwrap_or("-"));
+    Ok([task.name, text(task.table.judge), cases.len().to_string(), state.into(), text(task.table.title), path(dir)])
+}
+
+fn state(task: &Task, cases: &[Case], workspace: &Workspace) -> &'static str {
+    if task.table.unsolved {
+        return match last_pass::of(workspace, task) {
+            LastPass::None | LastPass::Failed | LastPass::FailedBeforeChange => "unsolved",
+            LastPass::Current if task.grading == Grading::AnyAnswer => "runs",
+            LastPass::Current => "passes",
+            LastPass::Outdated => "needs test",
+        };
+    }
+    let recorded: Vec<Case> = cases.iter().filter(|case| case.has_snapshot(task)).cloned().collect();
+    if recorded.is_empty() {
+        return "needs accept";
+    }
+    if last_pass::has_failed(workspace, task) {
+        return match last_pass::of(workspace, task) {
+            LastPass::Failed => "fails",
+            _ => "needs test",
+        };
+    }
+    let snapshots = task.snapshots_dir(workspace.root());
+    let has_snapshots = snapshot_names(&recorded).into_iter().all(|name| snapshots.join(name + ".snap").exists());
+    if has_snapshots { "accepted" } else { "needs accept" }
+}
+
+fn path(dir: &Path) -> String {
+    let shown = files::shown(dir);
+    if shown.as_os_str().is_empty() { ".".into() } else { print::one_line(&shown.to_string_lossy()) }
+}
+
+fn print_table(rows: &[Row]) {
+    let mut widths = [0; HEADINGS.len()];
+    for row in rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = measure_text_width(cell).max(*width);
+        }
+    }
+    for row in rows {
         let cells: Vec<_> =
             row.iter().zip(widths).map(|(cell, width)| pad_str(cell, width, Alignment::Left, None)).collect();
         print::result(cells.join("  ").trim_end());
     }
-    Ok(ExitCode::SUCCESS)
-}
-
-fn row(dir: &Path, workspace: &Workspace) -> Result<[String; 5]> {
-    let task = Task::load(dir)?;
-    let cases = complete_cases(&task.cases_dir())?;
-    let snapshots = task.snapshots_dir(workspace.root());
-    let recorded: Vec<_> = cases.iter().filter(|case| case.has_snapshot(&task)).cloned().collect();
-    let has_snapshots = snapshot_names(&recorded).into_iter().all(|name| snapshots.join(name + ".snap").exists());
-    let state = if task.table.unsolved {
-        match last_pass::of(workspace, &task) {
-            LastPass::None => "unsolved",
-            LastPass::Current if task.grading == Grading::AnyAnswer => "runs",
-            LastPass::Current => "passes",
-            LastPass::Outdated => "needs test",
-        }
-    } else if has_snapshots && !recorded.is_empty() {
-        "accepted"
-    } else {
-        "needs accept"
-    };
-    let text = |value: Option<String>| print::one_line(value.as_deref().unwrap_or("-"));
-    Ok([task.name, text(task.table.judge), cases.len().to_string(), state.into(), text(task.table.title)])
 }

@@ -10,6 +10,7 @@ use crate::terminal::print;
 use crate::workspace::last_pass::Witness;
 use crate::workspace::{Invocation, ProblemCrate};
 use anyhow::Result;
+use contest_builder::CompileError;
 use contest_judge::Referee;
 use contest_problem::{Case, ProblemTable, Task};
 use std::process::ExitCode;
@@ -58,8 +59,12 @@ pub fn test(invocation: &Invocation, arguments: &cli::Test) -> Result<ExitCode> 
 pub fn run_problem(problem: &ProblemCrate, arguments: &cli::Test, show: &mut dyn FnMut(String)) -> Result<Tally> {
     let cases = cases::chosen(&problem.task, arguments.cases.as_deref(), arguments.case.as_deref())?;
     let witness = Witness::new(problem.workspace, &problem.task);
-    let tally = run(&judging::referee_for(problem, &arguments.subject)?, &cases, arguments, show);
     let is_solution = arguments.subject.cmd.is_none() && arguments.subject.program.bin.is_none();
+    let referee = judging::referee_for(problem, &arguments.subject);
+    if is_solution && referee.as_ref().is_err_and(|error| error.is::<CompileError>()) {
+        witness.record(false);
+    }
+    let tally = run(&referee?, &cases, arguments, show);
     let is_whole = arguments.cases.is_none() && arguments.case.is_none();
     if is_solution && (is_whole || !tally.has_no_failure()) {
         witness.record(tally.is_pass(&problem.task));

@@ -1,17 +1,23 @@
-//! Remembering that a problem has passed its cases, for `list`.
+//! Remembering whether a problem has passed its cases, for `list`.
 
 use super::Workspace;
 use crate::system::{files, fingerprint};
 use contest_problem::Task;
 use std::path::PathBuf;
 
+/// A record of a failure has this before its fingerprint.
+const FAILED: &str = "failed ";
+
 /// What is known from a problem's last test.
 pub enum LastPass {
-    /// It failed, or there was none.
+    /// There was none.
     None,
     /// It passed, and the solution, its settings and its cases are the same.
     Current,
     Outdated,
+    /// It did not pass, and nothing has changed since.
+    Failed,
+    FailedBeforeChange,
 }
 
 /// The state of a problem's files, noted before they are judged.
@@ -30,19 +36,24 @@ impl Witness {
 
     /// Only `list` depends on the record, so a failure to write it stops nothing.
     pub fn record(&self, has_passed: bool) {
-        if has_passed {
-            files::replace(&self.record, &self.fingerprint).ok();
-        } else {
-            std::fs::remove_file(&self.record).ok();
-        }
+        let mark = if has_passed { "" } else { FAILED };
+        files::replace(&self.record, &format!("{mark}{}", self.fingerprint)).ok();
     }
 }
 
+/// Whether the last test failed. This is quicker than [`of`], which reads every case.
+pub fn has_failed(workspace: &Workspace, task: &Task) -> bool {
+    std::fs::read_to_string(record_of(workspace, task)).is_ok_and(|recorded| recorded.starts_with(FAILED))
+}
+
 pub fn of(workspace: &Workspace, task: &Task) -> LastPass {
-    match std::fs::read_to_string(record_of(workspace, task)) {
-        Ok(recorded) if recorded == Witness::new(workspace, task).fingerprint => LastPass::Current,
-        Ok(_) => LastPass::Outdated,
-        Err(_) => LastPass::None,
+    let Ok(recorded) = std::fs::read_to_string(record_of(workspace, task)) else { return LastPass::None };
+    let now = Witness::new(workspace, task).fingerprint;
+    match recorded.strip_prefix(FAILED) {
+        Some(then) if then == now => LastPass::Failed,
+        Some(_) => LastPass::FailedBeforeChange,
+        None if recorded == now => LastPass::Current,
+        None => LastPass::Outdated,
     }
 }
 

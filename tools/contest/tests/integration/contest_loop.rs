@@ -133,6 +133,26 @@ fn list_follows_the_last_test() {
 }
 
 #[test]
+fn list_has_the_path_and_drops_accepted_while_the_last_test_failed() {
+    let project = Project::problem("", "fn main() { println!(\"1\") }");
+    project.case("one", "", "1");
+    project.write("snapshots/p/one.snap", "");
+    let has_state = |state: &str| project.contest(&["list"]).ok().says(&[&format!("  {state}  "), "  .\n"]);
+    has_state("accepted");
+    for broken in ["fn main() { println!(\"2\") }", "fn main() {"] {
+        project.write("src/main.rs", broken);
+        project.contest(&["test"]).exits(1);
+        has_state("fails");
+        project.write("src/main.rs", "fn main() { println!(\"1\") }");
+        has_state("needs test");
+        project.contest(&["test"]).ok();
+        has_state("accepted");
+    }
+    project.contest(&["test", "--cmd", "echo 2"]).exits(1);
+    has_state("accepted");
+}
+
+#[test]
 fn names_match_as_people_type_them() {
     let names = [
         "boj-1000",
