@@ -66,6 +66,11 @@ default:
 @stress *args:
     cargo contest stress "$@"
 
+# Start gdb or lldb on a problem's solution, with a case as its input
+[no-cd]
+@debug *args:
+    cargo contest debug "$@"
+
 # Record a problem's snapshots, if every case passes
 [no-cd]
 @accept *args:

@@ -29,6 +29,9 @@ jobs:
       - uses: actions/checkout@v4
       - name: Install Rust
         run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - name: Install gdb
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y gdb
       - name: Bundle a solution
         run: cargo contest bundle 22238
       - name: Test

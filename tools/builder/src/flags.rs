@@ -45,6 +45,17 @@ impl JudgeFlags {
         self.followed_by(&["-Copt-level=1", "-Cdebug-assertions=on", "-Coverflow-checks=on", "-Ccodegen-units=1"])
     }
 
+    /// Every line and every local is there for a debugger, whatever the release profile says.
+    pub(crate) fn unoptimised(&self) -> Vec<String> {
+        let mut flags = self.followed_by(&["-Copt-level=0", "-Cdebug-assertions=on", "-Coverflow-checks=on"]);
+        // On macOS the information stays in the object files, where a copy of the program finds it too.
+        if cfg!(target_os = "macos") {
+            flags.push("-Csplit-debuginfo=unpacked".into());
+        }
+        flags.extend(["-Cdebuginfo=2".into(), "-Cstrip=none".into()]);
+        flags
+    }
+
     /// Of two values for one option, rustc takes the later.
     fn followed_by(&self, more: &[&str]) -> Vec<String> {
         self.meaning.iter().map(String::as_str).chain(more.iter().copied()).map(String::from).collect()

@@ -1,4 +1,5 @@
-//! Builds a problem's programs: the judge's, the checked one, the proof's reference, the jury, and single files.
+//! Builds a problem's programs: the judge's, the checked one, the debugger's, the proof's reference, the jury, and
+//! single files.
 //!
 //! Cargo compiles through a small `wrapper`, which records each call of the compiler as a [`Unit`]. Every path comes
 //! from those records or from Cargo's messages, so the layout of Cargo's folders does not matter.
@@ -91,6 +92,19 @@ impl<'m> Builder<'m> {
         };
         let program = Program { target, symbols };
         build::run(self, program, &Recipe::WithLineTables { flags: judge.checked() }, &no_substitutions)
+    }
+
+    /// Builds a program with the checks of [`checked`](Self::checked), unoptimised and with full debug information.
+    ///
+    /// Where that information is a `.pdb` file, it lies beside the executable.
+    pub fn unoptimised(&self, target: &Target, judge: &JudgeFlags) -> Result<Build> {
+        let recipe = Recipe::Unoptimised { flags: judge.unoptimised() };
+        let build = build::run(self, target.into(), &recipe, &no_substitutions)?;
+        let symbols = build.units.last().context("Cargo built nothing")?.products()[0].with_extension("pdb");
+        if symbols.is_file() {
+            fs_err::copy(&symbols, build.executable.with_file_name(symbols.file_name().unwrap_or_default()))?;
+        }
+        Ok(build)
     }
 
     /// Builds a program with exactly these flags.

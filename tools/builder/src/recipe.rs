@@ -22,6 +22,8 @@ pub(crate) enum Recipe {
     Jury,
     /// A test, just as `cargo test` builds it.
     Test,
+    /// As `Isolated`, with a profile that agrees with a debugger's flags, since Cargo's last line describes the profile.
+    Unoptimised { flags: Vec<String> },
 }
 
 /// What the wrapper compiles in place of a package's own code.
@@ -34,9 +36,12 @@ impl Recipe {
     /// Chooses the profile and the folders, for `cargo build` and `cargo clean` alike. `folder` is the recipe's own.
     pub fn configure(&self, command: &mut Command, builder: &Builder, folder: &Path) {
         match self {
-            Self::Isolated { flags } | Self::WithLineTables { flags } => {
+            Self::Isolated { flags } | Self::WithLineTables { flags } | Self::Unoptimised { flags } => {
                 if let Self::WithLineTables { .. } = self {
                     command.env("CARGO_PROFILE_RELEASE_DEBUG", "line-tables-only");
+                }
+                if let Self::Unoptimised { .. } = self {
+                    command.env("CARGO_PROFILE_RELEASE_DEBUG", "true").env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
                 }
                 // With a target named, build scripts and procedural macros do not get the flags.
                 command.args(["--release", "--target", builder.rustc.host(), "--target-dir"]).arg(folder);
@@ -74,8 +79,7 @@ impl Recipe {
     /// Whether other runs of Cargo compile this crate too. It may then have no record, and removing it would make
     /// every problem compile again.
     pub fn shares(&self, artifact: &Artifact, builder: &Builder) -> bool {
-        !matches!(self, Self::Isolated { .. } | Self::WithLineTables { .. })
-            && artifact.package_id != builder.package.id
+        matches!(self, Self::Jury | Self::Test) && artifact.package_id != builder.package.id
     }
 }
 

@@ -1,6 +1,6 @@
 //! The command line.
 
-use clap::{Args, Parser, Subcommand};
+use clap::{ArgGroup, Args, Parser, Subcommand};
 use std::fmt;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
@@ -40,6 +40,9 @@ pub enum Command {
     /// Find an input that fails, shrink it, and save it as a case
     #[command(after_help = "Example:\n  contest stress 22238 --seed 7 --runs 5000")]
     Stress(Stress),
+    /// Start gdb or lldb on an unoptimised build, with a case as its input
+    #[command(after_help = "Example:\n  contest debug 1900A --case sample-1")]
+    Debug(Debug),
     /// Record the snapshots and mark the problem as solved, if every case passes
     #[command(after_help = "Example:\n  contest accept 20057")]
     Accept(Accept),
@@ -51,12 +54,8 @@ pub enum Command {
     Import(Import),
     /// Create a crate for each problem that Competitive Companion sends
     #[command(after_help = "Example:\n  contest listen --port 10045")]
-    Listen {
-        /// The port on this machine; 0 chooses a free port
-        #[arg(long, default_value_t = COMPANION_PORT, value_name = "N")]
-        port: u16,
-    },
-    /// Show each problem's title, judge, cases and state
+    Listen(Listen),
+    /// Show each problem's title, judge, cases, state and path
     #[command(after_help = "Example:\n  contest list | grep unsolved")]
     List(List),
     /// Move finished problems out of the way of Cargo and the editor. Every command still finds them
@@ -74,7 +73,7 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// Build the release binary and the file to paste, and print both paths
     #[command(after_help = "Example:\n  contest build 22238")]
-    Build(Selection),
+    Build(Build),
     /// Run the solution on stdin
     #[command(after_help = "Example:\n  contest run 22238 < input.txt")]
     Run(Program),
@@ -189,6 +188,8 @@ pub enum Mode {
     Release,
     /// With overflow checks and debug assertions.
     Checked,
+    /// With those checks, and with every line and every local for a debugger.
+    Unoptimised,
 }
 
 impl Program {
@@ -250,10 +251,12 @@ pub struct Test {
 pub struct Stress {
     #[command(flatten)]
     pub subject: Subject,
-    /// The generator: a .py, .rs or .cpp file with any arguments, or a command. It gets a seed last [default: jury.rs]
+    /// The generator: a .py, .rs or .cpp file with any arguments, or a command. It gets a seed last [default: the
+    /// problem's jury.rs if that generates, or else its gen.*]
     #[arg(long = "gen", value_name = "PROGRAM")]
     pub generator: Option<String>,
-    /// The reference solution: a .py, .rs or .cpp file, or a command [default: jury.rs]
+    /// The reference solution: a .py, .rs or .cpp file, or a command [default: the problem's jury.rs if that
+    /// answers, or else its brute.*]
     #[arg(long = "ref", value_name = "PROGRAM")]
     pub reference: Option<String>,
     /// The seed of the inputs [default: a random seed]
@@ -268,7 +271,31 @@ pub struct Stress {
 }
 
 #[derive(Args)]
-#[group(required = true)]
+pub struct Debug {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// The case, or a file to take as the input [default: the first case that fails, or else the first]
+    #[arg(long, value_name = "NAME-OR-FILE")]
+    pub case: Option<String>,
+    /// The binary, in a package that has several
+    #[arg(long, value_name = "NAME")]
+    pub bin: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Build {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Build only an unoptimised binary for an editor's debugger, and print its path
+    #[arg(long)]
+    pub debug: bool,
+    /// With --debug, the binary, in a package that has several
+    #[arg(long, value_name = "NAME", requires = "debug")]
+    pub bin: Option<String>,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("subject").required(true).multiple(true).args(["source", "from", "name", "library"]))]
 pub struct New {
     /// The crate's name, the problem's URL, or a solution FILE.rs. Nothing is downloaded
     #[arg(value_name = "NAME-URL-OR-FILE", conflicts_with = "from")]
@@ -282,6 +309,19 @@ pub struct New {
     /// Make a personal library in libraries/ instead, which your problems can use
     #[arg(long, value_name = "NAME", conflicts_with_all = ["source", "from", "name"])]
     pub library: Option<String>,
+    /// Open the solution in $VISUAL or $EDITOR
+    #[arg(long, conflicts_with = "library")]
+    pub edit: bool,
+}
+
+#[derive(Args)]
+pub struct Listen {
+    /// The port on this machine; 0 chooses a free port
+    #[arg(long, default_value_t = COMPANION_PORT, value_name = "N")]
+    pub port: u16,
+    /// Open each solution in $VISUAL or $EDITOR; of a whole contest, only the first
+    #[arg(long)]
+    pub edit: bool,
 }
 
 #[derive(Args)]

@@ -1,10 +1,11 @@
 //! `contest build` and `contest run`.
 
-use crate::cli::{Bundle, Mode, Program, Selection};
+use super::debug;
+use crate::cli::{Build, Bundle, Mode, Program};
 use crate::judging;
 use crate::system::{files, stdin};
 use crate::terminal::print;
-use crate::workspace::Invocation;
+use crate::workspace::{Invocation, ProblemCrate};
 use anyhow::{Context, Error, Result, ensure};
 use contest_judge::{Referee, RunFolder};
 use contest_problem::{FileIo, describe_exit, widen_stack};
@@ -13,16 +14,32 @@ use std::io::{self, ErrorKind, IsTerminal};
 use std::path::Path;
 use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
-pub fn build(invocation: &Invocation, selection: &Selection) -> Result<ExitCode> {
-    let problem = invocation.problem(selection)?;
+pub fn build(invocation: &Invocation, arguments: &Build) -> Result<ExitCode> {
+    let problem = invocation.problem(&arguments.selection)?;
+    if arguments.debug {
+        build_for_debugger(&problem, arguments.bin.as_deref())?;
+    } else {
+        build_for_judge(&problem)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn build_for_debugger(problem: &ProblemCrate, bin: Option<&str>) -> Result<()> {
+    let executable = debug::program::build(problem, problem.binary(bin)?)?;
+    let latest = debug::program::copy_as_latest(problem, &executable)?;
+    print::note(format_args!("the latest such build of any problem is also {}", files::shown(&latest).display()));
+    print::result(files::shown(&executable).display());
+    Ok(())
+}
+
+fn build_for_judge(problem: &ProblemCrate) -> Result<()> {
     let binary = problem.build(problem.binary(None)?, Mode::Release)?;
     // Scripts expect it where `cargo build --release` puts it.
     let dir = problem.workspace.metadata.target_directory.as_std_path().join("release");
     let copy = dir.join(binary.file_name().unwrap_or_default());
     contest_builder::copy_program(&binary, &copy)?;
     print::result(files::shown(&copy).display());
-    super::bundle::write(&problem, &Bundle::default())?;
-    Ok(ExitCode::SUCCESS)
+    super::bundle::write(problem, &Bundle::default())
 }
 
 pub fn run(invocation: &Invocation, arguments: &Program) -> Result<ExitCode> {

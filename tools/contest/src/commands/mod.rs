@@ -6,6 +6,7 @@ mod archive;
 mod build;
 mod bundle;
 mod completions;
+mod debug;
 mod doctor;
 mod import;
 mod init;
@@ -44,16 +45,17 @@ fn dispatch(invocation: &Invocation, command: Command) -> Result<ExitCode> {
         Command::Bundle(arguments) => bundle::bundle(invocation, &arguments),
         Command::Test(arguments) => test::test(invocation, &arguments),
         Command::Stress(arguments) => stress::stress(invocation, &arguments),
+        Command::Debug(arguments) => debug::debug(invocation, &arguments),
         Command::Accept(arguments) => accept::accept(invocation, &arguments),
         Command::New(arguments) => new::new(invocation, &arguments),
         Command::Import(arguments) => import::import(invocation, &arguments),
-        Command::Listen { port } => listen::listen(invocation, port),
+        Command::Listen(arguments) => listen::listen(invocation, &arguments),
         Command::List(arguments) => list::list(invocation, &arguments),
         Command::Archive(arguments) => archive::archive(invocation, &arguments),
         Command::Add(arguments) => add::add(invocation, &arguments),
         Command::Set(arguments) => set::set(invocation, &arguments),
         Command::Completions { shell } => Ok(completions::completions(shell)),
-        Command::Build(selection) => build::build(invocation, &selection),
+        Command::Build(arguments) => build::build(invocation, &arguments),
         Command::Run(arguments) => build::run(invocation, &arguments),
         Command::Recipe(arguments) => recipe::recipe(&arguments),
     }

@@ -3,6 +3,7 @@
 use crate::cli::{self, WrongCall};
 use crate::scaffold::{self, Draft};
 use crate::system::text;
+use crate::terminal::Editor;
 use crate::workspace::{Invocation, Workspace};
 use anyhow::{Context, Result, bail};
 use std::path::Path;
@@ -26,7 +27,12 @@ pub fn new(invocation: &Invocation, arguments: &cli::New) -> Result<ExitCode> {
     if let Some(name) = &arguments.name {
         draft.choose_name(name)?;
     }
-    scaffold::add(invocation.workspace()?, &draft)?;
+    let solution = scaffold::add(invocation.workspace()?, &draft)?;
+    if arguments.edit
+        && let Some(editor) = Editor::find()
+    {
+        editor.open(&solution);
+    }
     Ok(ExitCode::SUCCESS)
 }
 

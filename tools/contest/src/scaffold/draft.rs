@@ -24,6 +24,8 @@ pub struct Draft {
     pub is_name_chosen: bool,
     /// Whether it comes from the judge's page, and not only from a name or a URL.
     pub is_sent: bool,
+    /// What it has in common with the other problems of a contest that was sent at once.
+    pub batch: Option<String>,
     pub table: ProblemTable,
     pub samples: Vec<Sample>,
     /// A solution that is already written, in place of the template's.
@@ -77,6 +79,9 @@ struct Payload {
     tests: Option<Vec<Sample>>,
     input: Option<Channel>,
     output: Option<Channel>,
+    /// An `id` and a `size`. No problem is refused for what this holds.
+    #[serde(default)]
+    batch: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -190,7 +195,9 @@ impl Draft {
         let prefix = address.map(|address| address.words).or(payload.group).unwrap_or_default();
         let name = crate_name(&joined(&prefix, &payload.name));
         table.title = Some(payload.name);
-        Ok(Self { name, table, samples: payload.tests.unwrap_or_default(), caveats, is_sent: true, ..Self::default() })
+        let batch = payload.batch["id"].as_str().filter(|_| payload.batch["size"] != 1).map(String::from);
+        let samples = payload.tests.unwrap_or_default();
+        Ok(Self { name, batch, table, samples, caveats, is_sent: true, ..Self::default() })
     }
 
     pub fn choose_name(&mut self, name: &str) -> Result<()> {

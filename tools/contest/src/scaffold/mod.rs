@@ -40,8 +40,8 @@ pub fn ensure_possible(workspace: &Workspace) -> Result<()> {
     Ok(())
 }
 
-/// Makes the problem's crate, or adds what is missing to the one that it has.
-pub fn add(workspace: &Workspace, draft: &Draft) -> Result<()> {
+/// Makes the problem's crate, or adds what is missing to the one that it has. Returns the file of its solution.
+pub fn add(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     ensure_possible(workspace)?;
     // Another run may be adding the same problem. Once it is this one's turn, the workspace is read again.
     let _turn = workspace.take_turn("new")?;
@@ -83,7 +83,16 @@ pub fn add(workspace: &Workspace, draft: &Draft) -> Result<()> {
     if known.is_none() {
         warn_of_unknown_judge(&name, &table);
     }
-    Ok(())
+    Ok(solution_file(&dir, known))
+}
+
+/// A crate that the user has laid out may have its binary elsewhere than the template has.
+fn solution_file(dir: &Path, package: Option<&Package>) -> PathBuf {
+    let usual = dir.join("src").join("main.rs");
+    match package.and_then(|package| package.targets.iter().find(|target| target.is_bin())) {
+        Some(binary) if !usual.is_file() => binary.src_path.clone().into(),
+        _ => usual,
+    }
 }
 
 fn warn_of_unknown_judge(name: &str, table: &ProblemTable) {

@@ -74,6 +74,7 @@ impl<'w> ProblemCrate<'w> {
         let build = match mode {
             Mode::Release => builder.judged(target, flags)?,
             Mode::Checked => builder.checked(target, flags)?,
+            Mode::Unoptimised => builder.unoptimised(target, flags)?,
         };
         Ok(build.executable)
     }
@@ -81,6 +82,11 @@ impl<'w> ProblemCrate<'w> {
     /// The checked build. It prints nothing, so it can run beside other work.
     pub fn build_checked_quietly(&self, target: &Target) -> Result<PathBuf> {
         self.build_with(target, Mode::Checked, Diagnostics::Captured)
+    }
+
+    /// The judge's build, for a command that has shown the compiler's warnings already.
+    pub fn build_judged_quietly(&self, target: &Target) -> Result<PathBuf> {
+        self.build_with(target, Mode::Release, Diagnostics::Captured)
     }
 
     /// Builds its `jury.rs`, once, and returns the executable.

@@ -138,7 +138,7 @@ fn the_template_can_be_edited_and_a_failure_leaves_nothing() {
     );
 }
 
-struct Listener(Child);
+pub struct Listener(pub Child);
 
 impl Drop for Listener {
     fn drop(&mut self) {
@@ -195,7 +195,7 @@ fn the_listener_takes_a_contest_and_survives_the_rest() {
 
 #[test]
 fn every_help_has_an_example() {
-    for command in ["bundle", "test", "stress", "accept", "new", "listen", "list", "build", "run"] {
+    for command in ["bundle", "test", "stress", "accept", "new", "listen", "list", "build", "run", "debug"] {
         Project::empty().contest(&[command, "--help"]).ok().says(&[&format!("Example:\n  contest {command}")]);
     }
 }
