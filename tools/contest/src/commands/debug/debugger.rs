@@ -50,7 +50,12 @@ impl Debugger {
 
     /// rustup has `rust-gdb` and `rust-lldb` even where the debuggers behind them are missing.
     fn works(self) -> bool {
-        let answer = Command::new(self.program).arg("--version").stdin(Stdio::null()).output();
+        let trial = match self.dialect {
+            Dialect::Gdb => "--version",
+            // An lldb without Python cannot load Rust's script, and `rust-lldb` then never opens the program.
+            Dialect::Lldb => "--batch",
+        };
+        let answer = Command::new(self.program).arg(trial).stdin(Stdio::null()).output();
         answer.is_ok_and(|answer| answer.status.success())
     }
 
