@@ -69,6 +69,8 @@ pub enum Leniency {
     LetterCase,
     /// Nothing but those two do.
     SpacingAndLetterCase,
+    /// Only letter case differs at that place, and a later one differs in more.
+    LetterCaseAtFirst,
 }
 
 /// Finds the first difference, if there is one.
@@ -131,7 +133,8 @@ pub fn first_difference(
         }
         if likeness == Likeness::OtherCase {
             case_differs = true;
-            first.get_or_insert_with(|| place(describe_tokens(found, expected)));
+            let leniency = Some(Leniency::LetterCaseAtFirst);
+            first.get_or_insert_with(|| Difference { leniency, ..place(describe_tokens(found, expected)) });
         }
         at_start = false;
     }

@@ -42,6 +42,8 @@ fn a_leniency_is_named_only_if_it_would_help() {
     assert_eq!(found("yes", "YES").leniency, Some(Leniency::LetterCase));
     assert_eq!(found(" yes", "YES").leniency, Some(Leniency::SpacingAndLetterCase));
     assert_eq!(found("5.500", "5.5").leniency, Some(Leniency::Tolerance));
+    assert_eq!(found("yes no", "YES YES").leniency, Some(Leniency::LetterCaseAtFirst));
+    assert_eq!(found("no yes", "YES YES").leniency, None);
     assert_eq!(found(" yes 1", "YES 2").leniency, None);
     assert_eq!(under(Comparison { letter_case: LetterCase::Ignored, ..rules(Spacing::Exact) }, "ab", "AB"), None);
 }

@@ -96,6 +96,11 @@ impl Task {
             Some(Leniency::Tolerance) => ("", "the statement allows an error", "tolerance=1e-6"),
             Some(Leniency::Spacing) => ("; only spacing differs", "the judge ignores it", "compare=tokens"),
             Some(Leniency::LetterCase) => ("; only letter case differs", "the judge ignores it", "ignore-case=true"),
+            Some(Leniency::LetterCaseAtFirst) => (
+                "; only letter case differs here, but more differs later",
+                "the judge ignores letter case",
+                "ignore-case=true",
+            ),
             Some(Leniency::SpacingAndLetterCase) => {
                 ("; only spacing and letter case differ", "the judge ignores both", "compare=tokens ignore-case=true")
             }
