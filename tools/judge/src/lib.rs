@@ -3,6 +3,7 @@
 //! A binary that uses this crate must call [`supervise_if_asked`] first thing in `main`.
 #![warn(missing_docs)]
 
+mod backtrace;
 mod dialogue;
 mod fault;
 mod file_io;
@@ -16,6 +17,7 @@ mod run;
 pub mod sources;
 mod trial;
 
+pub use backtrace::{copy_with_own_frames, is_own_source};
 pub use file_io::{RunFolder, SolutionRun, run_solution};
 pub use outcome::{Caveat, Judgement, Outcome, Verdict};
 pub use referee::{JuryCheck, Referee};

@@ -24,7 +24,7 @@ pub struct Referee<'t> {
     pub limits: Limits,
     /// Its stack, in bytes.
     pub stack: u64,
-    /// Whether a panic prints its backtrace.
+    /// Whether a panic prints its backtrace, of which the user's frames are kept.
     pub backtrace: bool,
     /// The problem's jury program, where that is its checker or its interactor.
     pub jury: Option<PathBuf>,

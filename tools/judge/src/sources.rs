@@ -2,6 +2,7 @@
 
 /// Each file's path and text.
 pub const FILES: &[(&str, &str)] = &[
+    ("src/backtrace.rs", include_str!("backtrace.rs")),
     ("src/dialogue.rs", include_str!("dialogue.rs")),
     ("src/fault.rs", include_str!("fault.rs")),
     ("src/file_io.rs", include_str!("file_io.rs")),

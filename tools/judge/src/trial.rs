@@ -6,7 +6,7 @@ use crate::dialogue::{self, Talk};
 use crate::fault::{self, Fault};
 use crate::helper::HelperCall;
 use crate::run::{Conditions, Ending};
-use crate::{Caveat, Files, Judgement, JuryCheck, Limit, Outcome, Referee, run_solution};
+use crate::{Caveat, Files, Judgement, JuryCheck, Limit, Outcome, Referee, copy_with_own_frames, run_solution};
 use anyhow::{Context, Result};
 use contest_problem::{Case, Expected, FileIo, Finished, Grading, Helper, Protocol, Ruling, describe_exit, excerpt};
 use fs_err::File;
@@ -49,6 +49,12 @@ impl Trial<'_> {
                 (run.ending, None)
             }
         };
+
+        if referee.backtrace && !ending.usage.status.success() {
+            let mut shortened = Vec::new();
+            copy_with_own_frames(&mut fs_err::read(&stderr)?.as_slice(), &mut shortened)?;
+            fs_err::write(&stderr, shortened)?;
+        }
 
         let finished = Finished { status: ending.usage.status, stdout: &stdout, stderr: &stderr };
         let mut outcome = match (self.failure(&ending, talk.as_ref(), &input, &stderr)?, &missing_file) {
