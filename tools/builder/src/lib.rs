@@ -94,6 +94,12 @@ impl<'m> Builder<'m> {
         build::run(self, program, &Recipe::WithLineTables { flags: judge.checked() }, &no_substitutions)
     }
 
+    /// The checked build with what a backtrace needs, wherever the compiler's messages go.
+    pub fn checked_for_backtraces(&self, target: &Target, judge: &JudgeFlags) -> Result<Build> {
+        let program = Program { target, symbols: Symbols::ForBacktraces };
+        build::run(self, program, &Recipe::WithLineTables { flags: judge.checked() }, &no_substitutions)
+    }
+
     /// Builds a program with the checks of [`checked`](Self::checked), unoptimised and with full debug information.
     ///
     /// Where that information is a `.pdb` file, it lies beside the executable.

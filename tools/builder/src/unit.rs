@@ -75,6 +75,11 @@ impl Unit {
         })
     }
 
+    /// What the compiler was called with, in [`working_dir`](Self::working_dir).
+    pub fn arguments(&self) -> &[String] {
+        &self.arguments
+    }
+
     /// The name of the crate.
     pub fn crate_name(&self) -> &str {
         self.values("--crate-name").first().copied().unwrap_or_default()

@@ -1,10 +1,11 @@
 //! `contest test --all`.
 
 use super::exit_code;
-use super::test::{run_problem, summarise};
+use super::test::{note_if_unexplained, run_problem, summarise};
 use crate::cli;
 use crate::judging;
 use crate::judging::cases::Tally;
+use crate::judging::explain::FirstFailures;
 use crate::terminal::print;
 use crate::workspace::{Workspace, is_unsolved, libraries};
 use anyhow::Result;
@@ -23,8 +24,10 @@ pub fn test_all(workspace: &Workspace, arguments: &cli::Test) -> Result<ExitCode
     let lists_passes = is_filtered && !arguments.quiet;
     let mut lines = Vec::new();
     let (mut passed, mut unchecked, mut failed, mut skipped) = (0, 0, 0, 0);
+    let mut first_failed = None;
     for package in problems {
-        let label = match run_under_heading(workspace, package, arguments).filter(|tally| tally.has_no_failure()) {
+        let (tally, failures) = run_under_heading(workspace, package, arguments).unzip();
+        let label = match tally.filter(|tally| tally.has_no_failure()) {
             Some(tally) if tally.passed > 0 => {
                 passed += 1;
                 lists_passes.then(|| style("passed").green())
@@ -39,6 +42,7 @@ pub fn test_all(workspace: &Workspace, arguments: &cli::Test) -> Result<ExitCode
             }
             None => {
                 failed += 1;
+                first_failed = first_failed.or(Some(package).zip(failures));
                 Some(style("FAILED").red())
             }
         };
@@ -56,11 +60,25 @@ pub fn test_all(workspace: &Workspace, arguments: &cli::Test) -> Result<ExitCode
         summary += &format!("; {skipped} unsolved skipped");
     }
     print::result(summary);
+    if let Some((package, failures)) = first_failed {
+        note_if_unexplained(explain(workspace, package, arguments, &failures));
+    }
     Ok(exit_code(failed == 0))
 }
 
+/// Each finding starts with the problem's name, since other problems have been printed since its verdicts.
+fn explain(workspace: &Workspace, package: &Package, arguments: &cli::Test, failures: &FirstFailures) -> Result<()> {
+    let problem = judging::open(workspace, package, &arguments.subject)?;
+    failures
+        .explain(&problem, &arguments.subject, &mut |finding| print::result(format_args!("{} {finding}", package.name)))
+}
+
 /// Returns `None` if the problem cannot be tested. With `--quiet`, one that passes prints nothing.
-fn run_under_heading(workspace: &Workspace, package: &Package, arguments: &cli::Test) -> Option<Tally> {
+fn run_under_heading(
+    workspace: &Workspace,
+    package: &Package,
+    arguments: &cli::Test,
+) -> Option<(Tally, FirstFailures)> {
     let mut heading = Some(style(format!("== {}", package.name)).bold());
     let mut show_heading = || heading.take().into_iter().for_each(print::result);
     if !arguments.quiet {
@@ -73,11 +91,11 @@ fn run_under_heading(workspace: &Workspace, package: &Package, arguments: &cli::
         })
     });
     match tally {
-        Ok(tally) => {
+        Ok((tally, failures)) => {
             if !tally.has_no_failure() || !arguments.quiet {
                 summarise(tally);
             }
-            Some(tally)
+            Some((tally, failures))
         }
         Err(error) => {
             show_heading();

@@ -26,6 +26,8 @@ pub type Oracle<'o> = &'o dyn Fn(&str) -> Option<String>;
 pub struct Batch<'t> {
     /// How many tests it says that it has.
     pub count: usize,
+    /// How many lines come before the count.
+    blank_lines: usize,
     /// The text after the first line.
     body: &'t str,
     /// Where each line of that text starts, and then its end.
@@ -41,13 +43,24 @@ impl<'t> Batch<'t> {
         for line in body.split_inclusive('\n') {
             line_starts.push(line_starts[line_starts.len() - 1] + line.len());
         }
-        let batch = Self { count, body, line_starts };
+        let blank_lines = input[..input.len() - input.trim_start().len()].matches('\n').count();
+        let batch = Self { count, blank_lines, body, line_starts };
         if (2..=batch.lines()).contains(&count) { Some(batch) } else { None }
     }
 
     /// How many lines follow the first.
     pub fn lines(&self) -> usize {
         self.line_starts.len() - 1
+    }
+
+    /// The line of the whole input, counted from 1, that is this one after the count.
+    pub fn line_in_input(&self, line: usize) -> usize {
+        self.blank_lines + line + 2
+    }
+
+    /// How many lines each test has, if all may have as many.
+    pub fn usual_length(&self) -> Option<usize> {
+        if self.lines().is_multiple_of(self.count) { Some(self.lines() / self.count) } else { None }
     }
 
     pub fn text(&self, lines: Range<usize>) -> &str {
@@ -71,7 +84,11 @@ impl<'t> Batch<'t> {
 
     /// The earliest end with which `count` tests from `start` on still behave as wanted, and some ends after it.
     pub fn possible_ends(&self, count: usize, start: usize, behaves: impl Fn(&str) -> bool) -> Range<usize> {
-        let earliest = lowest(start + count..self.lines(), |end| behaves(&self.input(count, start..end)));
+        self.ends_from(lowest(start + count..self.lines(), |end| behaves(&self.input(count, start..end))))
+    }
+
+    /// This end, and the later ones that a reader may have done without.
+    pub fn ends_from(&self, earliest: usize) -> Range<usize> {
         earliest..self.lines().min(earliest + SLACK)
     }
 
@@ -103,7 +120,7 @@ impl<'t> Batch<'t> {
 }
 
 /// The lowest number for which the condition holds, or else the range's end. It must hold for all higher ones too.
-fn lowest(range: Range<usize>, holds: impl Fn(usize) -> bool) -> usize {
+pub fn lowest(range: Range<usize>, holds: impl Fn(usize) -> bool) -> usize {
     let Range { mut start, mut end } = range;
     while start < end {
         let middle = start.midpoint(end);

@@ -1,12 +1,13 @@
 //! Choosing cases, and running them.
 
-use super::{failing_test, report};
+use super::failing_test::{self, OneTest};
+use super::report;
 use crate::cli::WrongCall;
 use crate::system::files;
 use crate::terminal::print;
 use anyhow::{Result, bail, ensure};
 use console::{Alignment, measure_text_width, pad_str};
-use contest_judge::{Referee, Usage};
+use contest_judge::{Judgement, Referee};
 use contest_problem::{Case, Grading, Task, complete_cases, expected_for, find_cases};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -35,9 +36,9 @@ pub struct CaseReport {
 }
 
 pub struct FinishedRun {
-    pub usage: Usage,
-    /// Whether it stayed within the limits, with an answer that nothing checked.
-    only_ran: bool,
+    pub judgement: Judgement,
+    /// The test of its input that fails alone, if one was found.
+    pub failing_test: Option<OneTest>,
     /// The folder with its `stdout` and its `stderr`.
     pub dir: TempDir,
 }
@@ -127,7 +128,7 @@ pub fn run(referee: &Referee, cases: &[Case], detail: Detail, mut tell: impl FnM
             Err(error) => CaseReport { passed: false, text: format!("not judged: {error:#}"), run: None },
         };
         match &report.run {
-            Some(run) if run.only_ran => tally.ran += 1,
+            Some(run) if run.judgement.outcome.only_ran() => tally.ran += 1,
             _ if report.passed => tally.passed += 1,
             _ => tally.failed += 1,
         }
@@ -153,16 +154,17 @@ fn run_one(referee: &Referee, case: &Case, detail: Detail) -> Result<CaseReport>
         text += &format!("\n  {}", remark.replace('\n', "\n    "));
     }
     let dir = scratch.path();
-    let failing_test = || failing_test::in_case(referee, case, &judgement, dir);
+    let failing_test =
+        if detail == Detail::Verdicts { None } else { failing_test::in_case(referee, case, &judgement, dir) };
     if detail == Detail::Everything {
-        if let Some(test) = failing_test() {
-            text += &report::one_test(&test, dir)?;
+        if let Some(test) = &failing_test {
+            text += &report::one_test(test, dir)?;
         }
         text += &report::whole_texts(case, &judgement, dir)?;
     } else if !passed && detail == Detail::Failures {
-        text += &report::details(referee.task, case, &judgement, dir, failing_test().as_ref())?;
+        text += &report::details(referee.task, case, &judgement, dir, failing_test.as_ref())?;
     } else if only_ran {
         text += &report::beside_sample(case, &judgement)?;
     }
-    Ok(CaseReport { passed, text, run: Some(FinishedRun { usage: judgement.usage, only_ran, dir: scratch }) })
+    Ok(CaseReport { passed, text, run: Some(FinishedRun { judgement, failing_test, dir: scratch }) })
 }

@@ -3,18 +3,15 @@
 use super::batch::Batch;
 use super::difference;
 use super::hazards::panic_in;
-use crate::system::files;
+use super::probe::{Probe, ends_with_tokens, patience, read_if_small, without_case_numbers};
 use contest_judge::{Judgement, Outcome, Referee};
-use contest_jury::protocol::Reply;
-use contest_problem::{Case, Expected, Grading, read_text};
+use contest_problem::{Case, Expected, Grading};
 use std::ops::Range;
 use std::path::Path;
 use std::time::{Duration, Instant};
-use tempfile::TempDir;
 
-/// The search gives up after this long, and is not tried on larger texts.
+/// The search gives up after this long.
 const SEARCH_TIME: Duration = Duration::from_secs(3);
-const LARGEST_TEXT: u64 = 16 << 20;
 
 /// A reference solution. It gets an input, and how long it may take.
 pub type Reference<'r> = &'r dyn Fn(&str, Duration) -> Option<String>;
@@ -29,7 +26,7 @@ pub struct OneTest {
 }
 
 impl OneTest {
-    fn new(batch: &Batch, number: usize, lines: Range<usize>) -> Self {
+    pub(super) fn new(batch: &Batch, number: usize, lines: Range<usize>) -> Self {
         Self { number, count: batch.count, text: batch.text(lines).into() }
     }
 
@@ -45,16 +42,15 @@ pub fn in_case(referee: &Referee, case: &Case, failure: &Judgement, judged_in: &
     if !may_be_of_one_test(referee, failure) {
         return None;
     }
-    let read = |path: &Path| if path.metadata().ok()?.len() <= LARGEST_TEXT { read_text(path).ok() } else { None };
-    let input = read(&case.input)?;
+    let input = read_if_small(&case.input)?;
     let batch = Batch::parse(&input)?;
-    let answer = read(answer)?;
+    let answer = read_if_small(answer)?;
     if answer.lines().count() < batch.count {
         return None;
     }
     let search = Search::new(referee, batch, failure)?;
     match failure.outcome {
-        Outcome::WrongAnswer(_) => search.wrong_answer(&read(&judged_in.join("stdout"))?, &answer, case),
+        Outcome::WrongAnswer(_) => search.wrong_answer(&read_if_small(&judged_in.join("stdout"))?, &answer, case),
         _ => search.crash(&without_case_numbers(&answer)),
     }
 }
@@ -68,13 +64,13 @@ pub fn with_reference(referee: &Referee, input: &str, failure: &Judgement, refer
     let started = Instant::now();
     let whole = reference(input, SEARCH_TIME)?;
     let time = patience(started.elapsed());
-    let answer = |input: &str| if search.is_late() { None } else { reference(input, time) };
+    let answer = |input: &str| if search.probe.is_late() { None } else { reference(input, time) };
     let number = search.batch.first_failing(|input| {
-        let judgement = answer(input).and_then(|answer| search.judge(input, Some(answer)));
+        let judgement = answer(input).and_then(|answer| search.probe.judge(input, Some(answer)));
         judgement.is_some_and(|judgement| judgement.outcome.verdict() == failure.outcome.verdict())
     });
     let by_reference = |input: &str| Some(without_case_numbers(&answer(input)?));
-    let by_solution = |input: &str| search.output(input);
+    let by_solution = |input: &str| search.probe.output(input);
     // The solution is the quicker of the two, and less likely to read on at the end of the input.
     let lines = by_solution(input)
         .and_then(|whole| search.batch.lines_of(number, &by_solution, &whole))
@@ -89,38 +85,34 @@ fn may_be_of_one_test(referee: &Referee, failure: &Judgement) -> bool {
 }
 
 struct Search<'s> {
-    referee: Referee<'s>,
+    probe: Probe<'s>,
     batch: Batch<'s>,
     failure: &'s Judgement,
-    scratch: TempDir,
-    started: Instant,
 }
 
 impl<'s> Search<'s> {
     fn new(referee: &Referee<'s>, batch: Batch<'s>, failure: &'s Judgement) -> Option<Self> {
-        let mut referee = referee.clone();
-        referee.limits.time = referee.limits.time.min(patience(failure.usage.time));
-        Some(Self { referee, batch, failure, scratch: files::scratch().ok()?, started: Instant::now() })
+        Some(Self { probe: Probe::new(referee, patience(failure.usage.time), SEARCH_TIME)?, batch, failure })
     }
 
     fn wrong_answer(&self, output: &str, answer: &str, case: &Case) -> Option<OneTest> {
         let whole = without_case_numbers(output);
         let number = match &case.expected {
-            Expected::Answer(file) if self.referee.task.grading == Grading::Comparison => {
+            Expected::Answer(file) if self.probe.task().grading == Grading::Comparison => {
                 self.first_that_differs(&whole, &without_case_numbers(answer), file)?
             }
             _ => self.first_that_is_rejected(answer)?,
         };
-        let lines = self.batch.lines_of(number, &|input| self.output(input), &whole)?;
+        let lines = self.batch.lines_of(number, &|input| self.probe.output(input), &whole)?;
         let test = OneTest::new(&self.batch, number, lines);
         let before = self.output_of_first(number - 1)?;
         let own = self.output_of_first(number)?.strip_prefix(before.trim_end())?.trim().to_owned();
-        if self.output(&test.alone())?.trim() == own { Some(test) } else { None }
+        if self.probe.output(&test.alone())?.trim() == own { Some(test) } else { None }
     }
 
     /// The test that prints the first wrong token.
     fn first_that_differs(&self, output: &str, answer: &str, answer_file: &Path) -> Option<usize> {
-        let rules = self.referee.task.rules.for_answer(answer_file).ok()?;
+        let rules = self.probe.task().rules.for_answer(answer_file).ok()?;
         let (found, expected) = difference::first_token(output, answer, &rules)?;
         let starts_line = |text: &str, at: usize| text[..at].rsplit('\n').next().is_some_and(|s| s.trim().is_empty());
         let is_cut_short = !expected.is_empty() && !starts_line(answer, expected.start);
@@ -130,8 +122,9 @@ impl<'s> Search<'s> {
         } else {
             found.start
         };
-        let number =
-            self.batch.first_failing(|input| self.output(input).is_some_and(|head| head.trim_end().len() > wrong_at));
+        let number = self
+            .batch
+            .first_failing(|input| self.probe.output(input).is_some_and(|head| head.trim_end().len() > wrong_at));
 
         let is_first_of_its_test =
             self.output_of_first(number - 1)?.trim_end().len() == output[..wrong_at].trim_end().len();
@@ -144,15 +137,15 @@ impl<'s> Search<'s> {
     /// The checker gets the whole answer, which it may object to. So it must accept the tests before.
     fn first_that_is_rejected(&self, answer: &str) -> Option<usize> {
         let is_accepted =
-            |input: &str| self.judge(input, Some(answer.into())).is_some_and(|run| run.outcome.is_accepted());
+            |input: &str| self.probe.judge(input, Some(answer.into())).is_some_and(|run| run.outcome.is_accepted());
         let number = self.batch.first_failing(|input| !is_accepted(input));
-        let rejection = self.judge(&self.batch.first(number), Some(answer.into()))?;
+        let rejection = self.probe.judge(&self.batch.first(number), Some(answer.into()))?;
         if number > 1 && rejection.outcome == self.failure.outcome { Some(number) } else { None }
     }
 
     fn crash(&self, answer: &str) -> Option<OneTest> {
         let batch = &self.batch;
-        let crashes = |input: &str| self.judge(input, None).is_some_and(|run| is_same_crash(&run, self.failure));
+        let crashes = |input: &str| self.probe.judge(input, None).is_some_and(|run| is_same_crash(&run, self.failure));
         let number = batch.first_failing(crashes);
         let before = self.output_of_first(number - 1)?;
         if before.lines().count() < number - 1 {
@@ -160,22 +153,24 @@ impl<'s> Search<'s> {
         }
         let mut start = 0;
         if number > 1 {
-            start = batch.possible_ends(number - 1, 0, |input| self.output(input).as_ref() == Some(&before)).start;
+            start =
+                batch.possible_ends(number - 1, 0, |input| self.probe.output(input).as_ref() == Some(&before)).start;
         }
 
         let rest_is_right = |end: &usize| {
-            let rest = self.output(&batch.input(batch.count - number, *end..batch.lines()));
+            let rest = self.probe.output(&batch.input(batch.count - number, *end..batch.lines()));
             rest.is_some_and(|rest| !rest.trim().is_empty() && ends_with_tokens(answer, &rest))
         };
-        let usual_length = batch.lines() / batch.count;
-        let is_regular = batch.lines() == usual_length * batch.count && start == usual_length * (number - 1);
         let end = if number == batch.count {
             batch.lines()
         } else if let Some(end) = batch.possible_ends(1, start, crashes).find(rest_is_right) {
             end
-        } else if number > 1 && is_regular {
+        } else if let Some(length) = batch.usual_length()
+            && number > 1
+            && start == length * (number - 1)
+        {
             // A later test crashes too.
-            start + usual_length
+            start + length
         } else {
             return None;
         };
@@ -184,52 +179,8 @@ impl<'s> Search<'s> {
     }
 
     fn output_of_first(&self, tests: usize) -> Option<String> {
-        if tests == 0 { Some(String::new()) } else { self.output(&self.batch.first(tests)) }
+        if tests == 0 { Some(String::new()) } else { self.probe.output(&self.batch.first(tests)) }
     }
-
-    /// What the solution prints, if it succeeds.
-    fn output(&self, input: &str) -> Option<String> {
-        if !self.judge(input, None)?.outcome.is_accepted() {
-            return None;
-        }
-        Some(without_case_numbers(&read_text(&self.scratch.path().join("stdout")).ok()?))
-    }
-
-    /// Without an answer, the output is not graded.
-    fn judge(&self, input: &str, answer: Option<String>) -> Option<Judgement> {
-        if self.is_late() {
-            return None;
-        }
-        let mut referee = self.referee.clone();
-        referee.grades_output = answer.is_some();
-        let case = Reply { input: input.into(), answer, choices: Vec::new() }.write_case(self.scratch.path()).ok()?;
-        referee.judge(&case, self.scratch.path()).ok()
-    }
-
-    fn is_late(&self) -> bool {
-        self.started.elapsed() > SEARCH_TIME
-    }
-}
-
-/// How long a program may take on a part of an input. Many readers loop for ever if the input ends too early.
-fn patience(time_for_whole: Duration) -> Duration {
-    3 * time_for_whole + Duration::from_millis(30)
-}
-
-/// Drops the number from each `Case #7:`, since a test that runs alone is the first.
-fn without_case_numbers(text: &str) -> String {
-    const LABEL: &str = "Case #";
-    if !text.starts_with(LABEL) {
-        return text.into();
-    }
-    let mut plain = String::new();
-    for line in text.split_inclusive('\n') {
-        match line.strip_prefix(LABEL) {
-            Some(rest) => plain += &format!("{LABEL}{}", rest.trim_start_matches(|c: char| c.is_ascii_digit())),
-            None => plain += line,
-        }
-    }
-    plain
 }
 
 /// Whether a line that differs may be a right one, which comes too early because the test before it printed too few.
@@ -242,11 +193,6 @@ fn may_lack_lines(output: &str, answer: &str, found_at: usize, expected_at: usiz
     };
     let (found, expected) = (&output[found_at..], &answer[expected_at..]);
     lines(output) != lines(answer) && (form(found) != form(expected) || ends_with_tokens(expected, found))
-}
-
-fn ends_with_tokens(text: &str, end: &str) -> bool {
-    let mut tokens = text.split_whitespace().rev();
-    end.split_whitespace().rev().all(|token| tokens.next() == Some(token))
 }
 
 fn is_same_crash(left: &Judgement, right: &Judgement) -> bool {

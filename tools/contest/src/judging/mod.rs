@@ -3,9 +3,11 @@
 mod batch;
 pub mod cases;
 mod difference;
+pub mod explain;
 pub mod failing_test;
 pub mod hazards;
 mod jury_source;
+mod probe;
 pub mod report;
 
 pub use jury_source::{is_jury_written, jury_lacks};

@@ -47,10 +47,15 @@ pub fn details(
 }
 
 pub fn one_test(test: &OneTest, scratch: &Path) -> Result<String> {
-    let file = scratch.join("one-test");
-    fs_err::write(&file, test.text.trim_matches(['\r', '\n']))?;
     let heading = format!("test {} of {} fails, also when it runs alone. Its input", test.number, test.count);
-    Ok(print::section(&heading, &excerpt(&file)?))
+    short_section(&heading, &test.text, scratch)
+}
+
+/// A heading with the start of a text, cut as a file's is.
+pub fn short_section(heading: &str, text: &str, scratch: &Path) -> Result<String> {
+    let file = scratch.join("section");
+    fs_err::write(&file, text.trim_matches(['\r', '\n']))?;
+    Ok(print::section(heading, &excerpt(&file)?))
 }
 
 /// The output beside the sample's answer, for the user to compare.

@@ -76,7 +76,9 @@ pub fn compare(
         let (input, _) = case.plain_files(scratch.path())?;
         let bundle = match runs.get(&case.input) {
             // After several passes, the output is no longer that for the case's own input.
-            Some(run) if task.rules.protocol == Protocol::Testlib => Behaviour::of(&run.usage, run.dir.path())?,
+            Some(run) if task.rules.protocol == Protocol::Testlib => {
+                Behaviour::of(&run.judgement.usage, run.dir.path())?
+            }
             _ => comparison.run_bundle(&input)?,
         };
         comparison.check(&format!("the case {}", files::shown(&case.input).display()), &input, bundle)?;

@@ -235,7 +235,7 @@ impl Checks<'_, '_> {
     fn first_deep_stack(&self, inputs: &[(String, Case)], runs: &CaseRuns) -> Result<Option<String>> {
         let referee = judging::referee(self.problem, &self.bundle.binary)?;
         for (name, case) in inputs {
-            let is_shallow = runs.get(&case.input).is_some_and(|run| hazards::fits_usual_stack(&run.usage));
+            let is_shallow = runs.get(&case.input).is_some_and(|run| hazards::fits_usual_stack(&run.judgement.usage));
             if !is_shallow && let Some(warning) = hazards::needs_large_stack(&referee, case, name)? {
                 return Ok(Some(warning));
             }

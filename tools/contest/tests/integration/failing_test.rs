@@ -77,7 +77,9 @@ fn the_test_is_shown_whatever_the_reader() {
         }
     }
     test("endless wrong").exits(1).says(&[&shown(152)]);
-    names_no_test(test("strict stale"));
+    test("strict stale").exits(1).says(&["many: test 152 passes alone, and fails after test 151\n"]);
+    // This reader does not show where a test of any length ends.
+    names_no_test(test("lenient stale"));
 
     add_case(&project, 152, |number| format!("Case #{number}: "));
     test("labelled wrong").exits(1).says(&[&shown(152)]);

@@ -8,6 +8,7 @@ mod contest_loop;
 mod debugger;
 mod differential;
 mod editor;
+mod explanations;
 mod failing_test;
 mod file_io;
 mod found_programs;
