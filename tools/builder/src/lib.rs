@@ -82,6 +82,12 @@ impl<'m> Builder<'m> {
         build::run(self, target.into(), &Recipe::Isolated { flags: judge.optimised() }, &no_substitutions)
     }
 
+    /// The checked build with what a backtrace needs, wherever the compiler's messages go.
+    pub fn checked_for_backtraces(&self, target: &Target, judge: &JudgeFlags) -> Result<Build> {
+        let program = Program { target, symbols: Symbols::ForBacktraces };
+        build::run(self, program, &Recipe::WithLineTables { flags: judge.checked() }, &no_substitutions)
+    }
+
     /// Builds a program with the judge's `cfg` flags, and with overflow checks and debug assertions.
     ///
     /// With [`Diagnostics::Captured`] it serves a check that the user does not see, so it can print no backtrace.
@@ -91,12 +97,6 @@ impl<'m> Builder<'m> {
             Diagnostics::Captured => Symbols::Stripped,
         };
         let program = Program { target, symbols };
-        build::run(self, program, &Recipe::WithLineTables { flags: judge.checked() }, &no_substitutions)
-    }
-
-    /// The checked build with what a backtrace needs, wherever the compiler's messages go.
-    pub fn checked_for_backtraces(&self, target: &Target, judge: &JudgeFlags) -> Result<Build> {
-        let program = Program { target, symbols: Symbols::ForBacktraces };
         build::run(self, program, &Recipe::WithLineTables { flags: judge.checked() }, &no_substitutions)
     }
 

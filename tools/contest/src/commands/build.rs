@@ -6,11 +6,11 @@ use crate::judging;
 use crate::system::{files, stdin};
 use crate::terminal::print;
 use crate::workspace::{Invocation, ProblemCrate};
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use contest_judge::{Referee, RunFolder};
 use contest_problem::{FileIo, describe_exit, widen_stack};
 use fs_err::File;
-use std::io::{self, ErrorKind, IsTerminal};
+use std::io::{self, BufReader, ErrorKind, IsTerminal};
 use std::path::Path;
 use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
@@ -50,18 +50,15 @@ pub fn run(invocation: &Invocation, arguments: &Program) -> Result<ExitCode> {
     widen_stack(conditions.stack);
     let mut command = Command::new(contest_judge::with_stack(&binary, conditions.stack)?);
     if conditions.backtrace {
-        command.env("RUST_BACKTRACE", "1");
+        command.env("RUST_BACKTRACE", "1").stderr(Stdio::piped());
     }
     let file_io = problem.task.table.file_io();
     let scratch = files::scratch()?;
     if file_io.input.is_none() {
         command.stdin(stdin::for_program(scratch.path())?);
     }
-    let status = if file_io.is_used() {
-        run_with_files(command, &file_io, scratch.path())
-    } else {
-        command.status().map_err(Error::from)
-    };
+    let status =
+        if file_io.is_used() { run_with_files(command, &file_io, scratch.path()) } else { run_to_end(&mut command) };
     let status = status.with_context(|| format!("cannot run {}", binary.display()))?;
     let code = status.code().and_then(|code| u8::try_from(code).ok());
     Ok(ExitCode::from(code.with_context(|| format!("the program ended with {}", describe_exit(status)))?))
@@ -84,7 +81,7 @@ fn run_with_files(mut command: Command, file_io: &FileIo, scratch: &Path) -> Res
         command.stdin(Stdio::null());
         if is_here && size == 0 {
             print::note(format_args!("the program {file_io}, in this folder"));
-            return Ok(command.status()?);
+            return run_to_end(&mut command);
         }
     }
 
@@ -93,7 +90,7 @@ fn run_with_files(mut command: Command, file_io: &FileIo, scratch: &Path) -> Res
         // The judge would ignore it, so it must not pass for the answer.
         command.stdout(io::stderr());
     }
-    let status = command.current_dir(&folder.path).status()?;
+    let status = run_to_end(command.current_dir(&folder.path))?;
     if let Some(output) = folder.written_output() {
         match io::copy(&mut File::open(output)?, &mut io::stdout()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => return Err(error.into()),
@@ -103,4 +100,14 @@ fn run_with_files(mut command: Command, file_io: &FileIo, scratch: &Path) -> Res
         ensure!(!status.success(), "the program did not write {name}, where the judge looks for its answer");
     }
     Ok(status)
+}
+
+/// If the program's stderr is a pipe, it is passed on with only the user's frames of a backtrace.
+fn run_to_end(command: &mut Command) -> Result<ExitStatus> {
+    let mut program = command.spawn()?;
+    if let Some(stderr) = program.stderr.take() {
+        // A reader that has gone is no error.
+        contest_judge::copy_with_own_frames(&mut BufReader::new(stderr), &mut io::stderr()).ok();
+    }
+    Ok(program.wait()?)
 }

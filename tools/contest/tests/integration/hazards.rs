@@ -51,7 +51,8 @@ fn only_the_checked_build_panics_on_overflow() {
         "at ./src/main.rs:3",
     ]);
     let input = fs::File::open(project.path("cases/wraps.in")).unwrap();
-    run(project.command(CONTEST).args(["run", "--debug"]).stdin(input)).exits(101).says(&["stack backtrace"]);
+    let ran = run(project.command(CONTEST).args(["run", "--debug"]).stdin(input)).exits(101);
+    assert!(!ran.says(&["stack backtrace", "at ./src/main.rs:3"]).stderr.contains("core"));
 }
 
 #[test]
