@@ -9,7 +9,7 @@ const FOOTNOTE: &str = "note: Some details are omitted";
 /// A path with one of these is in std, in a crate from a registry, or in our own reader and writer.
 const FOREIGN_FOLDERS: [&str; 6] =
     ["/rustc/", "/rust/deps/", "/rustlib/src/", "/registry/src/", "/shared-io/src/", "/sysdeps/"];
-/// Where no frame has a place, a function whose name starts so is not the user's.
+/// A function without a place, whose name starts so, is not the user's.
 const FOREIGN_NAMES: [&str; 6] = ["std::", "core::", "alloc::", "shared_io::", "rust_begin_unwind", "_"];
 
 /// Copies a program's stderr line by line, and leaves out the frames of its backtraces that are not the user's.
@@ -72,10 +72,17 @@ impl Backtrace {
     }
 
     fn write(&self, copy: &mut dyn Write) -> io::Result<()> {
-        let mut own: Vec<&Frame> =
-            self.frames.iter().filter(|frame| frame.place.as_deref().is_some_and(is_own_source)).collect();
-        if own.is_empty() {
-            own.extend(self.frames.iter().filter(|frame| frame.place.is_none() && frame.has_own_name()));
+        let last_with_place = self.frames.iter().rposition(|frame| frame.place.is_some()).unwrap_or(0);
+        let mut own = Vec::new();
+        for (index, frame) in self.frames.iter().enumerate() {
+            let is_own = match &frame.place {
+                Some(place) => is_own_source(place),
+                // The optimiser may lose a frame's place. The system's own frames come last, and have plain names.
+                None => frame.may_be_own() && (index < last_with_place || frame.function.contains("::")),
+            };
+            if is_own {
+                own.push(frame);
+            }
         }
         if !own.is_empty() {
             writeln!(copy, "{HEADING}")?;
@@ -91,9 +98,11 @@ impl Backtrace {
 }
 
 impl Frame {
-    fn has_own_name(&self) -> bool {
+    fn may_be_own(&self) -> bool {
         let name = self.function.trim_start_matches('<');
-        name.contains("::") && !FOREIGN_NAMES.iter().any(|start| name.starts_with(start))
+        // Inlined code of std has a name such as `fold<I>` or `{closure#0}`, which does not say whose it is.
+        let is_unclear = name.starts_with('{') || name.split("::").next().is_some_and(|first| first.contains('<'));
+        !is_unclear && !FOREIGN_NAMES.iter().any(|start| name.starts_with(start))
     }
 }
 
@@ -122,5 +131,8 @@ mod tests {
     fn frames_without_places_are_chosen_by_their_name() {
         let stderr = "stack backtrace:\n 0: __rustc::rust_begin_unwind\n 1: core::panicking::panic\n 2: a::solve\n";
         assert_eq!(copied(stderr), "stack backtrace:\n   0: a::solve\n");
+        let stderr =
+            "stack backtrace:\n 0: fold<core::Iter>\n 1: solve\n 2: call_once\n at /rustc/59/ops.rs:2\n 3: main\n";
+        assert_eq!(copied(stderr), "stack backtrace:\n   0: solve\n");
     }
 }
