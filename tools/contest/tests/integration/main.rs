@@ -13,6 +13,7 @@ mod failing_test;
 mod file_io;
 mod found_programs;
 mod generated;
+mod guide;
 mod handover;
 mod hazards;
 mod import;
