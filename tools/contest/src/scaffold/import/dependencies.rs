@@ -235,11 +235,15 @@ impl Libraries {
 
 /// Whether code with these paths uses the dependency under `key`.
 fn is_named(key: &str, path_starts: &BTreeSet<String>) -> bool {
-    let name = key.replace('-', "_");
-    // The library of `ac-library-rs` is `ac_library`, and the macros of `num-derive` expand to `num_traits::...`.
-    path_starts.contains(&name)
-        || path_starts.contains(name.trim_end_matches("_rs"))
-        || name == "num_traits" && path_starts.contains("num_derive")
+    // The macros of `num-derive` expand to `num_traits::...`.
+    path_starts.iter().any(|start| bare_name(start) == bare_name(key))
+        || key.replace('-', "_") == "num_traits" && path_starts.contains("num_derive")
+}
+
+/// What a package and its library have in common, as with `md-5` and `md5`, or `ac-library-rs` and `ac_library`.
+fn bare_name(name: &str) -> String {
+    let name = name.replace('-', "_");
+    name.trim_start_matches("rust_").trim_end_matches("_rs").replace('_', "")
 }
 
 pub fn features(package: &Package) -> Features {
@@ -258,4 +262,16 @@ pub fn features(package: &Package) -> Features {
         implied.retain(|name| names.contains(name));
     }
     features
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_package_is_found_by_the_name_of_its_library() {
+        let named = BTreeSet::from(["md5", "ini", "ac_library"].map(String::from));
+        let found = ["md-5", "rust-ini", "ac-library-rs", "md4", "library"].map(|package| is_named(package, &named));
+        assert_eq!(found, [true, true, true, false, false]);
+    }
 }
