@@ -1,4 +1,4 @@
-//! Inputs and answers for `contest stress`. This file is never bundled, and is ignored while `generate` returns "".
+//! Inputs and answers for `contest stress`. This file is never bundled.
 
 use contest_jury::{Choices, Jury};
 
@@ -18,6 +18,9 @@ impl Jury for Setter {
     }
 
     // To test the time and memory limits, add `fn largest(&self, choices: &mut Choices) -> Option<String>`.
-    // For a checker, add `fn check(&self, input: &str, output: &str, answer: &str) -> Result<(), String>`,
-    // and run `contest set checker=jury`.
+
+    // With `contest set checker=jury`, this says what is wrong with an output.
+    // fn check(&self, input: &str, output: &str, answer: &str) -> Result<(), String> {
+    //     Ok(())
+    // }
 }

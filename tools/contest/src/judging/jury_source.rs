@@ -42,7 +42,10 @@ pub fn ensure_used(task: &Task) -> Result<()> {
 
 /// The lines that do not depend on how a version of the template is worded.
 fn code_lines(source: &str) -> impl Iterator<Item = &str> {
-    source.lines().map(str::trim).filter(|line| !line.starts_with("//") && !line.starts_with("unimplemented!"))
+    source
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with("//") && !line.starts_with("unimplemented!"))
 }
 
 /// The names of the functions in `impl Jury for Setter { ... }` that are written. `None` if the text has no such block.

@@ -79,11 +79,14 @@ pub fn in_mode(mut referee: Referee<'_>, mode: Mode) -> Referee<'_> {
 
 /// Says which checker or interactor the metadata names, although it is not there yet.
 pub fn missing_helper(task: &Task) -> Result<Option<String>> {
-    if task.grading.interactor() == Some(&Helper::Jury) && jury_lacks(task, "interact") {
-        let file = files::shown(&task.dir.join("jury.rs"));
-        return Ok(Some(format!("the problem needs its interactor, but {} has no `interact` yet", file.display())));
-    }
-    for (role, helper) in [("checker", task.grading.checker()), ("interactor", task.grading.interactor())] {
+    let helpers = [("checker", "check", task.grading.checker()), ("interactor", "interact", task.grading.interactor())];
+    for (role, method, helper) in helpers {
+        // An interactor in the jury gives the whole verdict.
+        let is_needed = role == "interactor" || task.grading.interactor() != Some(&Helper::Jury);
+        if helper == Some(&Helper::Jury) && is_needed && jury_lacks(task, method) {
+            let file = files::shown(&task.dir.join("jury.rs"));
+            return Ok(Some(format!("the problem needs its {role}, but {} has no `{method}` yet", file.display())));
+        }
         let Some(Helper::Program(setting)) = helper else { continue };
         let program = task.dir.join(&task.command(setting)?[0]);
         let names_file = |first: &str| first.contains(['/', '\\']) || first.ends_with(".py");

@@ -14,6 +14,13 @@ use toml_edit::{DocumentMut, InlineTable};
 
 pub const FOLDER: &str = "libraries";
 const TEMPLATE: &str = "template/Cargo.toml.in";
+const SOURCE: &str = "\
+//! A pasted file gets only the items here that its solution uses.
+
+#[allow(unused_imports)]
+#[macro_use] // `println!` shares the buffer of a solution's `output`.
+extern crate shared_io;
+";
 /// Code could not name a crate that is called as one of these.
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false final fn for \
                         gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait \
@@ -43,8 +50,8 @@ pub fn create(workspace: &Workspace, name: &str) -> Result<()> {
     let made = staging.path().join(name);
     let package =
         format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2021\"\nrust-version = \"1.73\"\n");
-    files::create(&made.join("Cargo.toml"), &format!("{package}\n[dependencies]\n"))?;
-    files::create(&made.join("src/lib.rs"), "//! A pasted file gets only the items here that its solution uses.\n")?;
+    files::create(&made.join("Cargo.toml"), &format!("{package}\n[dependencies]\nshared-io.workspace = true\n"))?;
+    files::create(&made.join("src/lib.rs"), SOURCE)?;
     fs::create_dir_all(&folder)?;
     fs::rename(made, folder.join(name))?;
     files::replace(&root_path, &root_manifest)?;

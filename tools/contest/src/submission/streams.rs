@@ -10,7 +10,8 @@ const CONFLICTS: [(Effect, &str, &str, &str); 4] = [
         Effect::PrintsWithStd,
         "std's `print!` or `println!` at",
         "can come out before what was written to `output` earlier",
-        "add `#[macro_use] extern crate shared_io;` at the top of that crate's main.rs or lib.rs, and the two share a buffer",
+        "add `#[macro_use] extern crate shared_io;` at the top of that crate's main.rs or lib.rs, and the two share a buffer. \
+         A library also needs `shared-io.workspace = true` in its [dependencies]",
     ),
     (
         Effect::WritesStdout,

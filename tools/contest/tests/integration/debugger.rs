@@ -42,6 +42,13 @@ fn a_breakpoint_stops_on_its_line_with_the_locals_on_every_run() {
 }
 
 #[test]
+fn a_panic_stops_with_its_frames() {
+    let project = Project::problem("", "fn main() {\n    let steps = 41;\n    panic!(\"after {steps}\");\n}");
+    project.case("1", "", "");
+    debug(&project, &[], "run\nframe function p::main\ninfo locals\n").says(&["main.rs:3", "steps = 41"]);
+}
+
+#[test]
 fn with_no_case_named_it_takes_the_first_that_fails() {
     let project = Project::problem("", DOUBLE);
     project.case("a", "1", "2");

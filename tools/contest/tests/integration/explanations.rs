@@ -148,6 +148,24 @@ fn an_overflow_has_its_type_only_if_that_is_certain() {
 }
 
 #[test]
+fn an_overflow_in_std_has_the_line_of_the_right_call() {
+    let body = "let plain: i32 = values.iter().sum();\nlet squares: i32 = values.iter().map(|x| x * x).sum();\n\
+                output.line(plain.wrapping_add(squares));";
+    let problem = Problem::new("why-sums", "", body);
+    problem.case(&[&[40_000, 40_000]], "3200080000");
+    let explanation = problem.explanation(&[]);
+    assert!(explanation.contains("i32 overflow at src/main.rs:11 "), "{explanation}");
+}
+
+#[test]
+fn an_endless_test_is_named_without_an_answer() {
+    let problem = Problem::new("why-unanswered", "", "while std::hint::black_box(n) == 3 {}\noutput.line(n);");
+    problem.set(&["time-limit-ms=300"]);
+    problem.project.write("crates/why-unanswered/cases/big.in", "3\n1\n5\n3\n1 2 3\n1\n6\n");
+    problem.test(&[]).exits(1).says(&["test 2 of 3 does not finish"]);
+}
+
+#[test]
 fn an_overflow_in_a_library_has_the_call_and_a_short_backtrace() {
     let problem = Problem::new("why-library", "", "output.line(why_algo::square(values[0] as u32 * 2) / 4);");
     problem.project.contest(&["new", "--library", "why-algo"]).ok();

@@ -48,6 +48,22 @@ fn old_and_new_problems_use_it_and_only_its_users_are_retested() {
 }
 
 #[test]
+fn what_it_prints_keeps_its_place_with_and_without_shared_io() {
+    let project = Project::initialised();
+    project.contest(&["new", "--library", "loud"]).ok();
+    project.append("libraries/loud/src/lib.rs", "pub fn say() { println!(\"2\"); }\n");
+    for (problem, main) in [
+        ("lib-shared", "shared_io::run_small(|_, output| { output.line(1); loud::say(); output.line(3); Ok(()) });"),
+        ("lib-std", "println!(\"1\"); loud::say(); println!(\"3\");"),
+    ] {
+        project.contest(&["new", problem]).ok();
+        project.write(&format!("crates/{problem}/src/main.rs"), format!("fn main() {{ {main} }}"));
+        project.add_case(problem, "1", "", "1\n2\n3\n");
+        project.contest(&["bundle", problem]).ok().says(&["proved", "passes 1 case"]);
+    }
+}
+
+#[test]
 fn a_name_that_cannot_work_changes_nothing() {
     let project = Project::initialised();
     project.contest(&["new", "lib-taken"]).ok();

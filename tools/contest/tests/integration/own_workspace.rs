@@ -42,6 +42,8 @@ fn the_libraries_need_what_ours_do_and_name_no_path_of_this_machine() {
     }
     project.contest(&["set", "checker=jury"]).ok();
     assert!(locked_packages(&project).contains("contest-jury"));
+    project.add_case("own-plain", "1", "7", "7");
+    project.contest(&["test"]).exits(1).says(&["jury.rs has no `check` yet"]);
 
     assert_eq!(
         files_below(&project.path("shared-io/src")).len() + 1,
@@ -70,6 +72,7 @@ fn it_is_a_repository_whose_files_pass_rustfmt_and_clippy() {
         project.contest(&["new", name]).ok();
         project.contest(&["set", name, setting]).ok();
     }
+    project.contest(&["new", "--library", "own-library"]).ok();
     project.contest(&["new", "own-d"]).ok();
     project.contest(&["set", "own-d", "input-file=input.txt", "output-file=output.txt"]).ok();
     run(project.command("cargo").args(["fmt", "--all", "--check"])).ok();

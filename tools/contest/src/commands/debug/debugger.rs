@@ -74,6 +74,8 @@ impl Debugger {
         match self.dialect {
             Dialect::Gdb => {
                 command.args(["--quiet", "-ex", &format!("set args < {stdin}")]);
+                // The program then stops at a panic. An internal breakpoint leaves the numbers to the user's.
+                command.args(["-ex", "python gdb.Breakpoint('rust_panic', internal=True)"]);
                 // gdb leaves the `<` to this shell, and the user's own may have another syntax.
                 if cfg!(unix) {
                     command.args(["-ex", "set startup-with-shell on"]).env("SHELL", "/bin/sh");
@@ -81,6 +83,7 @@ impl Debugger {
             }
             Dialect::Lldb => {
                 command.args(["--one-line", &format!("settings set target.input-path {stdin}")]);
+                command.args(["--one-line", "breakpoint set --name rust_panic"]);
             }
         }
         command.arg(executable).current_dir(folder);

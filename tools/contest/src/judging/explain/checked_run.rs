@@ -39,15 +39,13 @@ pub(super) fn findings(solution: Solution, failure: &Failure, focus: Option<&Foc
     let Solution { problem, subject } = solution;
     let toolchain = problem.toolchain()?;
     let builder = Builder { diagnostics: Diagnostics::Captured, ..toolchain.builder.clone() };
-    let build = match builder.checked_for_backtraces(problem.binary(subject.program.bin.as_deref())?, &toolchain.flags)
-    {
+    let target = problem.binary(subject.program.bin.as_deref())?;
+    let build = match builder.checked_for_backtraces(target, &toolchain.flags) {
         Err(error) if error.is::<CompileError>() => bail!("the checked build does not compile; --debug shows why"),
         build => build?,
     };
-    let mut referee = in_mode(referee(problem, &build.executable)?, Mode::Checked);
-    referee.grades_output = false;
     let scratch = files::scratch()?;
-    let checked = Checked { referee, build: &build, scratch: scratch.path() };
+    let checked = Checked::new(problem, &build, scratch.path())?;
 
     let judged_stderr = read_text(&failure.run.dir.path().join("stderr"))?;
     let is_checked_already = subject.program.mode() == Mode::Checked;
@@ -56,13 +54,28 @@ pub(super) fn findings(solution: Solution, failure: &Failure, focus: Option<&Foc
         None => checked.run(&failure.case)?,
     };
     let mut findings = Vec::new();
-    if let Some(panic) = &run.panic {
-        let test = focus.map_or_else(String::new, |focus| format!(" on test {}", focus.number));
-        findings.push(format!("the checked build panics{test}: {}", describe(panic, problem, &build)?));
-    } else if focus.is_some()
-        && let Some(panic) = checked.run(&failure.case)?.panic
-    {
-        findings.push(format!("the checked build panics on the whole input: {}", describe(&panic, problem, &build)?));
+    let (panic, focus_of_panic) = match run.panic {
+        None if focus.is_some() => (checked.run(&failure.case)?.panic, None),
+        panic => (panic, focus),
+    };
+    if let Some(mut panic) = panic {
+        // A panic in std has the user's line only in its backtrace, where the optimiser may have lost or merged it.
+        if !panic.is_in_own_code() {
+            let unoptimised = builder.unoptimised(target, &toolchain.flags)?;
+            let exact = Checked::new(problem, &unoptimised, scratch.path())?;
+            let again = match focus_of_panic {
+                Some(focus) => exact.run_input(&focus.input)?,
+                None => exact.run(&failure.case)?,
+            };
+            panic.callers =
+                again.panic.filter(|again| again.place == panic.place).map_or_else(Vec::new, |again| again.callers);
+        }
+        let input = match (focus_of_panic, focus) {
+            (Some(focus), _) => format!(" on test {}", focus.number),
+            (None, Some(_)) => " on the whole input".into(),
+            (None, None) => String::new(),
+        };
+        findings.push(format!("the checked build panics{input}: {}", describe(&panic, problem, &build)?));
     }
     // With `--debug`, the verdict came with the stderr of the whole input.
     if focus.is_some() || !is_checked_already {
@@ -84,7 +97,13 @@ struct CheckedRun {
     panic: Option<Panic>,
 }
 
-impl Checked<'_> {
+impl<'c> Checked<'c> {
+    fn new(problem: &'c ProblemCrate, build: &'c Build, scratch: &'c Path) -> Result<Self> {
+        let mut referee = in_mode(referee(problem, &build.executable)?, Mode::Checked);
+        referee.grades_output = false;
+        Ok(Self { referee, build, scratch })
+    }
+
     fn run(&self, case: &Case) -> Result<CheckedRun> {
         let judgement = self.referee.judge(case, self.scratch)?;
         let stderr = read_text(&self.scratch.join("stderr"))?;

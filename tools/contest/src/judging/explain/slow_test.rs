@@ -167,6 +167,8 @@ impl Search<'_> {
         };
         let is_a_test = match number {
             1 => end.is_some_and(|end| self.is_rest_right(number, end)),
+            // With no answer to go by, a part that is endless by itself is worth naming in any case.
+            2 if self.answer.is_none() => matches!(timing, Timing::Unfinished) && self.prints_for_first(),
             2 => self.starts_right(),
             _ => self.are_apart(number - 1),
         };
@@ -216,6 +218,10 @@ impl Search<'_> {
         let Some(answer) = &self.answer else { return false };
         let Some(rest) = self.brief.output(&self.batch.input(later, start..self.batch.lines())) else { return false };
         filled_lines(&rest).len() >= later && ends_with_tokens(answer, &rest)
+    }
+
+    fn prints_for_first(&self) -> bool {
+        self.probe.output(&self.batch.first(1)).is_some_and(|output| !output.trim().is_empty())
     }
 
     /// Whether the first test gives the start of the answer.
