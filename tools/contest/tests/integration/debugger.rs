@@ -45,7 +45,7 @@ fn a_breakpoint_stops_on_its_line_with_the_locals_on_every_run() {
 fn a_panic_stops_with_its_frames() {
     let project = Project::problem("", "fn main() {\n    let steps = 41;\n    panic!(\"after {steps}\");\n}");
     project.case("1", "", "");
-    debug(&project, &[], "run\nframe function p::main\ninfo locals\n").says(&["main.rs:3", "steps = 41"]);
+    debug(&project, &[], "run\nbacktrace -full\n").says(&["main.rs:3", "steps = 41"]);
 }
 
 #[test]

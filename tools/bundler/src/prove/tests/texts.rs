@@ -76,7 +76,9 @@ fn the_order_of_two_constructors_is_in_doubt() {
     let entry = |name: &str| {
         format!(
             "extern \"C\" fn {name}() {{ println!(\"{name}\") }}
-            #[used] #[link_section = \".init_array\"] static ENTRY_{name}: extern \"C\" fn() = {name};"
+            #[cfg_attr(target_os = \"macos\", link_section = \"__DATA,__mod_init_func\")]
+            #[cfg_attr(not(target_os = \"macos\"), link_section = \".init_array\")]
+            #[used] static ENTRY_{name}: extern \"C\" fn() = {name};"
         )
     };
     let library = format!("{} pub fn run(_: usize) {{}}", entry("early"));
