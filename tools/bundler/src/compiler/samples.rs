@@ -88,7 +88,7 @@ pub const SAMPLES: [Sample; 3] = [
             fn borrowed(cell: &RefCell<usize>) { println!("{}", 1 + { *cell.borrow() }); }
             struct Own;
             impl Drop for Own { fn drop(&mut self) {} }
-            fn moved(n: usize) { let _own = Own; if let Some(_taken) = (n > 1).then(|| (Own, n)) {} else { read(); } }
+            fn moved(n: usize) { let _own = Own; match (n > 1).then(|| (Own, n)) { Some(_taken) => {} None => {} } }
             pub fn run(n: usize) {
                 println!("{}", scrutinee(n) + maps(n) + counters(&RefCell::new(vec![])));
                 failed(&mut String::new());

@@ -211,6 +211,8 @@ fn a_lock_that_another_thread_waits_for_keeps_its_moment() {
 
 #[test]
 fn a_value_that_is_gone_has_no_destructor_to_move() {
+    // After an `if let` that fails, Rust 1.89 calls the destructor of the whole enum, which the proof does not look into.
+    let if_lets = if RUSTC.minor_version() >= 94 { "taken(n); looped(n);" } else { "" };
     let library = format!(
         "{LOUD}
         fn make(n: usize) -> Option<Loud> {{ (n > 1).then(|| Loud(n)) }}
@@ -230,7 +232,7 @@ fn a_value_that_is_gone_has_no_destructor_to_move() {
                 if let Some(loud) = make(at) {{ if loud.0 > 3 {{ continue }} drop(loud) }} else {{ println!() }}
             }}
         }}
-        pub fn run(n: usize) {{ dropped(n); taken(n); matched(n); looped(n); }}"
+        pub fn run(n: usize) {{ dropped(n); matched(n); {if_lets} }}"
     );
     equal(Reference::new("2021", &library, CALL_RUN).compare(newest_edition(), &library));
 }

@@ -31,6 +31,8 @@ const ALL_CHECKED: u64 = 100;
 const CHECKED_STRIDE: u64 = 5;
 /// A few inputs may be the same by chance, so a generator gets this many runs to show a second one.
 const RUNS_TO_VARY: u64 = 50;
+/// So few runs are asked for only to see that the programs work together. The summary still counts distinct inputs.
+const TRIAL_RUNS: u64 = 3;
 
 /// How a search ends.
 pub enum Finding {
@@ -103,7 +105,7 @@ pub fn search(stress: &Stress, runs: Option<u64>, scratch: &Path) -> Result<Find
         cores = 1;
         done = number + 1;
     }
-    if done > 1 && input_hashes.len() == 1 {
+    if done > TRIAL_RUNS && input_hashes.len() == 1 {
         ensure_varies(stress, done, &input_hashes, scratch)?;
     }
     let tried = print::count(done as usize, "random input");
