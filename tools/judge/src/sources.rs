@@ -12,6 +12,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("src/parallel.rs", include_str!("parallel.rs")),
     ("src/referee.rs", include_str!("referee.rs")),
     ("src/rewrite.rs", include_str!("rewrite.rs")),
+    ("src/run/direct.rs", include_str!("run/direct.rs")),
     ("src/run/mod.rs", include_str!("run/mod.rs")),
     ("src/run/plain.rs", include_str!("run/plain.rs")),
     ("src/run/windows/stack.rs", include_str!("run/windows/stack.rs")),

@@ -201,13 +201,7 @@ impl Draft {
     }
 
     pub fn choose_name(&mut self, name: &str) -> Result<()> {
-        if !is_valid_name(name) {
-            bail!(WrongCall(format!(
-                "`{}` cannot be a crate's name\nhelp: use lowercase words joined by - or _, such as `{}`",
-                name.escape_debug(),
-                crate_name(name)
-            )));
-        }
+        ensure_valid_name(name)?;
         self.name = name.into();
         self.is_name_chosen = true;
         Ok(())
@@ -248,6 +242,17 @@ fn joined(prefix: &str, title: &str) -> String {
 
 fn is_valid_name(text: &str) -> bool {
     crate_name(text) == text.replace('_', "-")
+}
+
+pub fn ensure_valid_name(name: &str) -> Result<()> {
+    if !is_valid_name(name) {
+        bail!(WrongCall(format!(
+            "`{}` cannot be a crate's name\nhelp: use lowercase words joined by - or _, such as `{}`",
+            name.escape_debug(),
+            crate_name(name)
+        )));
+    }
+    Ok(())
 }
 
 /// A name that Cargo and every file system take.

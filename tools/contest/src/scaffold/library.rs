@@ -1,6 +1,6 @@
 //! Making a personal library.
 
-use super::draft::Draft;
+use super::draft::ensure_valid_name;
 use super::names::Names;
 use super::{ensure_possible, template};
 use crate::system::files;
@@ -29,7 +29,7 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
 /// Makes `libraries/NAME`, declares it in the workspace, and gives it to the template.
 pub fn create(workspace: &Workspace, name: &str) -> Result<()> {
     ensure_possible(workspace)?;
-    Draft::default().choose_name(name)?;
+    ensure_valid_name(name)?;
     ensure!(
         !KEYWORDS.split_whitespace().any(|word| word == name),
         "`{name}` is a keyword of Rust\nhelp: choose another name"

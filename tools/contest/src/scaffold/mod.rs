@@ -246,6 +246,8 @@ fn settings_of(metadata: &ProblemTable) -> Vec<(&'static str, Value)> {
         ("judge-crates", metadata.judge_crates.then(|| true.into())),
         ("interactor", text(&metadata.interactor)),
         ("unsolved", metadata.unsolved.then(|| true.into())),
+        ("checker", text(&metadata.checker)),
+        ("any-answer", metadata.any_answer.then(|| true.into())),
     ];
     entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }

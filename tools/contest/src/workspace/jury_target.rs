@@ -49,7 +49,7 @@ pub fn fit(dir: &Path) -> Result<bool> {
         if is_needed {
             let libraries = document.entry("dev-dependencies").or_insert(toml_edit::table());
             let libraries = libraries.as_table_like_mut().context("`dev-dependencies` is not a table")?;
-            libraries.entry(library).or_insert(inherited());
+            libraries.entry(library).or_insert(manifest::inherited().into());
         } else if needs_jury != needs_suite
             && let Some(libraries) = document.get_mut("dev-dependencies").and_then(Item::as_table_like_mut)
         {
@@ -105,11 +105,4 @@ fn fit_example(document: &mut DocumentMut, has_jury: bool) -> Result<()> {
         examples.push(jury);
     }
     Ok(())
-}
-
-/// The value of `NAME.workspace = true`.
-fn inherited() -> Item {
-    let mut table = Table::from_iter([("workspace", true)]);
-    table.set_dotted(true);
-    table.into()
 }

@@ -1,6 +1,6 @@
 //! The crates that a problem can name, read from the manifests alone, so that an archived problem costs no call of Cargo.
 
-use super::missing_crates::AC_LIBRARY;
+use super::missing_crates::name_in_code;
 use super::{Workspace, crate_mentions};
 use crate::cli::WrongCall;
 use anyhow::{Result, ensure};
@@ -77,7 +77,7 @@ impl Dependency {
     fn new(key: &str, entry: &Value, base: &Path) -> Self {
         let text = |name: &str| entry.get(name).and_then(Value::as_str);
         let dir = text("path").map(|path| base.join(path));
-        let mut name = if key == AC_LIBRARY.0 { AC_LIBRARY.1.into() } else { key.replace('-', "_") };
+        let mut name = name_in_code(key);
         if let Some(dir) = dir.as_ref().filter(|_| text("package").is_none())
             && let Some(own) = manifest_in(dir).get("lib").and_then(|lib| lib.get("name")?.as_str())
         {

@@ -40,9 +40,14 @@ pub fn with_dependency(manifest: &str, key: &str, entry: Value) -> Result<String
 
 /// Adds `NAME.workspace = true` to `[dependencies]`, unless there is an entry of that name.
 pub fn with_inherited(manifest: &str, name: &str) -> Result<String> {
+    with_dependency(manifest, name, inherited())
+}
+
+/// The value of `NAME.workspace = true`.
+pub fn inherited() -> Value {
     let mut entry = InlineTable::from_iter([("workspace", true)]);
     entry.set_dotted(true);
-    with_dependency(manifest, name, entry.into())
+    entry.into()
 }
 
 /// The document's text with the manifest's byte order mark and line ends, which toml_edit does not keep.

@@ -17,6 +17,11 @@ use std::path::Path;
 /// AtCoder's own library, and the name that code knows it by. Any other crate is named after its package.
 pub const AC_LIBRARY: (&str, &str) = ("ac-library-rs", "ac_library");
 
+/// What code calls the library of a package from a registry.
+pub fn name_in_code(package: &str) -> String {
+    if package == AC_LIBRARY.0 { AC_LIBRARY.1.into() } else { package.replace('-', "_") }
+}
+
 /// A crate that the problem may have for the asking.
 struct Offer {
     /// What code calls it.
@@ -73,7 +78,7 @@ fn offers(problem: &ProblemCrate) -> Vec<Offer> {
         }
     }
     for (package, provided) in &problem.task.profile.crates {
-        let name = if package == AC_LIBRARY.0 { AC_LIBRARY.1.into() } else { package.replace('-', "_") };
+        let name = name_in_code(package);
         if !has(package) && !offers.iter().any(|offer| offer.name == name) {
             offers.push(Offer { name, source: Source::Judge(Requirement::pinned(package, provided)) });
         }

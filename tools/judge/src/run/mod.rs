@@ -2,6 +2,8 @@
 
 #[cfg(feature = "supervisor")]
 mod clock;
+#[cfg(any(windows, not(feature = "supervisor")))]
+mod direct;
 #[cfg_attr(not(feature = "supervisor"), path = "plain.rs")]
 #[cfg_attr(all(feature = "supervisor", unix), path = "unix/mod.rs")]
 #[cfg_attr(all(feature = "supervisor", windows), path = "windows/mod.rs")]

@@ -9,7 +9,9 @@ mod stack;
 #[cfg(windows)]
 pub use stack::with_stack;
 
-use super::{Amounts, Conditions, Ending, Files, POLL, Streams, Usage};
+pub use super::direct::{run, run_on_files};
+
+use super::{Amounts, Conditions, Ending, POLL, Streams, Usage};
 use anyhow::Result;
 use std::ffi::OsString;
 use std::path::Path;
@@ -23,29 +25,8 @@ pub fn with_stack(executable: &Path, _: u64) -> Result<std::path::PathBuf> {
     Ok(executable.into())
 }
 
-pub fn run(
-    command: &[OsString],
-    dir: Option<&Path>,
-    streams: Streams,
-    conditions: &Conditions,
-    scratch: &Path,
-) -> Result<Ending> {
-    watch(command, dir, streams, conditions, [&scratch.join("stdout"), &scratch.join("stderr")])
-}
-
-pub fn run_on_files(
-    command: &[OsString],
-    dir: Option<&Path>,
-    files: Files,
-    conditions: &Conditions,
-    _scratch: &Path,
-) -> Result<Ending> {
-    let streams = Streams::of_files(files.stdin, files.stdout, files.stderr)?;
-    watch(command, dir, streams, conditions, [files.stdout, files.stderr])
-}
-
 /// `outputs` are the files of its stdout and its stderr.
-fn watch(
+pub fn watch(
     command: &[OsString],
     dir: Option<&Path>,
     streams: Streams,

@@ -57,16 +57,7 @@ test = false
 unexpected_cfgs = {{ level = "warn", check-cfg = ["cfg(ONLINE_JUDGE)", "cfg(atcoder)"] }}
 "#
     );
-    let settings = &solution.draft.table;
-    edit_metadata(&text, |table| {
-        add_missing(table, settings);
-        if let Some(checker) = &settings.checker {
-            table.insert("checker", value(checker));
-        }
-        if settings.any_answer {
-            table.insert("any-answer", value(true));
-        }
-    })
+    edit_metadata(&text, |table| add_missing(table, &solution.draft.table))
 }
 
 pub fn of_library(name: &str, library: &Library, dependencies: &Table) -> String {

@@ -5,6 +5,7 @@ use super::package::{Package, TargetKind, read_toml, text_at, value_at};
 use crate::scaffold::address::Address;
 use crate::scaffold::draft::crate_name;
 use crate::system::text;
+use crate::workspace::place::is_letter;
 use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -196,11 +197,10 @@ pub fn is_placeholder(url: &str) -> bool {
 
 /// The letter that an alias such as `c`, `e2` or `ex` stands for. Other aliases are names of the user's own.
 fn letter(alias: &str) -> Option<String> {
-    match alias.to_ascii_uppercase().as_bytes() {
-        b"EX" => Some("Ex".into()),
-        [b'A'..=b'Z'] | [b'A'..=b'Z', b'0'..=b'9'] => Some(alias.to_ascii_uppercase()),
-        _ => None,
+    if alias.eq_ignore_ascii_case("ex") {
+        return Some("Ex".into());
     }
+    is_letter(alias).then(|| alias.to_ascii_uppercase())
 }
 
 /// The `abc350` in `https://atcoder.jp/contests/abc350/tasks/abc350_a`.

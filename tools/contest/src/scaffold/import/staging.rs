@@ -11,12 +11,11 @@ use crate::system::staging::Staging;
 use crate::workspace::Workspace;
 use crate::workspace::requirement::add_features;
 use anyhow::{Context, Result, ensure};
+use contest_test_all::CRATES;
 use fs_err as fs;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use toml_edit::{InlineTable, Table};
-
-const CRATES: &str = "crates";
 
 pub struct NewCrates<'w> {
     root: &'w Path,

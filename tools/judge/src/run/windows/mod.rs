@@ -5,11 +5,12 @@ mod job;
 mod shell;
 mod stack;
 
+pub use super::direct::{run, run_on_files};
 pub use shell::shell_command;
 pub use stack::with_stack;
 
 use super::clock::{Activity, WaitingClock};
-use super::{Amounts, Conditions, Ending, Files, Limit, Limits, POLL, Streams, Usage};
+use super::{Amounts, Conditions, Ending, Limit, Limits, POLL, Streams, Usage};
 use anyhow::Result;
 use job::Job;
 use std::ffi::OsString;
@@ -22,30 +23,8 @@ const IDLE: Duration = Duration::from_millis(250);
 
 pub fn supervise_if_asked() {}
 
-/// Windows cannot limit the size of a file, so this looks at those that callers usually give a program.
-pub fn run(
-    command: &[OsString],
-    dir: Option<&Path>,
-    streams: Streams,
-    conditions: &Conditions,
-    scratch: &Path,
-) -> Result<Ending> {
-    run_job(command, dir, streams, conditions, [&scratch.join("stdout"), &scratch.join("stderr")])
-}
-
-pub fn run_on_files(
-    command: &[OsString],
-    dir: Option<&Path>,
-    files: Files,
-    conditions: &Conditions,
-    _scratch: &Path,
-) -> Result<Ending> {
-    let streams = Streams::of_files(files.stdin, files.stdout, files.stderr)?;
-    run_job(command, dir, streams, conditions, [files.stdout, files.stderr])
-}
-
 /// `outputs` are the files of its stdout and its stderr.
-fn run_job(
+pub fn watch(
     command: &[OsString],
     dir: Option<&Path>,
     streams: Streams,
