@@ -76,7 +76,9 @@ fn watch(watched: &Watched, arguments: &[OsString]) -> Result<ExitCode> {
         let mut run = Command::new(&tool).args(arguments).stdin(Stdio::piped()).spawn()?;
         let mut is_outdated = false;
         while !is_outdated && run.try_wait()?.is_none() {
-            is_outdated = sources.must_stop_run(&watched.look_after_pause());
+            // A file that the program writes again is empty for a moment, so a change counts only if it lasts.
+            let mut has_changed = || sources.must_stop_run(&watched.look_after_pause());
+            is_outdated = has_changed() && has_changed();
         }
         if is_outdated {
             run.kill()?;
